@@ -26,7 +26,7 @@ async function bundle(entry, constants = {}) {
 
 /** @param {string} path */
 const read = (path) => readFileSync(path, "utf8");
-const styles = ["theme", "controls", "layout"].map((name) => read(`www/${name}.css`)).join("");
+const styles = ["theme", "controls", "layout", "exhibits"].map((name) => read(`www/${name}.css`)).join("");
 const wasm = await zopfli.gzipAsync(readFileSync("build/small.wasm"), { numiterations: 5 });
 const body = await bundle("www/main.ts", {
   WASM_GZIP_BASE64: Buffer.from(wasm).toString("base64"),

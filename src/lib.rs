@@ -7,6 +7,7 @@ pub mod app;
 pub mod construct;
 pub mod density;
 pub mod draw;
+pub mod exhibit;
 pub mod flow;
 pub mod measure;
 pub mod scene;

@@ -23,7 +23,7 @@ function density(): number {
 export class Live {
   private state: Figure | Parked;
   private attached = false;
-  private readonly trainer: Trainer;
+  private readonly trainers: Trainer[];
   private readonly requests = new Map<number, (outcome: Trained) => void>();
   private visible = false;
   private frameRequest = 0;
@@ -38,11 +38,12 @@ export class Live {
     this.state = guarded(new Figure(root));
     this.figure.suspend(true);
     queueMicrotask(this.park);
-    this.trainer = new Trainer(
+    const trainer = (_: unknown, index: number): Trainer => new Trainer(
       module,
-      (report) => this.act((figure) => figure.hear(report)),
-      () => this.act((figure) => figure.restartTrainer()),
+      (report) => this.act((figure) => figure.hear(index, report)),
+      () => this.act((figure) => figure.restartTrainer(index)),
     );
+    this.trainers = Array.from({ length: this.figure.trainers() }, trainer);
   }
 
   get figure(): Figure {
@@ -113,18 +114,22 @@ export class Live {
   }
 
   /**
-   * Outside a document, a figure gives up its worker, and wasm gives up the markup, which could otherwise never be
+   * Outside a document, a figure gives up its workers, and wasm gives up the markup, which could otherwise never be
    * collected. If it is shown again, it carries on from its last weights.
    */
   private readonly park = (): void => {
     if (this.attached || this.requests.size > 0 || panic || !(this.state instanceof Figure)) return;
-    this.trainer.stop();
-    this.state.restartTrainer();
+    for (const [index, trainer] of this.trainers.entries()) {
+      trainer.stop();
+      this.state.restartTrainer(index);
+    }
     this.state = this.state.park();
   };
 
   private dispatch(): void {
-    for (const order of this.figure.orders()) this.trainer.order(order);
+    for (const [index, trainer] of this.trainers.entries()) {
+ for (const order of this.figure.orders(index)) trainer.order(order);
+}
     for (const { job, ...outcome } of JSON.parse(this.figure.outcomes()) as (Trained & { job: number })[]) {
       this.requests.get(job)?.(outcome);
       this.requests.delete(job);

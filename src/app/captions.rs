@@ -16,9 +16,14 @@ fn signed(value: f64) -> String {
 }
 
 impl App {
+    /// Any other exhibit keeps a time of its own, and the model stands at its end.
+    fn current_index(&self) -> usize {
+        self.folding().current(if self.staged.is_playground { self.time() } else { self.stack.duration() })
+    }
+
     /// The coupling whose curves are shown: the current layer, or while mixing the one that comes next.
     pub(super) fn charted_layer(&self) -> usize {
-        let current = self.folding().current(self.time());
+        let current = self.current_index();
         current + usize::from(self.stack.layers[current].coupling().is_none())
     }
 
@@ -43,7 +48,7 @@ impl App {
     }
 
     fn current_layer(&self) -> &Layer {
-        &self.stack.layers[self.folding().current(self.time())]
+        &self.stack.layers[self.current_index()]
     }
 
     pub(super) fn formula(&self) -> String {
@@ -63,6 +68,7 @@ impl App {
 
     pub(super) fn hint(&self) -> &'static str {
         match self.hand.tool {
+            Tool::Select if !self.staged.is_playground => self.staged.exhibit.hint(),
             _ if self.shapes().is_empty() => "Draw a target here, or drop a picture or a table.",
             Tool::Blob | Tool::Ring => "Drag outwards from the centre.",
             Tool::Box => "Drag from corner to corner.",
@@ -80,8 +86,12 @@ impl App {
 
     /// The base's log-density at the probe, each layer's log-determinant, their sum, and the model's log-density.
     pub(super) fn change_of_variables(&self) -> [String; 4] {
-        let Some(start) = self.scene.view.probe else { return Default::default() };
-        let trace = Trace::of(&self.pose(self.time()), start.into());
+        let Some((start, pose)) =
+            self.scene.view.probe.and_then(|start| Some((start, self.pose(self.hand.tile)?)))
+        else {
+            return Default::default();
+        };
+        let trace = Trace::of(&pose, start.into());
         let each: Vec<String> = trace.log_dets.iter().map(|&log_det| signed(log_det)).collect();
         [
             signed(trace.log_base),
@@ -104,7 +114,12 @@ impl App {
             |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         match kl {
             None => "The target is empty.".into(),
-            Some(_) if self.training.is_running() => "Training.".into(),
+            Some(_) if self.is_training() => "Training.".into(),
+            Some(_) if !self.staged.is_playground => self
+                .figures()
+                .iter()
+                .map(|figure| format!("{}: {}. ", figure.label, figure.reading))
+                .collect(),
             Some(kl) => format!(
                 "A flow of {} fits a target of {} with a KL divergence of {kl} nats. Zero would be a perfect fit.",
                 counted(self.scene.model.couplings, "coupling"),

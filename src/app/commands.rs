@@ -3,10 +3,11 @@
 use serde::de::DeserializeOwned;
 
 use super::App;
+use super::programme::DIALS;
 use super::tools::Tool;
 use crate::density::Shape;
 use crate::flow::Vector;
-use crate::scene::{Frame, Refusal, Scene, tidy};
+use crate::scene::{Frame, Refusal, Scene, steps, tidy};
 use crate::train::Schedule;
 
 fn number(value: &str) -> Result<f64, Refusal> {
@@ -28,16 +29,23 @@ fn along(name: &str, value: &str) -> Result<Vector, Refusal> {
     Ok(number(value)? * if name.ends_with('x') { Vector::x() } else { Vector::y() })
 }
 
+/// The next of `count` things, or the one before, going round.
+fn cycled(present: Option<usize>, by: f64, count: usize) -> Option<usize> {
+    let next = present.map_or((by as isize).min(0), |index| index as isize + by as isize);
+    next.checked_rem_euclid(count as isize).map(|index| index as usize)
+}
+
 impl App {
     pub fn command(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
         // A drag writes to the selected shape, so the selection holds until it ends.
-        if self.hand.is_busy() && matches!(name, "select" | "add" | "duplicate") {
+        if self.hand.is_busy() && matches!(name, "select" | "add" | "duplicate" | "exhibit") {
             return Ok(());
         }
         if self.layer_command(name, value)? || self.view_command(name, value)? {
             self.revision += 1;
         } else if !(self.training_command(name)
             || self.model_command(name, value)?
+            || self.exhibit_command(name, value)?
             || self.editor_command(name, value)?)
         {
             self.target_command(name, value)?;
@@ -57,8 +65,8 @@ impl App {
             "next" | "previous" => _ = self.step(name == "previous"),
             "first" => self.set_time(0.0),
             "last" => self.set_time(self.duration()),
-            "scrub" => self.set_time(self.folding().time_at(number(value)?)),
-            "still" => self.set_time(self.folding().time_at(number(value)?.round())),
+            "scrub" => self.set_time(self.timeline.time_at(number(value)?)),
+            "still" => self.set_time(self.timeline.time_at(number(value)?.round())),
             "speed" => self.scene.view.speed = number(value)?.clamp(0.25, 4.0),
             "hasten" => self.scene.view.speed = (self.scene.view.speed * number(value)?).clamp(0.25, 4.0),
             "loop" => self.scene.view.looping ^= true,
@@ -83,7 +91,7 @@ impl App {
             "title" => self.scene.title = value.chars().take(200).collect(),
             "home" => (view.centre, view.zoom) = ([0.0; 2], 1.0),
             "zoom" => {
-                let middle = self.camera().to_pixel(self.camera().centre);
+                let middle = self.middle();
                 self.zoom(middle, middle, number(value)?);
             }
             "pan-x" | "pan-y" => self.pan(along(name, value)? / self.scene.view.zoom),
@@ -94,6 +102,7 @@ impl App {
             }
             _ => return Ok(false),
         }
+        self.retime();
         self.screen.model_changed();
         Ok(true)
     }
@@ -153,6 +162,39 @@ impl App {
         Ok(true)
     }
 
+    fn exhibit_command(&mut self, name: &str, value: &str) -> Result<bool, Refusal> {
+        let handles = self.staged.exhibit.handles();
+        match (name, DIALS.iter().position(|&dial| dial == name)) {
+            (_, Some(place)) => self.turn_dial(place, value)?,
+            ("exhibit", _) => self.show(value)?,
+            ("adopt", _) => self.adopt(number(value)? as usize),
+            ("run", _) if self.lab.has_job() => self.lab.cancel(),
+            ("run", _) => {
+                self.lab.run();
+                self.screen.model_changed();
+            }
+            ("lessons", _) => self.visit(&steps()[0].name)?,
+            ("lesson", _) => self.visit(value)?,
+            ("page", _) => self.turn_page(number(value)? as isize)?,
+            ("leave", _) => self.go_home(),
+            ("select", _) if !handles.is_empty() => {
+                self.hand.handle = cycled(self.hand.handle, number(value)?, handles.len());
+                self.screen.overlay_changed();
+            }
+            ("move-x" | "move-y", _) if self.hand.handle.is_some() => {
+                let from =
+                    self.hand.handle.and_then(|handle| handles.get(handle).copied()).unwrap_or_default();
+                let to = from + along(name, value)? / 2.0;
+                self.staged
+                    .exhibit
+                    .dragged(self.hand.handle, from, to)
+                    .inspect(|points| self.set_points(points));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
     fn editor_command(&mut self, name: &str, value: &str) -> Result<bool, Refusal> {
         match name {
             "tab" => self.tab = choice(value)?,
@@ -167,9 +209,7 @@ impl App {
             "bypass" => self.toggle_bypass(),
             "bend-s" | "bend-t" => self.nudge_curve(usize::from(name == "bend-t"), number(value)?),
             "select" => {
-                let (count, by) = (self.shapes().len() as isize, number(value)? as isize);
-                let next = self.hand.selected.map_or(by.min(0), |index| index as isize + by);
-                self.hand.selected = next.checked_rem_euclid(count).map(|index| index as usize);
+                self.hand.selected = cycled(self.hand.selected, number(value)?, self.shapes().len());
                 self.hand.tool = Tool::Select;
                 self.history.close();
             }

@@ -3,7 +3,7 @@
 use super::tools::Tool;
 use super::{App, Autoplay};
 use crate::density::Shape;
-use crate::flow::Vector;
+use crate::flow::{Point, Vector};
 use crate::scene::{Frame, Mixture, Refusal, check_shapes};
 
 impl App {
@@ -30,7 +30,7 @@ impl App {
 
     /// Adds what a click with this tool would, in the middle of the view.
     pub(super) fn add_usual(&mut self, tool: Tool) -> Result<(), Refusal> {
-        let centre = self.camera().centre;
+        let centre: Point = self.scene.view.centre.into();
         let trail = if tool == Tool::Stroke {
             vec![centre - Vector::x(), centre + Vector::x()]
         } else {
@@ -117,7 +117,7 @@ impl App {
     pub(super) fn target_changed(&mut self) {
         self.outlines.update(&self.scene.target.blurred());
         self.fit.retarget(self.scene.target.distribution(), self.hand.is_busy());
-        self.screen.time_changed();
+        self.restage();
     }
 }
 

@@ -4,12 +4,16 @@ use std::rc::Rc;
 
 use super::App;
 use super::playback::HOLD;
-use crate::draw::{Align, Camera, Detail, Folding, Outlines, Pane, Picture, Pose, Theme, filmstrip};
+use crate::draw::{Align, Detail, Outlines, Picture, Pixel, Tableau, Theme, Timeline, filmstrip};
+use crate::exhibit::{Exhibit, Stage, Trial};
 use crate::flow::Stack;
 use crate::measure::Survey;
-use crate::scene::Scene;
+use crate::scene::{Scene, View};
 
-/// Beyond this many cells a heat map only takes longer.
+/// The work of a picture's heat maps, in cells × couplings. Beyond it they only take longer.
+const MOST_WORK: f64 = 210_000_000.0;
+const FRAME_WORK: f64 = 8_000_000.0;
+/// No heat map needs more cells than a slide has pixels.
 const MOST_CELLS: f64 = 2_100_000.0;
 const LEAST_FRAMES: f64 = 60.0;
 const MOST_FRAMES: f64 = 1800.0;
@@ -19,6 +23,9 @@ const TITLE_ROOM: usize = 56;
 pub struct Snapshot {
     pub scene: Scene,
     stack: Stack,
+    exhibit: Rc<dyn Exhibit>,
+    trials: Vec<Trial>,
+    timeline: Timeline,
     pub theme: Theme,
     outlines: Outlines,
     survey: Option<Rc<Survey>>,
@@ -30,6 +37,9 @@ impl App {
         Snapshot {
             scene: self.save(),
             stack: self.stack.clone(),
+            exhibit: self.staged.exhibit.clone(),
+            trials: self.lab.trials.clone(),
+            timeline: self.timeline.clone(),
             theme: self.theme().clone(),
             outlines: self.outlines.clone(),
             survey: self.fit.survey.clone(),
@@ -41,34 +51,34 @@ impl App {
 impl Snapshot {
     /// The stage as it stands, at 16:9, or the whole filmstrip.
     pub fn figure(&self, width: f64, filmstrip: bool) -> Picture {
-        if filmstrip { self.filmstrip(width) } else { self.slide(self.time, width, MOST_CELLS, false) }
+        if filmstrip { self.filmstrip(width) } else { self.slide(self.time, width, MOST_WORK, false) }
     }
 
     /// A picture with the colours of a whole clip: its first, middle and last frames.
     pub fn colour_sample(&self) -> Picture {
         let mut sample = Picture::blank(480.0, 3.0 * 270.0, self.theme.paper);
         for (row, share) in [(0.0, 0.0), (1.0, 0.5), (2.0, 1.0)] {
-            sample.inset(0.0, row * 270.0, self.frame((share * self.stack.duration()).round(), 480.0));
+            sample.inset(0.0, row * 270.0, self.frame((share * self.timeline.duration()).round(), 480.0));
         }
         sample
     }
 
     /// One frame of a clip.
     pub fn frame(&self, time: f64, width: f64) -> Picture {
-        self.slide(time, width, 250_000.0, true)
+        self.slide(time, width, FRAME_WORK, true)
     }
 
     /// The time of each frame of a clip that plays every layer, and holds its first and last pictures.
     pub fn clip(&self, frames_a_second: f64) -> Vec<f64> {
-        let folding = self.folding();
-        let span: f64 = (0..self.stack.layers.len()).map(|layer| folding.seconds(layer)).sum();
+        let span = self.timeline.seconds();
         // However fast the scene is set to play, no layer may fall between two frames.
-        let least = LEAST_FRAMES.max(2.0 * self.stack.duration());
+        let least = LEAST_FRAMES.max(2.0 * self.timeline.duration());
         let moving = (span / self.scene.view.speed * frames_a_second).min(MOST_FRAMES).max(least).ceil();
         let held = |time: f64, seconds: f64| std::iter::repeat_n(time, (seconds * frames_a_second) as usize);
-        let mut times: Vec<f64> =
-            (0..moving as usize).map(|frame| folding.played(0.0, span * frame as f64 / moving)).collect();
-        times.push(self.stack.duration());
+        let mut times: Vec<f64> = (0..moving as usize)
+            .map(|frame| self.timeline.played(0.0, span * frame as f64 / moving))
+            .collect();
+        times.push(self.timeline.duration());
         if self.scene.view.backwards {
             times.reverse();
         }
@@ -77,56 +87,57 @@ impl Snapshot {
     }
 
     fn filmstrip(&self, width: f64) -> Picture {
-        let times = filmstrip::times(&self.stack);
-        filmstrip::figure(&times, width, &self.theme, |time, camera| {
-            let mut view = self.scene.view.clone();
-            view.outlines &= time == self.stack.duration();
-            let pane = Pane { view: &view, ..self.pane(time, camera) };
-            pane.picture(
-                (camera.width * camera.height).min(affordable(&pane, MOST_CELLS / times.len() as f64)),
-            )
+        let stills = self.timeline.stills();
+        filmstrip::figure(&stills, width, &self.theme, &|time, side| {
+            let view = View { centre: [0.0; 2], zoom: 1.0, pair: false, ..self.scene.view };
+            let view = View { outlines: view.outlines && time == self.timeline.duration(), ..view };
+            let stage = Stage { view, ..self.stage(time, [side; 2]) };
+            painted(&self.exhibit.tableau(&stage).main_pane(side), MOST_WORK / stills.len() as f64)
         })
     }
 
-    fn slide(&self, time: f64, width: f64, most_cells: f64, captioned: bool) -> Picture {
+    fn slide(&self, time: f64, width: f64, work: f64, captioned: bool) -> Picture {
         // Video encoders want an even height.
-        let (view, height) = (&self.scene.view, (width * 9.0 / 32.0).round() * 2.0);
-        let pane =
-            self.pane(time, Camera::new(if view.pair { width / 2.0 } else { width }, height).aimed(view));
-        let cells = (width * height).min(affordable(&pane, most_cells));
-        let mut picture = pane.picture(cells);
-        pane.add_legend(&mut picture, false);
-        let mut picture = pane.with_base_beside(picture, self.pane(0.0, pane.camera).pose, cells);
+        let stage = self.stage(time, [width, (width * 9.0 / 32.0).round() * 2.0]);
+        let mut picture = painted(&self.exhibit.tableau(&stage), work);
+        let size = 18.0 * stage.whole().camera().pen();
+        let mut write = |text: &str, row: usize, align: Align| {
+            let x = if align == Align::Start { size } else { width - size };
+            picture.text(text, Pixel { x, y: (1.7 + 1.3 * row as f64) * size }, size, align, self.theme.ink);
+        };
         if captioned {
-            pane.caption(&mut picture, &self.folding().caption(time), 0, Align::End);
+            write(&self.exhibit.caption(&stage), 0, Align::End);
+        } else if let Some(figure) = self.exhibit.figures(&stage).first() {
+            write(&format!("{} {}", figure.label, figure.reading), 0, Align::End);
         }
         for (row, line) in wrapped(&self.scene.title).iter().enumerate() {
-            pane.caption(&mut picture, line, row, Align::Start);
+            write(line, row, Align::Start);
         }
         picture
     }
 
-    fn folding(&self) -> Folding<'_> {
-        Folding { stack: &self.stack, swaps: self.scene.view.swaps }
-    }
-
-    fn pane(&self, time: f64, camera: Camera) -> Pane<'_> {
-        let (pose, view) = (Pose::new(self.folding(), self.scene.base, time), &self.scene.view);
-        Pane {
-            pose,
-            camera,
+    fn stage(&self, time: f64, size: [f64; 2]) -> Stage<'_> {
+        let Self { scene, stack, trials, outlines, theme, .. } = self;
+        let (view, survey) = (scene.view, self.survey.as_deref());
+        Stage {
+            scene,
             view,
-            theme: &self.theme,
-            outlines: &self.outlines,
-            survey: self.survey.as_deref(),
+            stack,
+            trials,
+            survey,
+            outlines,
+            theme,
+            size,
+            time,
             detail: Detail::Still,
+            legend: false,
         }
     }
 }
 
-/// Fewer cells where each costs much, as those of the target's exact density do.
-fn affordable(pane: &Pane, cells: f64) -> f64 {
-    cells * (100.0 / pane.cell_cost()).min(1.0)
+fn painted(tableau: &Tableau, work: f64) -> Picture {
+    let fineness = (MOST_CELLS / (tableau.size[0] * tableau.size[1])).min(1.0);
+    tableau.picture(&tableau.heats(work, fineness), None)
 }
 
 /// A title in lines, broken at a space where there is one. Capitals and East Asian letters count double.

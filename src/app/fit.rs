@@ -1,58 +1,44 @@
 //! How well the model fits, now and over the steps so far. Each measure is computed when first needed.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::density::{Base, Target};
-use crate::flow::{Quad, Stack};
-use crate::measure::{Bracket, Estimate, MassGrid, Survey, Yardstick};
+use crate::flow::Stack;
+use crate::measure::{Distances, Estimate, Survey};
 
 /// The chart looks back this many steps.
 const MEMORY: u32 = 40_000;
-
-#[derive(Clone, Copy)]
-pub struct Distances {
-    pub total_variation: f64,
-    pub beta: [f64; 2],
-}
 
 #[derive(Default)]
 pub struct Fit {
     /// `None` while the target is empty.
     pub survey: Option<Rc<Survey>>,
-    /// During a drag, fewer samples and cells are used.
-    pub hasty: bool,
-    yardstick: Option<Yardstick>,
-    kl: Option<Estimate>,
-    distances: Option<Distances>,
+    kl: OnceCell<Estimate>,
+    distances: OnceCell<Distances>,
     pub history: Vec<(u32, f64)>,
 }
 
 impl Fit {
     pub fn retarget(&mut self, target: Option<Target>, hasty: bool) {
         let survey = target.map(|target| Rc::new(Survey::new(target, hasty)));
-        *self = Self { survey, hasty, history: std::mem::take(&mut self.history), ..Self::default() };
+        *self = Self { survey, history: std::mem::take(&mut self.history), ..Self::default() };
     }
 
     pub fn forget_weights(&mut self) {
-        (self.kl, self.distances) = (None, None);
+        (self.kl, self.distances) = Default::default();
     }
 
-    pub fn kl(&mut self, base: Base, stack: &Stack) -> Option<Estimate> {
-        let target = &self.survey.as_ref()?.target;
-        let samples = (1_200_000 / target.cost()).clamp(512, 8192) / if self.hasty { 8 } else { 1 };
-        let yardstick = self.yardstick.get_or_insert_with(|| Yardstick::new(target, samples));
-        Some(*self.kl.get_or_insert_with(|| yardstick.kl(base, stack)))
+    pub fn is_hasty(&self) -> bool {
+        self.survey.as_ref().is_some_and(|survey| survey.hasty)
     }
 
-    pub fn distances(&mut self, base: Base, stack: &Stack) -> Option<Distances> {
-        let survey = self.survey.as_ref()?;
-        Some(*self.distances.get_or_insert_with(|| {
-            let model =
-                MassGrid::new(&base.pushed::<Quad>(stack, stack.duration(), &MassGrid::centres(survey.side)));
-            let target = survey.masses();
-            let Bracket { lower, upper } = Bracket::between(&model.coarsened(2), &target.coarsened(2));
-            Distances { total_variation: model.total_variation(&target), beta: [lower, upper] }
-        }))
+    pub fn kl(&self, base: Base, stack: &Stack) -> Option<Estimate> {
+        self.survey.as_ref().map(|survey| *self.kl.get_or_init(|| survey.sampled_kl(base, stack)))
+    }
+
+    pub fn distances(&self, base: Base, stack: &Stack) -> Option<Distances> {
+        self.survey.as_ref().map(|survey| *self.distances.get_or_init(|| survey.distances(base, stack)))
     }
 
     pub fn record(&mut self, steps: u32, kl: f64) {

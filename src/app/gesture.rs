@@ -1,10 +1,13 @@
 //! Pointer gestures on the stage. Mouse, touch and pen all arrive as the same plain data.
 
+use std::rc::Rc;
+
 use super::App;
 use super::tinker::Bend;
 use super::tools::{PEN_STEP, Tool};
-use crate::density::Shape;
-use crate::draw::{Grip, Handles, Pixel};
+use crate::density::{BOUND, Shape};
+use crate::draw::{Detail, Grip, Handles, Pixel, Touch};
+use crate::exhibit::Exhibit;
 use crate::flow::{Point, Vector};
 use crate::scene::{Frame, Refusal};
 
@@ -30,6 +33,12 @@ impl Pointer {
 pub(super) struct Hand {
     pub selected: Option<usize>,
     pub hovered: Option<(usize, Grip)>,
+    /// The pane that the pointer was last over.
+    pub tile: usize,
+    /// Whether a press would take hold of one of the exhibit's points, or pick a trial.
+    pub cursor: Option<&'static str>,
+    /// The exhibit's handle that the arrows move.
+    pub handle: Option<usize>,
     pub has_edited: bool,
     pub tool: Tool,
     pub probe_is_pinned: bool,
@@ -45,6 +54,14 @@ pub(super) enum Gesture {
     Pressing(Pixel),
     Panning(Pixel),
     Probing,
+    /// Down on a trial's picture: a click, unless it moves.
+    Picking(Pixel, usize),
+    /// Moving the points of `exhibit`, which is as it was when the drag began.
+    Shaping {
+        exhibit: Rc<dyn Exhibit>,
+        handle: Option<usize>,
+        from: Point,
+    },
     /// Drawing a new shape, which is the selected one.
     Making {
         trail: Vec<Point>,
@@ -61,7 +78,7 @@ pub(super) enum Gesture {
 
 impl Hand {
     pub fn is_busy(&self) -> bool {
-        matches!(self.gesture, Gesture::Holding { .. } | Gesture::Making { .. })
+        matches!(self.gesture, Gesture::Holding { .. } | Gesture::Making { .. } | Gesture::Shaping { .. })
     }
 
     pub fn is_active(&self) -> bool {
@@ -70,6 +87,7 @@ impl Hand {
 
     pub fn let_go(&mut self) {
         (self.selected, self.hovered, self.gesture, self.bend) = (None, None, Gesture::Idle, None);
+        self.handle = None;
     }
 }
 
@@ -100,7 +118,8 @@ impl App {
             Gesture::Holding { grip: Grip::Turn, frame, .. } => frame,
             _ => Frame::of(shape),
         };
-        Some(Handles::new(shape, frame, self.camera()))
+        let is_editable = self.tableau(Detail::Moving).tile(self.hand.tile).touch == Touch::Target;
+        is_editable.then(|| Handles::new(shape, frame, self.camera()))
     }
 
     /// A grip of the selected shape, or else the smallest shape under the pointer.
@@ -122,13 +141,35 @@ impl App {
             .or_else(|| covering(pointer.slack()))
     }
 
+    /// Turns to the pane under the pointer, and says what a press does there.
+    fn enter(&mut self, pointer: Pointer) -> Option<Touch> {
+        let (tile, touch) = self.tile_at(pointer.at)?;
+        if touch != Touch::Base && std::mem::replace(&mut self.hand.tile, tile) != tile {
+            self.screen.overlay_changed();
+        }
+        Some(touch)
+    }
+
+    /// The drag of the exhibit's points that a press would begin.
+    fn shaping(&self, pointer: Pointer) -> Option<Gesture> {
+        let (camera, exhibit) = (self.camera(), self.staged.exhibit.clone());
+        let gaps = exhibit.handles().into_iter().map(|handle| camera.to_pixel(handle).distance(pointer.at));
+        let near = gaps.enumerate().filter(|(_, gap)| *gap <= 10.0 * camera.pen() + pointer.slack());
+        let (handle, from) =
+            (near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|near| near.0), camera.to_plane(pointer.at));
+        exhibit.dragged(handle, from, from).map(|_| Gesture::Shaping { exhibit, handle, from })
+    }
+
     pub fn pointer_down(&mut self, pointer: Pointer) {
         self.history.close();
+        let Some(touch) = self.enter(pointer) else { return };
         let from = self.camera().to_plane(pointer.at);
-        self.hand.gesture = match (self.hand.tool, self.under(pointer)) {
-            (Tool::Probe, _) => Gesture::Probing,
-            _ if self.scene.view.pair && pointer.at.x < 0.0 => Gesture::Probing,
-            (Tool::Select, Some((index, grip))) => {
+        self.hand.gesture = match (touch, self.hand.tool, self.under(pointer)) {
+            (Touch::Nothing, ..) => Gesture::Panning(pointer.at),
+            (Touch::Points, ..) => self.shaping(pointer).unwrap_or(Gesture::Panning(pointer.at)),
+            (Touch::Trial(trial), ..) => Gesture::Picking(pointer.at, trial),
+            (Touch::Base, ..) | (_, Tool::Probe, _) => Gesture::Probing,
+            (_, Tool::Select, Some((index, grip))) => {
                 self.hand.selected = Some(index);
                 let original = Box::new(self.shapes()[index].clone());
                 Gesture::Holding { grip, from, frame: Frame::of(&original), original }
@@ -150,7 +191,26 @@ impl App {
                 if self.probe_follows_pointer() {
                     self.probe_at(pointer.at);
                 }
-                self.hover(self.under(pointer).filter(|_| tool == Tool::Select));
+                let touch = self.enter(pointer);
+                self.hand.cursor = match touch {
+                    Some(Touch::Target | Touch::Base) => None,
+                    Some(Touch::Trial(_)) => Some("pointer"),
+                    Some(Touch::Points) if self.shaping(pointer).is_some() => Some("grab"),
+                    _ => Some("default"),
+                };
+                self.hover(
+                    self.under(pointer).filter(|_| tool == Tool::Select && touch == Some(Touch::Target)),
+                );
+            }
+            Gesture::Picking(at, _) if at.distance(pointer.at) <= pointer.slack() => {}
+            &mut Gesture::Picking(at, _) => self.hand.gesture = Gesture::Panning(at),
+            Gesture::Shaping { exhibit, handle, from } => {
+                let held = handle.map_or(*from, |handle| exhibit.handles()[handle]);
+                let to = (held + (to - *from)).map(|at| at.clamp(-BOUND, BOUND));
+                let points = exhibit.dragged(*handle, held, to);
+                self.set_points(
+                    &points.ok_or("That is as far as this can be shaped. Undo, or choose it afresh.")?,
+                );
             }
             Gesture::Probing => self.probe_at(pointer.at),
             Gesture::Pressing(at) if at.distance(pointer.at) <= pointer.slack() => {}
@@ -195,6 +255,7 @@ impl App {
             }
             Gesture::Making { .. } => self.refit(),
             Gesture::Probing => self.revision += 1,
+            Gesture::Picking(_, trial) => self.adopt(trial),
             _ => {}
         }
         self.history.close();
@@ -209,15 +270,19 @@ impl App {
 
     /// The system or the user has called the gesture off: the target goes back.
     pub fn pointer_cancel(&mut self) {
-        if matches!(self.end_gesture(), Gesture::Holding { .. } | Gesture::Making { .. }) {
+        let was_editing = self.hand.is_busy();
+        self.end_gesture();
+        if was_editing {
             self.abandon_edit();
         }
     }
 
     fn end_gesture(&mut self) -> Gesture {
         let gesture = std::mem::take(&mut self.hand.gesture);
-        if self.fit.hasty {
+        if self.fit.is_hasty() {
             self.target_changed();
+        } else if matches!(gesture, Gesture::Shaping { .. }) {
+            self.restage();
         }
         self.screen.overlay_changed();
         gesture
@@ -244,11 +309,17 @@ impl App {
     /// The name of the CSS cursor that says what a press would do.
     pub(super) fn cursor(&self) -> &'static str {
         match self.hand.hovered {
-            _ if matches!(self.hand.gesture, Gesture::Holding { .. } | Gesture::Panning(_)) => "grabbing",
+            _ if matches!(
+                self.hand.gesture,
+                Gesture::Holding { .. } | Gesture::Panning(_) | Gesture::Shaping { .. }
+            ) =>
+            {
+                "grabbing"
+            }
             Some((_, Grip::Corner(signs))) if signs.x == signs.y => "nesw-resize",
             Some((_, Grip::Corner(_))) => "nwse-resize",
             Some(_) => "grab",
-            None => "crosshair",
+            None => self.hand.cursor.unwrap_or("crosshair"),
         }
     }
 }

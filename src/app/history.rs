@@ -44,7 +44,7 @@ impl History {
 impl App {
     fn moment(&self) -> Moment {
         Moment {
-            scene: self.save(),
+            scene: self.with_weights(),
             import: self.import.clone(),
             was_training: self.training.has_job(),
             was_paused: self.training.paused,
@@ -87,18 +87,17 @@ impl App {
 
         self.training.stop();
         self.training.paused = was_paused;
-        let stack = scene.weights.take().unwrap_or_else(|| scene.fresh_stack());
-        let same_depth = stack.duration() == self.duration();
-        self.stack = stack;
-        if !same_depth {
-            self.set_time(self.duration());
-        }
+        self.stack = scene.weights.take().unwrap_or_else(|| scene.fresh_stack());
+        let duration = self.duration();
         // How the scene is looked at is no part of an edit.
-        self.scene = Scene { view: self.scene.view.clone(), title: self.scene.title.clone(), ..scene };
+        self.scene = Scene { view: self.scene.view, title: self.scene.title.clone(), ..scene };
         self.import = import.or(self.import.take());
         self.hand.let_go();
         self.edited();
         self.weights_changed();
+        if self.duration() != duration {
+            self.set_time(self.duration());
+        }
         if was_training {
             self.refit();
         }

@@ -8,7 +8,9 @@ impl App {
     pub fn command_for_key(&self, key: &str) -> Option<(&'static str, &'static str)> {
         let for_tool = || if self.hand.tool == Tool::Probe { probe_key(key) } else { None };
         let lets_go = key == "Escape" && self.hand.tool != Tool::Select;
-        let for_shape = (self.selected().is_some() || lets_go).then(|| shape_key(key)).flatten();
+        let for_shape = (self.selected().is_some() || self.hand.handle.is_some() || lets_go)
+            .then(|| shape_key(key))
+            .flatten();
         for_shape.or_else(for_tool).or_else(|| general_key(key))
     }
 }
@@ -72,6 +74,8 @@ fn general_key(key: &str) -> Option<(&'static str, &'static str)> {
         "X" => ("pan-x", "-0.5"),
         "y" => ("pan-y", "0.5"),
         "Y" => ("pan-y", "-0.5"),
+        "." => ("page", "1"),
+        "," => ("page", "-1"),
         "0" => ("home", ""),
         _ => return None,
     })

@@ -11,26 +11,32 @@ mod gif;
 mod history;
 mod imports;
 mod keys;
+mod lab;
 mod playback;
+mod programme;
 mod protocol;
 mod readout;
 mod runner;
 mod screen;
+mod staging;
 mod steering;
 mod tinker;
 mod tools;
 mod training;
 mod viewport;
+mod visits;
 
 pub use self::gif::Gif;
 pub use export::Snapshot;
 pub use gesture::Pointer;
+pub use programme::menus;
 pub use protocol::{Length, Order, Report};
 pub use readout::Shown;
 pub use runner::Runner;
 pub use screen::{Layout, Update};
+pub use steering::TRAINERS;
 
-use crate::draw::{Folding, Outlines};
+use crate::draw::{Folding, Outlines, Timeline};
 use crate::flow::{Point, Stack};
 use crate::scene::Scene;
 
@@ -40,6 +46,11 @@ pub struct App {
     scene: Scene,
     stack: Stack,
     outlines: Outlines,
+    staged: staging::Staged,
+    timeline: Timeline,
+    lab: lab::Lab,
+    /// The user's own scene, during a lesson.
+    home: Option<Box<visits::Home>>,
     playback: playback::Playback,
     autoplay: Autoplay,
     pub training: training::Training,
@@ -98,6 +109,8 @@ impl App {
 
     /// Replaces the scene. One with weights is left as it is; one without starts training.
     pub fn load(&mut self, mut scene: Scene) {
+        self.leave_for(&scene);
+        self.lab.forget();
         self.training.stop();
         self.training.paused = !scene.bypassed.is_empty();
         self.history = Default::default();
@@ -110,21 +123,32 @@ impl App {
             scene.bypassed.clear();
             self.training.paused = false;
         }
-        let duration = self.stack.duration();
-        self.playback = Default::default();
-        self.playback.time = scene.view.time.take().map_or(duration, |time| time.clamp(0.0, duration));
+        let time = scene.view.time.take();
+        if !scene.lesson.is_empty() {
+            self.tab = Tab::Flow;
+        }
         self.scene = scene;
         self.autoplay = Autoplay::Off;
         self.hand.let_go();
         self.notice.clear();
         self.target_changed();
+        self.playback = Default::default();
+        self.playback.time = time.unwrap_or(f64::MAX).clamp(0.0, self.duration());
         self.count_afresh();
         if untrained {
             self.refit();
         }
     }
 
+    /// A model that is off the stage and waits for its training has no weights worth keeping.
     pub fn save(&self) -> Scene {
+        let is_untrained = self.training.own_plan().is_some() || self.stack == self.scene.fresh_stack();
+        let mut scene = self.with_weights();
+        scene.weights.take_if(|_| self.training.benched && is_untrained);
+        scene
+    }
+
+    fn with_weights(&self) -> Scene {
         let mut scene = Scene { weights: Some(self.stack.clone()), ..self.scene.clone() };
         scene.view.time = Some(self.playback.time).filter(|&time| time < self.duration());
         scene
@@ -132,6 +156,9 @@ impl App {
 
     /// The scene to come back to. Half-trained weights would never be trained further, so they are left out.
     pub fn autosave(&self) -> Scene {
+        if let Some(home) = self.home.as_ref().filter(|home| home.is_autosaved) {
+            return home.scene.clone();
+        }
         let mut scene = self.save();
         if self.stack == self.scene.fresh_stack() || self.training.own_plan().is_some() {
             scene.weights = None;
@@ -143,29 +170,27 @@ impl App {
     }
 
     pub fn forward(&self, points: &mut [Point]) {
-        self.stack.forward::<f64>(points, self.duration());
+        self.flow().forward::<f64>(points, self.flow().duration());
     }
 
     pub fn inverse(&self, points: &mut [Point]) {
-        self.stack.inverse::<f64>(points, self.duration());
+        self.flow().inverse::<f64>(points, self.flow().duration());
     }
 
     pub fn log_density(&self, points: &[Point]) -> Vec<f64> {
-        self.scene.base.pushed::<f64>(&self.stack, self.duration(), points)
+        self.scene.base.pushed::<f64>(self.flow(), self.flow().duration(), points)
     }
 
-    /// The KL that is shown, or `None` if there is no target. Weights that overflow give the largest number.
-    pub fn kl(&mut self) -> Option<f64> {
-        self.fit
-            .kl(self.scene.base, &self.stack)
-            .map(|kl| if kl.mean.is_nan() { f64::MAX } else { kl.mean.clamp(0.0, f64::MAX) })
+    /// The KL that is shown, or `None` if there is no target.
+    pub fn kl(&self) -> Option<f64> {
+        self.fit.kl(self.scene.base, self.flow()).map(crate::measure::Estimate::shown)
     }
 
-    pub fn stats(&mut self) -> Stats {
+    pub fn stats(&self) -> Stats {
         Stats {
             steps: self.training.steps,
             kl: self.kl(),
-            training: self.training.is_running(),
+            training: self.is_training(),
             frames: self.frames(),
         }
     }
@@ -175,7 +200,7 @@ impl App {
     }
 
     pub fn duration(&self) -> f64 {
-        self.stack.duration()
+        self.timeline.duration()
     }
 
     pub fn time(&self) -> f64 {
@@ -191,7 +216,7 @@ impl App {
     pub fn play(&mut self) {
         self.autoplay = Autoplay::Off;
         self.playback.backwards = self.scene.view.backwards;
-        self.playback.play(Folding { stack: &self.stack, swaps: self.scene.view.swaps });
+        self.playback.play(&self.timeline);
         self.screen.time_changed();
     }
 
@@ -204,8 +229,7 @@ impl App {
     pub fn step(&mut self, backwards: bool) -> bool {
         self.autoplay = Autoplay::Off;
         self.screen.time_changed();
-        let folding = Folding { stack: &self.stack, swaps: self.scene.view.swaps };
-        self.playback.step(folding, backwards, self.reduced_motion)
+        self.playback.step(&self.timeline, backwards, self.reduced_motion)
     }
 
     /// Has the layers play once the fitted picture has been seen, unless the scene stands at a chosen time.
@@ -218,14 +242,15 @@ impl App {
     }
 
     fn folding(&self) -> Folding<'_> {
-        Folding { stack: &self.stack, swaps: self.scene.view.swaps }
+        self.stage().folding()
     }
 
     /// Lets `seconds` pass on both clocks.
     fn tick(&mut self, seconds: f64) {
         self.training.tick(seconds);
+        self.lab.tick(seconds);
         match self.autoplay {
-            Autoplay::Waiting(_) if self.training.has_job() => {}
+            Autoplay::Waiting(_) if self.awaits_training() => {}
             Autoplay::Waiting(left) if left > 0.0 => self.autoplay = Autoplay::Waiting(left - seconds),
             Autoplay::Waiting(_) => {
                 self.play();
@@ -235,11 +260,7 @@ impl App {
             _ => {}
         }
         let (before, view) = (self.time(), &self.scene.view);
-        self.playback.tick(
-            Folding { stack: &self.stack, swaps: view.swaps },
-            seconds * view.speed,
-            view.looping,
-        );
+        self.playback.tick(&self.timeline, seconds * view.speed, view.looping);
         if self.time() != before {
             self.screen.time_changed();
         }
@@ -247,7 +268,7 @@ impl App {
 
     /// Whether either clock needs another tick.
     fn is_ticking(&self) -> bool {
-        let counting_down = self.autoplay != Autoplay::Off && !self.training.has_job();
+        let counting_down = self.autoplay != Autoplay::Off && !self.awaits_training();
         counting_down || self.playback.is_moving() || self.training.is_paced()
     }
 }

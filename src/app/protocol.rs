@@ -15,6 +15,8 @@ pub enum Length {
 pub struct Plan {
     pub schedule: crate::train::Schedule,
     pub length: Length,
+    /// Whether the aim is the map of the scene's exhibit, and not its target.
+    pub fits_map: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,7 +36,8 @@ pub struct Report {
     pub steps: u32,
     /// Since the last `Start`.
     pub seconds: f64,
+    /// Through the schedule, from 0 to 1.
+    pub progress: f64,
     pub rollbacks: u32,
     pub gave_up: bool,
-    pub finished: bool,
 }

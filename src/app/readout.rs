@@ -20,11 +20,13 @@ pub enum Shown {
     Choice(Vec<String>, usize),
     /// Whether the parts marked `data-if` are there.
     Present(bool),
+    /// The content of the part marked `data-part`. Never users' words.
+    Markup(String),
     /// An attribute of the part marked `data-part`.
     Attribute(&'static str, String),
 }
 
-fn text(words: impl Into<String>) -> Shown {
+pub(super) fn text(words: impl Into<String>) -> Shown {
     Shown::Text(words.into())
 }
 
@@ -41,42 +43,43 @@ pub(super) fn grouped(count: u32) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
-type Readout = Vec<(&'static str, Shown)>;
+pub(super) type Readout = Vec<(&'static str, Shown)>;
 
 impl App {
     /// Always the same names in the same order, so that two readouts are easily compared.
-    pub fn readout(&mut self) -> Readout {
+    pub fn readout(&self) -> Readout {
         [
             self.fit_readout(),
             self.player_readout(),
             self.model_readout(),
             self.editor_readout(),
             self.import_readout(),
+            self.exhibit_readout(),
         ]
         .concat()
     }
 
     /// Where the filmstrip's marker stands, counted in stills.
     pub fn position(&self) -> f64 {
-        self.folding().position(self.time())
+        self.timeline.position(self.time())
     }
 
-    fn fit_readout(&mut self) -> Readout {
+    fn fit_readout(&self) -> Readout {
         let error = self
             .fit
-            .kl(self.scene.base, &self.stack)
+            .kl(self.scene.base, self.flow())
             .map(|kl| format!("± {:.3}", kl.standard_error.min(100.0)));
         let kl = self.kl().map(|kl| {
             if kl < 100.0 { format!("{kl:.*}", 2 + usize::from(kl < 0.1)) } else { "> 100".into() }
         });
         // These take too long to keep up with training.
         let at_rest = self.tab == Tab::Look && !self.training.is_running() && !self.hand.is_busy();
-        let distances = at_rest.then(|| self.fit.distances(self.scene.base, &self.stack)).flatten();
+        let distances = at_rest.then(|| self.fit.distances(self.scene.base, self.flow())).flatten();
         let training = &self.training;
         let resumable = training.has_job() || training.paused;
         vec![
             ("summary", text(self.summary(kl.as_deref()))),
-            ("has-target", Present(kl.is_some())),
+            ("has-target", Present(kl.is_some() && self.staged.is_playground)),
             ("kl", text(kl.unwrap_or_default())),
             ("kl-error", text(error.unwrap_or_default())),
             ("tv", text(distances.map_or("…".into(), |far| format!("{:.3}", far.total_variation)))),
@@ -101,17 +104,10 @@ impl App {
 
     fn player_readout(&self) -> Readout {
         let (view, playing, caption) =
-            (&self.scene.view, self.playback.is_playing(), self.folding().caption(self.time()));
+            (&self.scene.view, self.playback.is_playing(), self.staged.exhibit.caption(&self.stage()));
         let [log_base, log_dets, log_det, log_model] = self.change_of_variables();
         vec![
-            (
-                "where",
-                text(if view.pair {
-                    format!("Left: the base. Right: {}", caption.to_ascii_lowercase())
-                } else {
-                    caption.clone()
-                }),
-            ),
+            ("where", text(&caption)),
             ("scrubber", Attribute("aria-valuetext", caption)),
             ("playing", Present(playing)),
             ("resting", Present(!playing)),
@@ -158,7 +154,13 @@ impl App {
             ("couplings", text(model.couplings.to_string())),
             ("family", value(&model.family)),
             ("mixing", value(&model.mixing)),
-            ("app", Attribute("data-mixing", saved_name(&model.mixing))),
+            (
+                "app",
+                Attribute(
+                    "data-mixing",
+                    if self.staged.is_playground { saved_name(&model.mixing) } else { String::new() },
+                ),
+            ),
             ("app", Attribute("data-curves", if self.can_tinker() { "loose" } else { "fixed" }.into())),
             ("conditioner", value(&model.conditioner)),
             ("is-mlp", Present(model.conditioner == Conditioning::Mlp)),

@@ -1,8 +1,10 @@
 //! The trainer's side of the protocol. It runs in a worker, or between frames where there is none.
 
 use super::protocol::{Length, Order, Plan, Report};
+use crate::construct::MAP_REACH;
+use crate::exhibit::wanted_map;
 use crate::flow::Architecture;
-use crate::train::{Schedule, Trainer};
+use crate::train::{Objective, Schedule, Trainer};
 
 /// By this point of a fit its rate has fallen to that of following, so a drag takes over from it.
 const HANDOVER: f64 = 0.7;
@@ -29,7 +31,7 @@ struct Run {
 
 impl Plan {
     pub fn usual(schedule: Schedule, model: &Architecture) -> Self {
-        Self { schedule, length: Length::Steps(schedule.usual_steps(model)) }
+        Self { schedule, length: Length::Steps(schedule.usual_steps(model)), fits_map: false }
     }
 }
 
@@ -40,8 +42,16 @@ impl Runner {
             Order::Start { job, scene, steps, plan } => {
                 // Counting the steps in keeps samples fresh from one run to the next.
                 let seed = u64::from(steps) << 32 | u64::from(scene.seed);
-                self.run = scene.target.distribution().map(|target| {
-                    let trainer = Trainer::new(scene.stack(), scene.base, target, seed, scene.rate);
+                let objective = match plan.fits_map {
+                    true => wanted_map(&scene)
+                        .map(|map| Objective::map(&|start| map.apply(start), MAP_REACH, seed)),
+                    false => scene
+                        .target
+                        .distribution()
+                        .map(|target| Objective::Density { base: scene.base, target }),
+                };
+                self.run = objective.map(|objective| {
+                    let trainer = Trainer::towards(scene.stack(), objective, seed, scene.rate);
                     Run {
                         job,
                         trainer,
@@ -93,7 +103,7 @@ impl Runner {
             seconds: clock() - run.started,
             rollbacks: run.trainer.rollbacks(),
             gave_up: run.trainer.has_given_up(),
-            finished: run.progress >= 1.0,
+            progress: run.progress,
         })
     }
 }

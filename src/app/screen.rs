@@ -2,11 +2,11 @@
 //! in each frame; once they are sharp, nothing asks for another frame.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
-use super::{App, Shown, Tab};
+use super::{App, Shown};
 use crate::draw::charts::Chart;
-use crate::draw::{Camera, Detail, Heat, Outlines, Pane, Picture, Raster, Theme, filmstrip};
+use crate::draw::{Detail, Heat, Heats, Outlines, Picture, Theme, Touch, filmstrip, handles};
+use crate::exhibit::Stage;
 use crate::scene::{View, presets};
 
 /// The work that one frame may spend on the stage's heat map, in cells × couplings.
@@ -49,8 +49,8 @@ pub(super) struct Screen {
     theme: Theme,
     frames: u32,
     since_painted: f64,
-    /// The heat map on show; `None` once it is out of date.
-    heat: Option<Rc<Raster>>,
+    /// The heat maps on show; `None` once they are out of date.
+    heat: Option<Heats>,
     refinement: Refinement,
     stage_is_current: bool,
     emblems_are_current: bool,
@@ -65,7 +65,7 @@ enum Refinement {
     #[default]
     Due,
     Waiting(f64),
-    Running(Heat),
+    Running(Vec<Option<Heat>>),
     Done,
 }
 
@@ -85,16 +85,26 @@ impl Screen {
 }
 
 impl App {
-    /// Has everything painted again, at these sizes.
-    pub fn set_layout(&mut self, layout: Layout) {
-        (self.screen.layout, self.screen.emblems_are_current) = (layout, false);
-        self.screen.charts = Default::default();
+    /// Says whether any size has changed, and has what has painted again.
+    pub fn set_layout(&mut self, layout: Layout) -> bool {
+        let before = std::mem::replace(&mut self.screen.layout, layout);
+        if (Layout { charts: layout.charts, emblem: layout.emblem, ..before }) != layout {
+            self.repaint();
+        } else if before != layout {
+            (self.screen.charts, self.screen.emblems_are_current) = Default::default();
+            self.screen.overlay_changed();
+        }
+        before != layout
+    }
+
+    pub fn repaint(&mut self) {
+        (self.screen.charts, self.screen.emblems_are_current) = Default::default();
         self.screen.model_changed();
     }
 
     pub fn set_theme(&mut self, theme: Theme) {
         self.screen.theme = theme;
-        self.set_layout(self.screen.layout);
+        self.repaint();
     }
 
     pub fn theme(&self) -> &Theme {
@@ -110,11 +120,6 @@ impl App {
         self.screen.frames
     }
 
-    /// The number of stills in the filmstrip.
-    pub fn stills(&self) -> usize {
-        self.stack.couplings().count() + 1
-    }
-
     pub fn needs_frame(&self) -> bool {
         let screen = &self.screen;
         let sharp = screen.stage_is_current && matches!(screen.refinement, Refinement::Done);
@@ -125,12 +130,12 @@ impl App {
     pub fn frame(&mut self, seconds: f64) -> Update {
         self.tick(seconds);
         self.screen.since_painted += seconds;
-        let only_training = self.training.is_running() && !self.is_ticking() && !self.hand.is_active();
+        let only_training = self.is_training() && !self.is_ticking() && !self.hand.is_active();
         if only_training && seconds > 0.0 && self.screen.since_painted < TRAINING_PERIOD {
             return Update::default();
         }
         self.screen.since_painted = 0.0;
-        self.update(seconds, if self.training.is_running() { 1 } else { 3 })
+        self.update(seconds, if self.is_training() { 1 } else { 3 })
     }
 
     /// Every part at once, for when no later frame may come.
@@ -141,9 +146,9 @@ impl App {
     /// The fitted picture, sharp at once. The next frame goes back to the present time.
     pub fn printed_frame(&mut self) -> Update {
         self.finish_training();
-        let time = std::mem::replace(&mut self.playback.time, self.stack.duration());
-        let pane = self.main_pane(Detail::Still);
-        self.sharpen(self.sharp_heat().finish(&pane));
+        let time = std::mem::replace(&mut self.playback.time, self.timeline.duration());
+        let heats = self.tableau(Detail::Still).heats(MOST_WORK, self.fineness());
+        self.sharpen(heats);
         let update = self.whole_frame();
         self.playback.time = time;
         self.screen.time_changed();
@@ -152,10 +157,11 @@ impl App {
 
     fn update(&mut self, seconds: f64, most_stills: usize) -> Update {
         self.refine(seconds);
+        self.fit.survey.as_deref().inspect(|survey| self.lab.record(survey));
         let mut update = Update { stills: self.next_stills(most_stills), ..Update::default() };
         if !std::mem::replace(&mut self.screen.stage_is_current, true) {
             self.screen.frames += 1;
-            update.stage = Some(self.stage());
+            update.stage = Some(self.stage_picture());
             update.charts = self.changed_charts();
         }
         let Layout { emblem, .. } = self.screen.layout;
@@ -167,111 +173,98 @@ impl App {
         update
     }
 
-    fn pane(&self, time: f64, camera: Camera, detail: Detail) -> Pane<'_> {
-        let (view, survey) = (&self.scene.view, self.fit.survey.as_deref());
-        Pane {
-            pose: self.pose(time),
-            camera,
-            view,
-            theme: self.theme(),
-            outlines: &self.outlines,
-            survey,
-            detail,
-        }
-    }
-
-    fn main_pane(&self, detail: Detail) -> Pane<'_> {
-        self.pane(self.time(), self.camera(), detail)
-    }
-
-    /// A heat map with a cell for every pixel of the screen, or as many as is worth the wait.
-    fn sharp_heat(&self) -> Heat {
-        let pane = self.main_pane(Detail::Still);
-        Heat::new(&pane, self.screen_cells().min(MOST_WORK / pane.cell_cost()))
-    }
-
-    fn screen_cells(&self) -> f64 {
-        let (camera, ratio) = (self.camera(), self.screen.layout.ratio);
-        (camera.width * camera.height * ratio * ratio).max(1.0)
+    /// Cells of a heat map to a CSS pixel, at which there is one for every pixel of the screen.
+    fn fineness(&self) -> f64 {
+        self.screen.layout.ratio.powi(2)
     }
 
     fn refine(&mut self, seconds: f64) {
         self.screen.refinement = match std::mem::take(&mut self.screen.refinement) {
             Refinement::Due => Refinement::Waiting(SETTLING),
             Refinement::Waiting(left) if left > 0.0 => Refinement::Waiting(left - seconds),
-            Refinement::Waiting(_) => Refinement::Running(self.sharp_heat()),
-            Refinement::Running(mut heat) => {
-                let pane = self.main_pane(Detail::Still);
-                heat.advance(&pane, (RESTING_WORK / pane.cell_cost()) as usize);
-                if heat.is_complete() {
-                    let heat = heat.finish(&pane);
-                    return self.sharpen(heat);
+            Refinement::Waiting(_) => {
+                Refinement::Running(self.tableau(Detail::Still).blank_heats(MOST_WORK, self.fineness()))
+            }
+            Refinement::Running(mut heats) => {
+                if self.tableau(Detail::Still).advance(&mut heats, RESTING_WORK) {
+                    let heats = self.tableau(Detail::Still).finish(heats);
+                    return self.sharpen(heats);
                 }
-                Refinement::Running(heat)
+                Refinement::Running(heats)
             }
             Refinement::Done => Refinement::Done,
         };
     }
 
-    fn sharpen(&mut self, heat: Rc<Raster>) {
-        (self.screen.heat, self.screen.refinement) = (Some(heat), Refinement::Done);
+    fn sharpen(&mut self, heats: Heats) {
+        (self.screen.heat, self.screen.refinement) = (Some(heats), Refinement::Done);
         self.screen.overlay_changed();
     }
 
-    fn stage(&mut self) -> Picture {
-        let detail =
-            if matches!(self.screen.refinement, Refinement::Done) { Detail::Still } else { Detail::Moving };
-        let pane = self.main_pane(detail);
-        let coarse =
-            || Heat::new(&pane, self.screen_cells().min(MOVING_WORK / pane.cell_cost())).finish(&pane);
-        let heat = pane.shows_heat().then(|| self.screen.heat.clone().unwrap_or_else(coarse));
-        let mut picture = pane.picture_over(heat.clone());
-        for index in self.hand.hovered.map(|(index, _)| index).into_iter().chain(self.hand.selected) {
-            picture.lines(
-                self.outlines.paths(&pane.camera, Some(index)),
-                pane.theme.target,
-                3.5 * pane.camera.pen(),
+    fn stage_picture(&mut self) -> Picture {
+        let is_sharp = matches!(self.screen.refinement, Refinement::Done);
+        let tableau = self.tableau(if is_sharp { Detail::Still } else { Detail::Moving });
+        let heats = self.screen.heat.clone().unwrap_or_else(|| tableau.heats(MOVING_WORK, self.fineness()));
+        let mut picture = tableau.picture(&heats, (!is_sharp).then_some(self.screen.layout.ratio));
+        if let Some(tile) = tableau.tiles.iter().position(|tile| tile.touch == Touch::Points) {
+            let points = self.staged.exhibit.handles();
+            handles::draw_points(
+                &mut picture,
+                &tableau.camera_of(tile),
+                self.theme(),
+                &points,
+                self.hand.handle,
             );
         }
-        if let Some(handles) = self.handles() {
-            if self.hand.is_busy() {
-                handles.draw_bounds(&mut picture, pane.theme);
-            }
-            handles.draw(&mut picture, pane.theme);
-        }
-        if detail == Detail::Moving {
-            picture = picture.flattened(self.screen.layout.ratio);
-        }
-        pane.add_legend(&mut picture, self.tab == Tab::Look);
-        let picture = pane.with_base_beside(
-            picture,
-            self.pose(0.0),
-            if detail == Detail::Still { 250_000.0 } else { 25_000.0 },
-        );
-        self.screen.heat = heat;
+        drop(tableau);
+        self.draw_selection(&mut picture);
+        self.screen.heat = Some(heats);
         picture
+    }
+
+    fn draw_selection(&self, picture: &mut Picture) {
+        let (handles, theme) = (self.handles(), self.theme());
+        let selected = self.hand.selected.filter(|_| handles.is_some() || self.hand.is_busy());
+        for index in self.hand.hovered.map(|(index, _)| index).into_iter().chain(selected) {
+            let camera = self.camera();
+            picture.lines(self.outlines.paths(&camera, Some(index)), theme.target, 3.5 * camera.pen());
+        }
+        if let Some(handles) = handles {
+            if self.hand.is_busy() {
+                handles.draw_bounds(picture, theme);
+            }
+            handles.draw(picture, theme);
+        }
     }
 
     /// The stills that have waited longest, so that all keep up while the weights change.
     fn next_stills(&mut self, most: usize) -> Vec<(usize, Picture)> {
-        let (Layout { still: side, ratio, .. }, times) = (self.screen.layout, filmstrip::times(&self.stack));
+        let (Layout { still: side, ratio, .. }, stills) = (self.screen.layout, self.timeline.stills());
         let queue = &mut self.screen.stale_stills;
         if !std::mem::replace(&mut self.screen.stills_are_queued, true) {
-            let fresh: Vec<usize> = (0..times.len()).filter(|index| !queue.contains(index)).collect();
+            let fresh: Vec<usize> = (0..stills.len()).filter(|index| !queue.contains(index)).collect();
             queue.extend(fresh);
         }
-        queue.retain(|&index| index < times.len() && side > 0.0);
+        queue.retain(|&index| index < stills.len() && side > 0.0);
         let due: Vec<usize> = queue.drain(..most.min(queue.len())).collect();
-        let cells = (side * ratio).min(if self.training.is_running() { 64.0 } else { 160.0 }).powi(2);
-        let view =
-            View { particles: false, outlines: false, lines: self.scene.view.lines, ..View::default() };
-        let pane = |index: usize| self.pane(times[index], Camera::new(side, side), Detail::Thumbnail);
-        let still = |index: usize| Pane { view: &view, ..pane(index) }.picture(cells).flattened(ratio);
+        let fineness = ratio.min(if self.is_training() { 64.0 } else { 160.0 } / side).powi(2);
+        let still = |index: usize| {
+            let view = View { outlines: false, lines: self.scene.view.lines, ..View::default() };
+            let stage = Stage {
+                view,
+                time: stills[index].0,
+                detail: Detail::Thumbnail,
+                legend: false,
+                ..self.stage()
+            };
+            let tableau = self.staged.exhibit.tableau(&stage).main_pane(side);
+            tableau.picture(&tableau.heats(MOVING_WORK, fineness), Some(ratio))
+        };
         due.into_iter().map(|index| (index, still(index))).collect()
     }
 
     fn changed_charts(&mut self) -> [Option<Chart>; 2] {
-        if let Some(kl) = self.kl() {
+        if let Some(kl) = self.kl().filter(|_| self.staged.exhibit.flow().is_none()) {
             self.fit.record(self.training.steps, kl);
         }
         let tick = self.hand.bend.as_ref().map(|bend| bend.tick);

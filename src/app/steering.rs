@@ -1,12 +1,24 @@
 //! When the model trains, and what becomes of the trainer's reports.
 
+use super::App;
+use super::lab::BENCHES;
 use super::protocol::{Length, Order, Plan, Report};
-use super::{App, Runner};
 use crate::scene::Refusal;
 use crate::train::Schedule;
 
 /// Following is given up for a whole schedule if it ends above this KL and well above the last fit's.
 const POOR_FIT: f64 = 0.1;
+
+/// The scene's own trainer comes first, and then those of the experiments.
+pub const TRAINERS: usize = 1 + BENCHES;
+
+/// Whether a schedule that has ended at this KL calls for a whole one. A whole one notes its KL instead.
+pub(super) fn follows_poorly(schedule: Schedule, kl: f64, fitted_kl: &mut f64) -> bool {
+    if schedule == Schedule::Fit {
+        *fitted_kl = kl;
+    }
+    kl > POOR_FIT.max(1.5 * *fitted_kl)
+}
 
 impl App {
     /// Starts one whole schedule for a program, from the present weights, and returns the job's id.
@@ -17,14 +29,20 @@ impl App {
         let usual = Plan::usual(Schedule::Fit, &self.scene.model);
         self.training.paused = false;
         self.end_bypasses();
-        Ok(self.training.start(self.save(), Plan { length: length.unwrap_or(usual.length), ..usual }, true))
+        Ok(self.training.start(
+            self.with_weights(),
+            Plan { length: length.unwrap_or(usual.length), ..usual },
+            true,
+        ))
     }
 
     pub fn set_autotrain(&mut self, on: bool) {
         if std::mem::replace(&mut self.manual, !on) != on {
             return;
         }
+        self.restage();
         if !on {
+            self.lab.cancel();
             self.training.stop_unless_asked();
         } else if !self.training.has_job() && self.stack == self.scene.fresh_stack() {
             self.refit();
@@ -45,30 +63,62 @@ impl App {
         if !self.training.has_job() {
             self.revision += 1;
         }
-        match news.completed.zip(news.completed.and_then(|_| self.kl())) {
-            Some((Schedule::Fit, kl)) => self.fitted_kl = kl,
-            Some((Schedule::Follow, kl)) if kl > POOR_FIT.max(1.5 * self.fitted_kl) && !report.gave_up => {
-                self.refit()
-            }
-            _ => {}
+        let ended = news.completed.and_then(|schedule| Some((schedule, self.kl()?)));
+        if ended.is_some_and(|(schedule, kl)| follows_poorly(schedule, kl, &mut self.fitted_kl))
+            && !report.gave_up
+        {
+            self.refit();
         }
     }
 
-    /// The trainer has been lost and replaced: carry on from the last weights that it reported.
-    pub fn restart_trainer(&mut self) {
-        self.training.restart(self.save());
+    /// What one of the [`TRAINERS`] is to be told.
+    pub fn take_orders(&mut self, trainer: usize) -> Vec<Order> {
+        match trainer.checked_sub(1) {
+            Some(bench) => self.lab.take_orders(bench),
+            None => self.training.take_orders(),
+        }
     }
 
-    /// Does the rest of the page's own job here and now.
+    pub fn hear_from(&mut self, trainer: usize, report: &Report) {
+        match trainer.checked_sub(1) {
+            Some(bench) if self.lab.hear(bench, report, self.fit.survey.as_deref()) => {
+                self.screen.model_changed()
+            }
+            Some(_) => {}
+            None => self.hear(report),
+        }
+    }
+
+    /// A trainer has been lost and replaced: carry on from the last weights that it reported.
+    pub fn restart_trainer(&mut self, trainer: usize) {
+        match trainer.checked_sub(1) {
+            Some(bench) => self.lab.restart(bench),
+            None => self.training.restart(self.with_weights()),
+        }
+    }
+
+    /// Out of sight, nothing trains of its own accord.
+    pub fn suspend(&mut self, suspended: bool) {
+        self.training.suspended = suspended;
+        self.lab.suspend(suspended);
+    }
+
+    pub(super) fn is_training(&self) -> bool {
+        self.training.is_running() || self.lab.is_running()
+    }
+
+    /// Whether anything on the stage has training left to do.
+    pub(super) fn awaits_training(&self) -> bool {
+        (self.training.has_job() && !self.training.benched) || self.lab.has_job()
+    }
+
+    /// Does the rest of the page's own jobs here and now.
     pub(super) fn finish_training(&mut self) {
-        let Some(plan) = self.training.own_plan() else { return };
-        let mut runner = Runner::default();
-        let job = self.training.start(self.save(), plan, true);
-        runner
-            .obey(Order::Start { job, scene: Box::new(self.save()), steps: self.training.steps, plan }, 0.0);
-        runner.obey(Order::Allow(u32::MAX), 0.0);
-        if let Some(report) = runner.work(f64::INFINITY, &|| 0.0) {
-            self.hear(&report);
+        self.lab.finish(self.fit.survey.as_deref());
+        self.screen.model_changed();
+        if self.training.own_plan().is_some() && !self.training.benched {
+            self.restart_trainer(0);
+            self.training.run_here().inspect(|report| self.hear(report));
         }
     }
 
@@ -76,7 +126,7 @@ impl App {
     pub(super) fn begin(&mut self, schedule: Schedule) {
         self.training.stop();
         if !self.scene.target.shapes.is_empty() {
-            self.training.start(self.save(), Plan::usual(schedule, &self.scene.model), false);
+            self.training.start(self.with_weights(), Plan::usual(schedule, &self.scene.model), false);
         }
     }
 
@@ -101,6 +151,8 @@ impl App {
         self.hand.bend = None;
         // A pause that protects a hand edit ends with the weights that it protects.
         self.training.paused &= !std::mem::take(&mut self.paused_for_hand);
+        self.lab.forget();
+        self.restage();
         self.set_time(self.duration());
         self.count_afresh();
         self.refit();

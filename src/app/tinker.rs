@@ -24,6 +24,7 @@ impl App {
     /// Whether the layers are all that their s and t curves say, and a fresh one is exactly the identity.
     pub(super) fn can_tinker(&self) -> bool {
         !self.scene.model.family.profile().curves.is_empty()
+            && self.staged.is_playground
             && self.scene.model.conditioner == Conditioning::Table
     }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Runner;
 use super::protocol::{Length, Order, Plan, Report};
 use crate::scene::Scene;
 use crate::train::{BATCH, Schedule};
@@ -36,6 +37,8 @@ pub struct Training {
     pub paused: bool,
     pub slow: bool,
     pub suspended: bool,
+    /// Whether its model is off the stage, so that there is no hurry.
+    pub benched: bool,
     job: Option<Job>,
     latest: u32,
     /// How far a paused or slow job may go.
@@ -58,7 +61,7 @@ impl Training {
     }
 
     pub fn is_running(&self) -> bool {
-        self.job.as_ref().is_some_and(|job| job.asked || !(self.paused || self.suspended))
+        self.job.as_ref().is_some_and(|job| job.asked || !(self.paused || self.suspended || self.benched))
     }
 
     /// What the page is training of its own accord, unless the user has paused it.
@@ -124,7 +127,7 @@ impl Training {
         let rolled_back = report.rollbacks > job.rollbacks;
         (self.steps, job.seconds, job.rollbacks) = (report.steps, report.seconds, report.rollbacks);
         // A report that crossed a retarget in the post is not the end.
-        let ended = report.finished && report.job == self.latest;
+        let ended = report.progress >= 1.0 && report.job == self.latest;
         let completed = (ended && !job.asked).then_some(job.plan.schedule);
         if ended {
             self.stop();
@@ -145,6 +148,13 @@ impl Training {
         self.orders.push(Order::Start { job: self.latest, scene: Box::new(scene), steps: self.steps, plan });
     }
 
+    /// Carries out the orders that are waiting, to the end of the job, with no worker.
+    pub fn run_here(&mut self) -> Option<Report> {
+        let mut runner = Runner::default();
+        self.orders.drain(..).chain([Order::Allow(u32::MAX)]).for_each(|order| runner.obey(order, 0.0));
+        runner.work(f64::INFINITY, &|| 0.0)
+    }
+
     pub fn stop_if_asked(&mut self) {
         if self.job.as_ref().is_some_and(|job| job.asked) {
             self.stop();
@@ -159,7 +169,7 @@ impl Training {
         let allowance = match &self.job {
             None => 0,
             Some(job) if job.asked => u32::MAX,
-            Some(_) if self.suspended => 0,
+            Some(_) if self.suspended || self.benched => 0,
             Some(_) if self.paused || self.slow => self.credit as u32,
             Some(_) => u32::MAX,
         };

@@ -2,32 +2,39 @@
 
 use super::App;
 use crate::density::BOUND;
-use crate::draw::{Camera, Pixel, Pose};
+use crate::draw::{Camera, Detail, Pixel, Pose, Touch};
 use crate::flow::{Point, Vector};
 use crate::scene::{ZOOM, tidy};
 
 impl App {
-    /// How much of the stage's width, from the left, is the base's.
-    fn base_width(&self) -> f64 {
-        if self.scene.view.pair { self.stage_size()[0] / 2.0 } else { 0.0 }
-    }
-
-    /// The camera of the main pane.
+    /// The camera, in the stage's own pixels, of the pane that the pointer was last over.
     pub fn camera(&self) -> Camera {
-        let [width, height] = self.stage_size();
-        Camera::new(width - self.base_width(), height).aimed(&self.scene.view)
+        self.tableau(Detail::Moving).camera_of(self.hand.tile)
     }
 
-    /// A position on the stage, in the main pane's pixels. Over the base beside it, x is negative.
+    /// The middle of that pane.
+    pub(super) fn middle(&self) -> Pixel {
+        let area = self.tableau(Detail::Moving).tile(self.hand.tile).area;
+        Pixel { x: area.x + area.width / 2.0, y: area.y + area.height / 2.0 }
+    }
+
+    /// The tile at a position, and what a pointer does there.
+    pub(super) fn tile_at(&self, at: Pixel) -> Option<(usize, Touch)> {
+        let tiles = self.tableau(Detail::Moving).tiles;
+        let index = tiles.iter().position(|tile| tile.area.contains(at) && tile.pane().is_some())?;
+        Some((index, tiles[index].touch))
+    }
+
     pub fn pixel_at(&self, [across, down]: [f64; 2]) -> Pixel {
         let [width, height] = self.stage_size();
-        Pixel { x: across * width - self.base_width(), y: down * height }
+        Pixel { x: across * width, y: down * height }
     }
 
-    /// Where a point of the plane is, as shares of the stage's width and height.
+    /// Where the main pane shows a point of the plane, as shares of the stage's width and height.
     pub fn shares_of(&self, point: Point) -> [f64; 2] {
-        let ([width, height], at) = (self.stage_size(), self.camera().to_pixel(point));
-        [(at.x + self.base_width()) / width, at.y / height]
+        let ([width, height], at) =
+            (self.stage_size(), self.tableau(Detail::Moving).camera_of(0).to_pixel(point));
+        [at.x / width, at.y / height]
     }
 
     /// Magnifies by `factor`, and brings the point that was at `from` to `to`.
@@ -38,30 +45,23 @@ impl App {
     }
 
     pub(super) fn pan(&mut self, by: Vector) {
-        self.scene.view.centre = (self.camera().centre + by).map(|at| tidy(at.clamp(-BOUND, BOUND))).into();
+        self.scene.view.centre =
+            (Point::from(self.scene.view.centre) + by).map(|at| tidy(at.clamp(-BOUND, BOUND))).into();
         self.revision += 1;
         self.screen.time_changed();
     }
 
-    pub(super) fn pose(&self, time: f64) -> Pose<'_> {
-        Pose::new(self.folding(), self.scene.base, time)
+    pub(super) fn pose(&self, tile: usize) -> Option<Pose<'_>> {
+        self.tableau(Detail::Moving).tile(tile).pane().map(|pane| pane.pose)
     }
 
     /// Puts the probe on the point that the stage shows at this position.
     pub(super) fn probe_at(&mut self, at: Pixel) {
-        let camera = self.camera();
-        let (time, point) = match at.x < 0.0 && self.scene.view.pair {
-            true => (
-                0.0,
-                Camera::new(camera.width, camera.height).to_plane(Pixel { x: at.x + camera.width, ..at }),
-            ),
-            false => (self.time(), camera.to_plane(at)),
-        };
-        let mut points = [point];
-        self.pose(time).locate(&mut points);
-        self.stack.inverse::<f64>(&mut points, time);
+        let tile = self.tile_at(at).map_or(self.hand.tile, |(tile, _)| tile);
+        let point = self.tableau(Detail::Moving).camera_of(tile).to_plane(at);
+        let origin = self.pose(tile).and_then(|pose| pose.origins(&mut [point]).pop());
         self.scene.view.probe =
-            Some(points[0].into()).filter(|start: &[f64; 2]| start.iter().all(|z| z.is_finite()));
+            origin.map(|z| [z.x, z.y]).filter(|start| start.iter().all(|z| z.is_finite()));
         self.screen.overlay_changed();
     }
 }

@@ -6,7 +6,7 @@ use crate::flow::Vector;
 use crate::scene::Frame;
 
 /// About four round values between two ends, each with its label.
-fn ticks([low, high]: [f64; 2]) -> Vec<(f64, String)> {
+pub(super) fn ticks([low, high]: [f64; 2]) -> Vec<(f64, String)> {
     let power = ((high - low) / 5.0).log10().floor();
     let pitches = [1.0, 2.0, 5.0, 10.0].map(|lead| lead * 10_f64.powf(power));
     let largest = low.abs().max(high.abs());
@@ -31,7 +31,7 @@ fn ticks([low, high]: [f64; 2]) -> Vec<(f64, String)> {
 pub(super) fn draw(picture: &mut Picture, pane: &Pane, shape: &Shape) {
     let Shape::Ink { source: Some(Source::Table { columns, edges, points }), .. } = shape else { return };
     let (frame, camera, theme, pen) = (Frame::of(shape), &pane.camera, pane.theme, pane.camera.pen());
-    let em = (15.0 * pen).max(12.0);
+    let em = pane.em;
     // Shares of the rectangle, and then ems beyond it.
     let at = |[x, y]: [f64; 2], out: [f64; 2]| {
         let inside = Vector::new(2.0 * x - 1.0, 2.0 * y - 1.0).component_mul(&frame.half);

@@ -40,7 +40,17 @@ impl Camera {
 
     /// This camera, panned and zoomed as a view asks.
     pub fn aimed(self, view: &View) -> Self {
-        Self { centre: view.centre.into(), scale: self.scale * view.zoom, ..self }
+        Self { centre: self.centre + Vector::from(view.centre), scale: self.scale * view.zoom, ..self }
+    }
+
+    /// With `centre` in the middle, and the shorter side showing `reach` each way from it.
+    pub fn framing(self, centre: Point, reach: f64) -> Self {
+        Self { centre, scale: self.width.min(self.height) / (2.0 * reach), ..self }
+    }
+
+    /// At another size, with as much of the plane along the shorter side.
+    pub fn resized(self, width: f64, height: f64) -> Self {
+        Self::new(width, height).framing(self.centre, self.width.min(self.height) / (2.0 * self.scale))
     }
 
     #[inline]
@@ -70,5 +80,10 @@ impl Camera {
     pub fn pen(&self) -> f64 {
         let size = self.width.min(self.height) / 530.0;
         size.max(size.powf(0.75))
+    }
+
+    /// The size of lettering.
+    pub fn em(&self) -> f64 {
+        (15.0 * self.pen()).max(13.0)
     }
 }

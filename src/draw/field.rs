@@ -3,13 +3,13 @@
 
 use std::rc::Rc;
 
-use super::{Align, Colour, Mark, Pane, Picture, Pixel, Raster, Theme, grid};
+use super::grid::CELLS;
+use super::{Align, Colour, Mark, Pane, Picture, Pixel, Raster, Theme};
 use crate::flow::{Lane, Mapped, Point};
 use crate::measure::stretch;
 use crate::scene::Field;
 
 const SHADES: usize = 512;
-const CHECKER_CELL: f64 = 0.4;
 /// Below this log-density of the base, a map has had no data to learn from, and is not coloured.
 const UNCHARTED: f64 = -8.0;
 
@@ -79,9 +79,9 @@ impl Shader {
         pixels.extend(points.iter().zip(&origins).map(|(&point, origin)| {
             let colour =
                 if pane.view.density { self.colour_at(pane, point, origin) } else { pane.theme.paper };
-            let on_sheet = origin.x.abs().max(origin.y.abs()) < grid::REACH;
-            let dark =
-                ((origin.x / CHECKER_CELL).floor() + (origin.y / CHECKER_CELL).floor()) as i32 % 2 == 0;
+            let cell = pane.sheet / (CELLS / 2) as f64;
+            let on_sheet = origin.x.abs().max(origin.y.abs()) < pane.sheet;
+            let dark = ((origin.x / cell).floor() + (origin.y / cell).floor()) as i32 % 2 == 0;
             if pane.view.checker && on_sheet && dark { colour.mix(pane.theme.ink, 0.4).0 } else { colour.0 }
         }));
     }
@@ -99,7 +99,7 @@ impl Shader {
             _ if charted == 0.0 || charted.is_nan() => pane.theme.paper,
             Field::Determinant => faded(-origin.log_det),
             Field::Stretch => {
-                faded(stretch(&pose.stack.jacobian(Point::new(origin.x, origin.y), pose.time)).log10())
+                faded(stretch(&pose.map.jacobian(Point::new(origin.x, origin.y), pose.time)).log10())
             }
         }
     }
@@ -107,7 +107,7 @@ impl Shader {
 
 /// The legend, at the top right below a line of text.
 pub(super) fn draw_legend(picture: &mut Picture, pane: &Pane) {
-    let (field, theme, em) = (pane.view.field, pane.theme, (15.0 * pane.camera.pen()).max(13.0));
+    let (field, theme, em) = (pane.view.field, pane.theme, pane.em);
     let ((name, ticks), [low, high]) = (field.legend(), field.range());
     let mut legend = Picture::blank(12.4 * em, 4.0 * em, theme.paper.faded(0.8));
     let pixels: Vec<_> = Shader::new(field, theme).shades.iter().map(|shade| shade.0).collect();

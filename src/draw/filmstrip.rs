@@ -1,37 +1,25 @@
 //! The plane after each coupling, as small pictures.
 
 use super::{Align, Camera, Mark, Outlines, Picture, Pixel, Theme};
-use crate::flow::Stack;
 
-/// The time of each still: the base, then the end of every coupling.
-pub fn times(stack: &Stack) -> Vec<f64> {
-    let ends = stack.layers.iter().enumerate().filter(|(_, layer)| layer.coupling().is_some());
-    [0.0].into_iter().chain(ends.map(|(index, _)| index as f64 + 1.0)).collect()
-}
-
-pub fn label(index: usize) -> String {
-    if index == 0 { "base".into() } else { index.to_string() }
-}
-
-/// Lays out stills in rows of a like length, as one figure. `still` draws the one at a time through a camera.
-pub fn figure(times: &[f64], width: f64, theme: &Theme, still: impl Fn(f64, Camera) -> Picture) -> Picture {
-    let rows = times.len().div_ceil(if times.len() > 24 { 11 } else { 6 });
-    let columns = times.len().div_ceil(rows);
+/// Lays out stills in rows of a like length, as one figure. `still` draws the one at a time, with a side.
+pub fn figure(
+    stills: &[(f64, &str)],
+    width: f64,
+    theme: &Theme,
+    still: &dyn Fn(f64, f64) -> Picture,
+) -> Picture {
+    let rows = stills.len().div_ceil(if stills.len() > 24 { 11 } else { 6 });
+    let columns = stills.len().div_ceil(rows);
     let pitch = width / columns as f64;
     let (gap, side) = (0.02 * pitch, 0.96 * pitch);
     let mut figure = Picture::blank(width, pitch * rows as f64, theme.paper);
-    for (index, &time) in times.iter().enumerate() {
-        let mut picture = still(time, Camera::new(side, side));
+    for (index, &(time, label)) in stills.iter().enumerate() {
+        let mut picture = still(time, side);
         let border =
             [(0.0, 0.0), (side, 0.0), (side, side), (0.0, side), (0.0, 0.0)].map(|(x, y)| Pixel { x, y });
         picture.lines(vec![border.into()], theme.muted.faded(0.5), side / 150.0);
-        picture.text(
-            label(index),
-            Pixel { x: 0.04 * side, y: 0.11 * side },
-            0.085 * side,
-            Align::Start,
-            theme.ink,
-        );
+        picture.text(label, Pixel { x: 0.04 * side, y: 0.11 * side }, 0.085 * side, Align::Start, theme.ink);
         figure.inset((index % columns) as f64 * pitch + gap, (index / columns) as f64 * pitch + gap, picture);
     }
     figure

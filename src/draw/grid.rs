@@ -1,14 +1,13 @@
 //! The warped grid: lines of the base, carried along, subdivided until smooth and faded where they
 //! would only clutter.
 
-use std::f64::consts::TAU;
-
-use super::{Detail, Pane, Path, Picture, Pixel};
+use super::{Colour, Detail, Pane, Path, Picture, Pixel, on_circle};
 use crate::flow::Point;
 use crate::scene::GridKind;
 
-/// The sheet covers this far each way from the base's centre.
-pub(super) const REACH: f64 = 2.4;
+/// The usual sheet covers this far each way from the base's centre.
+pub const SHEET: f64 = 2.4;
+pub(super) const CELLS: usize = 12;
 const MOST_HALVINGS: usize = 8;
 /// Lines are grouped into this many strengths, since a painter's cost is in its changes of style.
 const STRENGTHS: usize = 6;
@@ -22,15 +21,14 @@ struct Node {
 }
 
 /// The warp and the weft, as polylines in the base.
-fn threads(kind: GridKind, cells: usize, pieces: usize) -> [Vec<Vec<Point>>; 2] {
+fn threads(kind: GridKind, reach: f64, cells: usize, pieces: usize) -> [Vec<Vec<Point>>; 2] {
     let family = |lines: std::ops::RangeInclusive<usize>, pieces: usize, at: &dyn Fn(f64, f64) -> Point| {
         let line =
             |line| (0..=pieces).map(|i| at(line as f64 / cells as f64, i as f64 / pieces as f64)).collect();
         lines.map(line).collect()
     };
-    let side = |share: f64| (2.0 * share - 1.0) * REACH;
-    let polar =
-        |radius: f64, turns: f64| Point::new((turns * TAU).cos(), (turns * TAU).sin()) * radius * REACH;
+    let side = |share: f64| (2.0 * share - 1.0) * reach;
+    let polar = |radius: f64, turns: f64| on_circle(radius * reach, turns);
     match kind {
         GridKind::Square => [
             family(0..=cells, pieces, &|line, along| Point::new(side(line), side(along))),
@@ -81,38 +79,44 @@ fn trace(pane: &Pane, line: Vec<Point>, tolerance: f64) -> Vec<Node> {
 }
 
 /// From 1 where the base has mass and the line is slack, to 0 where it is stretched to a wisp.
-fn strength(from: &Node, to: &Node, scale: f64) -> f64 {
-    let stretch = from.shown.distance(to.shown) / scale / (to.start - from.start).norm();
-    let mass = 1.0 / (1.0 + (to.start.coords.norm_squared() / 9.0).powi(2));
+fn strength(from: &Node, to: &Node, pane: &Pane) -> f64 {
+    let stretch = from.shown.distance(to.shown) / pane.camera.scale / (to.start - from.start).norm();
+    let has_base = pane.view.density || pane.view.particles || pane.view.outlines;
+    let mass = if has_base { 1.0 / (1.0 + (to.start.coords.norm_squared() / 9.0).powi(2)) } else { 1.0 };
     mass / (1.0 + (stretch / 7.0).powi(2)).sqrt()
 }
 
-pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
-    let pen = pane.camera.pen();
-    let (cells, pieces, width, tolerance) = match pane.detail {
-        Detail::Thumbnail => (6, 12, (pane.camera.height / 200.0).max(0.7), 0.4),
-        Detail::Moving => (12, 24, 1.4 * pen, 0.6 * pen),
-        Detail::Still => (12, 48, 1.4 * pen, 0.2),
-    };
-    for (lines, colour) in
-        threads(pane.view.lines, cells, pieces).into_iter().zip([pane.theme.warp, pane.theme.weft])
-    {
-        let mut by_strength: [Vec<Path>; STRENGTHS + 1] = Default::default();
-        for line in lines {
-            let mut last_level = 0;
-            for ends in trace(pane, line, tolerance).windows(2) {
-                let seen = ends.iter().all(|end| pane.camera.sees(end.shown, pane.camera.height));
-                let level = if seen { strength(&ends[0], &ends[1], pane.camera.scale) } else { 0.0 };
-                let level = (level * STRENGTHS as f64).round() as usize;
-                match by_strength[level].last_mut() {
-                    Some(path) if level == last_level => path.push(ends[1].shown),
-                    _ => by_strength[level].push(vec![ends[0].shown, ends[1].shown]),
+impl Pane<'_> {
+    /// The sheet as the pose has carried it: warp and weft in these colours, and `weight` times as thick as usual.
+    pub fn draw_grid(&self, picture: &mut Picture, colours: [Colour; 2], weight: f64) {
+        let pen = self.camera.pen();
+        let (cells, pieces, width, tolerance) = match self.detail {
+            Detail::Thumbnail => (CELLS / 2, 12, (self.camera.height / 200.0).max(0.7), 0.4),
+            Detail::Moving => (CELLS, 24, 1.4 * pen, 0.6 * pen),
+            Detail::Still => (CELLS, 48, 1.4 * pen, 0.2),
+        };
+        for (lines, colour) in threads(self.view.lines, self.sheet, cells, pieces).into_iter().zip(colours) {
+            let mut by_strength: [Vec<Path>; STRENGTHS + 1] = Default::default();
+            for line in lines {
+                let mut last_level = 0;
+                for ends in trace(self, line, tolerance).windows(2) {
+                    let seen = ends.iter().all(|end| self.camera.sees(end.shown, self.camera.height));
+                    let level = if seen { strength(&ends[0], &ends[1], self) } else { 0.0 };
+                    let level = (level * STRENGTHS as f64).round() as usize;
+                    match by_strength[level].last_mut() {
+                        Some(path) if level == last_level => path.push(ends[1].shown),
+                        _ => by_strength[level].push(vec![ends[0].shown, ends[1].shown]),
+                    }
+                    last_level = level;
                 }
-                last_level = level;
             }
-        }
-        for (level, paths) in by_strength.into_iter().enumerate().skip(1) {
-            picture.lines(paths, colour.faded(pane.emphasis() * level as f64 / STRENGTHS as f64), width);
+            for (level, paths) in by_strength.into_iter().enumerate().skip(1) {
+                picture.lines(
+                    paths,
+                    colour.faded(self.emphasis() * level as f64 / STRENGTHS as f64),
+                    weight * width,
+                );
+            }
         }
     }
 }

@@ -63,3 +63,17 @@ impl Handles {
         );
     }
 }
+
+/// An exhibit's own handles, as rings. The one that the arrows move is filled.
+pub fn draw_points(
+    picture: &mut Picture,
+    camera: &Camera,
+    theme: &Theme,
+    points: &[Point],
+    chosen: Option<usize>,
+) {
+    let mut centres = camera.path(points);
+    picture.dots(centres.clone(), theme.target, 9.0 * camera.pen());
+    chosen.filter(|&chosen| chosen < centres.len()).map(|chosen| centres.remove(chosen));
+    picture.dots(centres, theme.paper, 5.5 * camera.pen());
+}

@@ -27,9 +27,10 @@ impl Heat {
         self.raster.pixels.len() == self.raster.width * self.raster.height
     }
 
-    /// Computes whole rows until about `cells` more are done.
-    pub fn advance(&mut self, pane: &Pane, cells: usize) {
+    /// Computes whole rows until about `cells` more are done, and says how many that was.
+    pub fn advance(&mut self, pane: &Pane, cells: usize) -> usize {
         let Raster { width, height, ref mut pixels } = self.raster;
+        let before = pixels.len();
         let camera = &pane.camera;
         let (across, down) = (camera.width / width as f64, camera.height / height as f64);
         let mut points = vec![Point::origin(); width];
@@ -39,12 +40,13 @@ impl Heat {
                 *point = Point::new(first.x + column as f64 * (across / camera.scale), first.y);
             }
             self.shader.shade(pane, &mut points, pixels);
+            // A map with no inverse gives no colours.
+            pixels.resize((row + 1) * width, pane.theme.paper.0);
         }
+        pixels.len() - before
     }
 
-    /// Computes whatever is left.
-    pub fn finish(mut self, pane: &Pane) -> Rc<Raster> {
-        self.advance(pane, usize::MAX / 2);
+    pub fn into_raster(self) -> Rc<Raster> {
         Rc::new(self.raster)
     }
 }

@@ -1,5 +1,6 @@
 //! Scene and time → a picture that canvas and SVG both paint. Nothing here keeps state or a clock.
 
+mod area;
 mod axes;
 mod camera;
 pub mod charts;
@@ -8,24 +9,34 @@ mod field;
 pub mod filmstrip;
 mod flatten;
 mod grid;
-mod handles;
+pub mod handles;
 mod heat;
 mod marginals;
+mod notes;
 mod outline;
+mod pane;
 mod particles;
 mod picture;
 mod pose;
 mod probe;
-mod stage;
 mod svg;
+mod tableau;
 mod theme;
+mod timed;
+mod timeline;
 
+pub use area::Area;
 pub use camera::{Camera, Pixel};
+pub use grid::SHEET;
 pub use handles::{Grip, Handles};
 pub use heat::Heat;
+pub use notes::{circle, on_circle, sampled};
 pub use outline::Outlines;
+pub use pane::{Detail, Pane};
 pub use picture::{Align, Colour, FONT, Mark, Path, Picture, Raster};
 pub use pose::{Folding, Pose};
 pub use probe::Trace;
-pub use stage::{Detail, Pane};
+pub use tableau::{Heats, TITLE_HEIGHT, Tableau, Tile, Touch};
 pub use theme::Theme;
+pub use timed::{Formula, TimedMap, UNMOVED};
+pub use timeline::{Beat, Timeline, coupling_seconds};

@@ -3,9 +3,9 @@
 
 use std::f64::consts::TAU;
 
-use super::{Align, Colour, Pane, Picture, Pixel};
+use super::{Align, Colour, Pane, Picture, Pixel, circle, on_circle};
 use crate::density::{Base, Shape, Source, seeded};
-use crate::flow::{Point, Quad};
+use crate::flow::Point;
 
 const COUNT: usize = 800;
 const HUES: usize = 16;
@@ -20,7 +20,8 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
     let starts: Vec<Point> = (0..COUNT).map(|_| sample()).collect();
     let mut ends = starts.clone();
     if target.is_some() {
-        pose.stack.inverse::<Quad>(&mut ends, pose.stack.duration());
+        let origins = pose.map.origins(&starts, pose.time + pose.remaining);
+        ends = origins.iter().map(|origin| Point::new(origin.x, origin.y)).collect();
     }
     pose.carry(&mut ends);
 
@@ -47,10 +48,6 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
     }
 }
 
-fn on_circle(radius: f64, turns: f64) -> Point {
-    Point::new((turns * TAU).cos(), (turns * TAU).sin()) * radius
-}
-
 /// The base's mass within a radius of its centre, by the midpoint rule.
 fn mass_within(base: Base, radius: f64) -> f64 {
     const STEPS: usize = 40;
@@ -64,11 +61,9 @@ fn mass_within(base: Base, radius: f64) -> f64 {
 
 /// Rings, each labelled with the share of samples that it holds and the share of the base.
 fn compare_with_base(picture: &mut Picture, pane: &Pane, samples: &[Point]) {
-    let (camera, ink) = (&pane.camera, pane.theme.ink);
-    let em = (15.0 * camera.pen()).max(12.0);
+    let ink = pane.theme.ink;
     for radius in [1.0, 2.0] {
-        let ring: Vec<Point> = (0..=96).map(|step| on_circle(radius, f64::from(step) / 96.0)).collect();
-        picture.dashes(vec![camera.path(&ring)], ink, 1.8 * camera.pen());
+        pane.dashed(picture, &circle(radius), ink);
         let inside =
             samples.iter().filter(|sample| sample.coords.norm() <= radius).count() as f64 / COUNT as f64;
         let words = format!(
@@ -76,9 +71,7 @@ fn compare_with_base(picture: &mut Picture, pane: &Pane, samples: &[Point]) {
             100.0 * inside,
             100.0 * mass_within(pane.pose.base, radius)
         );
-        let mut label = Picture::blank(11.6 * em, 1.4 * em, pane.theme.paper.faded(0.9));
-        label.text(words, Pixel { x: label.width / 2.0, y: 1.05 * em }, em, Align::Middle, ink);
-        let foot = camera.to_pixel(Point::new(0.0, -radius));
-        picture.inset(foot.x - label.width / 2.0, foot.y + 0.2 * em, label);
+        let below = Point::new(0.0, -radius - 0.9 * pane.em / pane.camera.scale);
+        pane.label(picture, &words, below, Align::Middle, ink);
     }
 }

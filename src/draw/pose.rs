@@ -1,9 +1,10 @@
-//! A stack at one instant, as it is shown: with swaps folded away, or turning the sheet over.
+//! A map at one instant, as it is shown: a stack has its swaps folded away, or turning the sheet over.
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
+use super::{Beat, TimedMap, Timeline, coupling_seconds};
 use crate::density::Base;
-use crate::flow::{Lane, Mapped, Point, Quad, Stack, pack};
+use crate::flow::{Mapped, Point, Stack};
 use crate::scene::Swaps;
 
 /// The eye's height above the turning sheet, in units of the plane.
@@ -43,6 +44,21 @@ impl Folding<'_> {
         (0..time.ceil() as usize).rev().find(|&layer| !self.hides(layer)).unwrap_or_else(first)
     }
 
+    /// A beat for each layer, and a numbered still after each coupling.
+    pub fn timeline(&self) -> Timeline {
+        let (seconds, mut number) = (coupling_seconds(self.stack.couplings().count()), 0);
+        let beat = |(index, layer): (usize, &crate::flow::Layer)| match layer.coupling() {
+            Some(_) => {
+                number += 1;
+                Beat::new(seconds, number.to_string())
+            }
+            None if self.hides(index) => Beat { seconds: 0.0, still: None },
+            None if layer.is_swap() => Beat { seconds: (2.0 * seconds).min(1.5), still: None },
+            None => Beat { seconds, still: None },
+        };
+        Timeline { start: "base", beats: self.stack.layers.iter().enumerate().map(beat).collect() }
+    }
+
     /// A few words on what the picture shows at `time`.
     pub fn caption(&self, time: f64) -> String {
         let (layers, current) = (&self.stack.layers, self.current(time));
@@ -63,9 +79,11 @@ impl Folding<'_> {
 
 #[derive(Clone, Copy)]
 pub struct Pose<'a> {
-    pub stack: &'a Stack,
+    pub map: &'a dyn TimedMap,
     pub base: Base,
     pub time: f64,
+    /// The time from here to the map's end.
+    pub remaining: f64,
     pub mirrored: bool,
     /// The sine and cosine of the angle through which the sheet has turned, during a swap.
     turn: Option<(f64, f64)>,
@@ -76,7 +94,12 @@ impl<'a> Pose<'a> {
         let (stack, layer) = (folding.stack, time as usize);
         let turning = time.fract() > 0.0 && stack.layers[layer].is_swap() && !folding.hides(layer);
         let turn = turning.then(|| (PI * time.fract()).sin_cos());
-        Self { stack, base, time, mirrored: folding.mirrors(layer), turn }
+        Self { mirrored: folding.mirrors(layer), turn, ..Self::of(stack, base, time, stack.duration()) }
+    }
+
+    /// Of a map that has no swaps to fold, and ends at `duration`.
+    pub fn of(map: &'a dyn TimedMap, base: Base, time: f64, duration: f64) -> Self {
+        Self { map, base, time, remaining: duration - time, mirrored: false, turn: None }
     }
 
     /// Mid-turn the picture is of a tilted sheet, and claims no density.
@@ -86,7 +109,7 @@ impl<'a> Pose<'a> {
 
     /// Moves base points to where the picture shows them.
     pub fn carry(&self, points: &mut [Point]) {
-        self.stack.forward::<Quad>(points, self.time);
+        self.map.carry(points, self.time);
         self.mirror(points);
         if let Some((sin, cos)) = self.turn {
             in_diagonal_axes(points, |along, across| {
@@ -96,7 +119,7 @@ impl<'a> Pose<'a> {
         }
     }
 
-    /// Moves points of the picture to the stack's own coordinates at this time.
+    /// Moves points of the picture to the map's own coordinates at this time.
     pub fn locate(&self, points: &mut [Point]) {
         if let Some((sin, cos)) = self.turn {
             in_diagonal_axes(points, |along, across| {
@@ -111,19 +134,13 @@ impl<'a> Pose<'a> {
     /// The model's log-density at points of the picture.
     pub fn log_density(&self, points: &mut [Point]) -> Vec<f64> {
         self.locate(points);
-        self.base.pushed::<Quad>(self.stack, self.time, points)
+        self.map.log_density(self.base, points, self.time)
     }
 
     /// The base points that the picture shows at these points, each with log |det| of the way back.
     pub fn origins(&self, points: &mut [Point]) -> Vec<Mapped<f64>> {
         self.locate(points);
-        let mut lanes = pack::<Quad>(points);
-        self.stack.to_base(&mut lanes, self.time);
-        let one = |index: usize| {
-            let (Mapped { x, y, log_det }, lane) = (lanes[index / 4], index % 4);
-            Mapped { x: x.get(lane), y: y.get(lane), log_det: log_det.get(lane) }
-        };
-        (0..points.len()).map(one).collect()
+        self.map.origins(points, self.time)
     }
 
     pub(super) fn mirror(&self, points: &mut [Point]) {

@@ -2,7 +2,7 @@
 
 use super::picture::closed;
 use super::{Folding, Pane, Picture, Pose};
-use crate::flow::{Point, Vector, pack};
+use crate::flow::{Point, Stack, Vector, pack};
 use crate::scene::Swaps;
 
 /// Half the side of the square that is carried along.
@@ -18,7 +18,8 @@ pub struct Trace {
 impl Trace {
     pub fn of(pose: &Pose, start: Point) -> Self {
         let (mut point, mut log_dets) = (pack::<f64>(&[start]), Vec::new());
-        for (index, layer) in pose.stack.layers.iter().enumerate().take(pose.time.ceil() as usize) {
+        let layers = pose.map.stack().map_or(&[][..], |stack| &stack.layers);
+        for (index, layer) in layers.iter().enumerate().take(pose.time.ceil() as usize) {
             layer.to_target(&mut point, (pose.time - index as f64).min(1.0));
             if layer.coupling().is_some() {
                 log_dets.push(std::mem::take(&mut point[0].log_det));
@@ -34,11 +35,11 @@ impl Trace {
 }
 
 /// Where the point is after each layer, in the axes that the picture has now.
-fn way(pose: &Pose, start: Point) -> Vec<Point> {
-    let (folded, mut point) = (Folding { stack: pose.stack, swaps: Swaps::Folded }, pack::<f64>(&[start]));
+fn way(pose: &Pose, stack: &Stack, start: Point) -> Vec<Point> {
+    let (folded, mut point) = (Folding { stack, swaps: Swaps::Folded }, pack::<f64>(&[start]));
     let mut mirrored = pose.mirrored ^ folded.mirrors(pose.time as usize) ^ folded.mirrors(0);
     let mut way = Vec::new();
-    for layer in pose.stack.layers.iter().map(Some).chain([None]) {
+    for layer in stack.layers.iter().map(Some).chain([None]) {
         let (x, y) = (point[0].x, point[0].y);
         way.push(if mirrored { Point::new(y, x) } else { Point::new(x, y) });
         if let Some(layer) = layer {
@@ -65,8 +66,8 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane, start: Point, with_way: b
         |step: usize| start + corners[step / 16].lerp(&corners[step / 16 + 1], (step % 16) as f64 / 16.0);
     let mut carried: Vec<Point> = [start].into_iter().chain((0..64).map(edge)).collect();
     pane.pose.carry(&mut carried);
-    let stops =
-        if with_way && !pane.pose.is_turning() { camera.path(&way(&pane.pose, start)) } else { Vec::new() };
+    let stack = pane.pose.map.stack().filter(|_| with_way && !pane.pose.is_turning());
+    let stops = stack.map_or(Vec::new(), |stack| camera.path(&way(&pane.pose, stack, start)));
     rimmed(stops.clone(), 1.8);
     rimmed(closed(camera.path(&carried[1..])), 2.4);
     picture.dots(stops, theme.ink, 2.6 * pen);

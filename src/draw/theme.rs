@@ -17,6 +17,11 @@ pub struct Theme {
 }
 
 impl Theme {
+    /// The model's colour, strong enough for a thin line or for lettering.
+    pub fn model_ink(&self) -> Colour {
+        self.model.mix(self.ink, 0.3)
+    }
+
     /// Builds a theme by asking for each role's colour by name.
     pub fn from_roles(colour: impl Fn(&str) -> Colour) -> Self {
         Self {

@@ -11,6 +11,9 @@ use super::{
 };
 
 pub const MOST_COUPLINGS: usize = 64;
+/// Beyond the last, rounding spoils what finer strips would gain.
+pub const STRIPS: std::ops::RangeInclusive<usize> = 4..=256;
+const USUAL_STRIPS: usize = 128;
 /// The golden section of a half turn, so that no two couplings slide along the same line.
 const TURN: f32 = 0.381_966 * PI;
 
@@ -24,6 +27,30 @@ pub struct Architecture {
     pub knots: usize,
     /// Units in each of an MLP's two hidden layers.
     pub width: usize,
+    #[serde(skip_serializing_if = "Method::is_usual")]
+    pub method: Method,
+    /// Of the constructed flow.
+    #[serde(skip_serializing_if = "is_usual_strips")]
+    pub strips: usize,
+}
+
+/// Where the flow comes from. The other choices describe the trained one, even beside a constructed one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    #[default]
+    Train,
+    Construct,
+}
+
+impl Method {
+    fn is_usual(&self) -> bool {
+        *self == Self::Train
+    }
+}
+
+fn is_usual_strips(strips: &usize) -> bool {
+    *strips == USUAL_STRIPS
 }
 
 /// What stands between couplings.
@@ -74,6 +101,8 @@ impl Default for Architecture {
             conditioner,
             knots: KNOTS,
             width: 16,
+            method: Method::Train,
+            strips: USUAL_STRIPS,
         }
     }
 }
@@ -87,6 +116,9 @@ impl Architecture {
         };
         between(self.couplings, "couplings", MOST_COUPLINGS)?;
         between(self.width, "hidden units", MOST_WIDTH)?;
+        if !STRIPS.contains(&self.strips) {
+            return Err(format!("The model asks for {} strips. Choose between 4 and 256.", self.strips));
+        }
         if !KNOT_COUNTS.contains(&self.knots) {
             return Err(format!("The model asks for {} knots. Choose 5, 9, 17, 33, 65 or 129.", self.knots));
         }

@@ -18,7 +18,7 @@ mod stack;
 mod table;
 mod unroll;
 
-pub use architecture::{Architecture, Conditioning, MOST_COUPLINGS, Mixing};
+pub use architecture::{Architecture, Conditioning, MOST_COUPLINGS, Method, Mixing, STRIPS};
 pub use conditioner::Conditioner;
 pub(crate) use conditioner::read;
 pub use coupling::{Coupling, Plot};

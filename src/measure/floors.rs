@@ -38,6 +38,10 @@ impl Floors {
         None
     }
 
+    pub fn are_proved(base: Base, model: &Architecture) -> bool {
+        Self { unmixed: 0.0, area_preserving: 0.0 }.proven(base, model).is_some()
+    }
+
     /// The highest floor that is proved for this model, if any is.
     pub fn proven(&self, base: Base, model: &Architecture) -> Option<f64> {
         match (base, model.family, model.mixing) {

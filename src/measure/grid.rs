@@ -13,8 +13,7 @@ pub struct MassGrid {
 impl MassGrid {
     /// Where [`MassGrid::new`] wants the density: the centres of `side` × `side` cells.
     pub fn centres(side: usize) -> Vec<Point> {
-        let at = |index: usize| BOUND * ((2 * index + 1) as f64 / side as f64 - 1.0);
-        (0..side * side).map(|index| Point::new(at(index % side), at(index / side))).collect()
+        super::lattice(BOUND, side)
     }
 
     /// From the log-density at each of [`MassGrid::centres`], by the midpoint rule.

@@ -13,6 +13,11 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// The mean as a KL is shown: noise cannot take it below zero, and weights that overflow give the largest number.
+    pub fn shown(self) -> f64 {
+        if self.mean.is_nan() { f64::MAX } else { self.mean.clamp(0.0, f64::MAX) }
+    }
+
     pub fn of(values: &[f64]) -> Self {
         let count = values.len() as f64;
         let mean = values.iter().sum::<f64>() / count;

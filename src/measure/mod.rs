@@ -12,4 +12,4 @@ pub use floors::Floors;
 pub use grid::MassGrid;
 pub use kl::{Estimate, Yardstick};
 pub use maps::{MapErrors, lattice, pushed_masses};
-pub use survey::{Survey, stretch};
+pub use survey::{Distances, Survey, stretch};

@@ -1,23 +1,40 @@
-//! A target with its density tabulated over the working square, for whatever cannot wait for exact values.
+//! A target with what models are measured by: a table of its density, samples and floors, each made when first needed.
 
 use std::cell::OnceCell;
 
-use super::MassGrid;
-use crate::density::{BOUND, Target};
-use crate::flow::{Jacobian, Point};
+use super::{Bracket, Estimate, Floors, MassGrid, Yardstick};
+use crate::density::{BOUND, Base, Target};
+use crate::flow::{Architecture, Jacobian, Point, Quad, Stack};
+
+#[derive(Clone, Copy)]
+pub struct Distances {
+    pub total_variation: f64,
+    pub beta: [f64; 2],
+}
 
 pub struct Survey {
     pub target: Target,
     /// Cells along each side of the table.
     pub side: usize,
+    /// During a drag, fewer samples and cells are used.
+    pub hasty: bool,
     log_densities: OnceCell<Vec<f64>>,
+    yardstick: OnceCell<Yardstick>,
+    floors: OnceCell<Option<Floors>>,
 }
 
 impl Survey {
-    /// The table is made when it is first needed; in `haste`, or for a very long scribble, a coarser one.
-    pub fn new(target: Target, haste: bool) -> Self {
-        let side = if target.cost() > 2000 { 64 } else { 128 } / if haste { 2 } else { 1 };
-        Self { target, side, log_densities: OnceCell::new() }
+    /// A very long scribble gets a coarser table.
+    pub fn new(target: Target, hasty: bool) -> Self {
+        let side = if target.cost() > 2000 { 64 } else { 128 } / if hasty { 2 } else { 1 };
+        Self {
+            target,
+            side,
+            hasty,
+            log_densities: OnceCell::new(),
+            yardstick: OnceCell::new(),
+            floors: OnceCell::new(),
+        }
     }
 
     fn table(&self) -> &[f64] {
@@ -28,6 +45,38 @@ impl Survey {
 
     pub fn masses(&self) -> MassGrid {
         MassGrid::new(self.table())
+    }
+
+    pub fn sampled_kl(&self, base: Base, stack: &Stack) -> Estimate {
+        let samples = (1_200_000 / self.target.cost()).clamp(512, 8192) / if self.hasty { 8 } else { 1 };
+        self.yardstick.get_or_init(|| Yardstick::new(&self.target, samples)).kl(base, stack)
+    }
+
+    /// KL by the midpoint rule, which has no noise to take it below a floor; by samples if the table misses any mass.
+    pub fn integrated_kl(&self, base: Base, stack: &Stack) -> f64 {
+        let area = (2.0 * BOUND / self.side as f64).powi(2);
+        let cells = MassGrid::centres(self.side).into_iter().zip(self.table().iter().copied());
+        let (centres, logs): (Vec<Point>, Vec<f64>) = cells.filter(|cell| cell.1 > -14.0).unzip();
+        if (logs.iter().map(|log| log.exp() * area).sum::<f64>() - 1.0).abs() > 1e-3 {
+            return self.sampled_kl(base, stack).shown();
+        }
+        let model = base.pushed::<Quad>(stack, stack.duration(), &centres);
+        let mean = logs.iter().zip(model).map(|(log, model)| log.exp() * area * (log - model)).sum();
+        Estimate { mean, standard_error: 0.0 }.shown()
+    }
+
+    pub fn distances(&self, base: Base, stack: &Stack) -> Distances {
+        let model =
+            MassGrid::new(&base.pushed::<Quad>(stack, stack.duration(), &MassGrid::centres(self.side)));
+        let target = self.masses();
+        let Bracket { lower, upper } = Bracket::between(&model.coarsened(2), &target.coarsened(2));
+        Distances { total_variation: model.total_variation(&target), beta: [lower, upper] }
+    }
+
+    /// The KL that this model provably cannot get below. It takes too long to follow a drag.
+    pub fn floor(&self, base: Base, model: &Architecture) -> Option<f64> {
+        let is_wanted = Floors::are_proved(base, model) && !self.hasty;
+        is_wanted.then(|| self.floors.get_or_init(|| Floors::of(&self.target)))?.as_ref()?.proven(base, model)
     }
 
     /// The log-density, interpolated within the table. Beyond it there is taken to be none.

@@ -11,6 +11,7 @@ use crate::density::{BOUND, Shape};
 pub const MAX_SCENE_BYTES: usize = 16_000_000;
 const MAX_SHAPES: usize = 256;
 const MAX_STROKE_POINTS: usize = 20_000;
+const MAX_EXHIBIT_POINTS: usize = 1024;
 const MAX_TITLE: usize = 200;
 /// The range of a blob's sd and of any blur. Without some blur, KL would be infinite.
 const SPREAD: RangeInclusive<f64> = 0.001..=8.0;
@@ -22,14 +23,8 @@ pub(super) fn size(bytes: usize) -> Result<(), Refusal> {
 /// Looks first at what marks a scene as newer than this copy, since the rest of one may hold anything.
 pub(super) fn version(json: Json) -> Result<(), Refusal> {
     match json.get("version").map(u32::deserialize) {
-        Some(Ok(version @ 1..)) => supported(version)?,
-        _ => return Err("A scene is a JSON object with \"version\": 1, and this has no such version.".into()),
-    }
-    match json.get("model").and_then(|model| model.get("method")).map(String::deserialize) {
-        Some(Ok(method)) if method != "train" => {
-            Err(format!("This copy of Warpweft trains its flows, and has no method “{method:.40}”."))
-        }
-        _ => Ok(()),
+        Some(Ok(version @ 1..)) => supported(version),
+        _ => Err("A scene is a JSON object with \"version\": 1, and this has no such version.".into()),
     }
 }
 
@@ -59,6 +54,8 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Refusal> {
     within("The view’s centre", &scene.view.centre, -BOUND..=BOUND)?;
     within("The target’s blur", &[scene.target.blur], 0.0..=2.0)?;
     check_shapes(&scene.target.shapes)?;
+    at_most(scene.exhibit.points.len(), MAX_EXHIBIT_POINTS, "points in an exhibit")?;
+    within("Each coordinate of an exhibit’s points", scene.exhibit.points.as_flattened(), -BOUND..=BOUND)?;
     if !scene.bypassed.is_empty() {
         let mut restored = scene.fresh_stack();
         for bypass in &scene.bypassed {

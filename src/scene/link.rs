@@ -6,7 +6,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
-use super::{MAX_SCENE_BYTES, Refusal, Scene, VERSION, View, check, presets, to_json};
+use super::{MAX_SCENE_BYTES, Refusal, Scene, Step, VERSION, View, check, presets, to_json};
 use crate::flow::WEIGHT_LIMIT;
 
 const DAMAGED: &str = "This link is damaged: part of it has been changed. Copy it again from its source.";
@@ -20,9 +20,13 @@ impl Scene {
         let mut scene = Self {
             weights: None,
             bypassed: Vec::new(),
-            view: View { time: None, ..self.view.clone() },
+            view: View { time: None, ..self.view },
             ..self.clone()
         };
+        let timeless = |scene: Self| Self { view: View { time: None, ..scene.view }, weights: None, ..scene };
+        if Step::named(&self.lesson).is_some_and(|step| timeless(step.scene()) == scene) {
+            return format!("#{}", self.lesson);
+        }
         let Some(name) = self.target.preset() else { return fragment("", scene.brief_json().as_bytes()) };
         if presets::named(name).as_ref() == Ok(&scene) {
             return format!("#{name}");

@@ -4,8 +4,10 @@ mod check;
 mod frame;
 pub mod import;
 mod json;
+mod lessons;
 mod link;
 mod presets;
+mod setup;
 mod snippet;
 mod view;
 
@@ -15,7 +17,9 @@ pub use check::{MAX_SCENE_BYTES, check_shapes};
 pub use frame::{Frame, halo};
 pub(crate) use frame::{distance_to_segment, tidy};
 pub(crate) use json::{from_json, to_json};
+pub use lessons::{Step, steps};
 pub use presets::{Preset, presets};
+pub use setup::{Setting, Setup};
 pub use snippet::escape_markup;
 pub use view::{Field, GridKind, Swaps, View, ZOOM};
 
@@ -41,6 +45,11 @@ pub struct Scene {
     /// The peak learning rate at 16 couplings.
     pub rate: f64,
     pub view: View,
+    #[serde(skip_serializing_if = "Setup::is_playground")]
+    pub exhibit: Setup,
+    /// The name of the step whose words go with it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub lesson: String,
     /// Without weights, a scene starts afresh from its seed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weights: Option<Stack>,
@@ -74,6 +83,8 @@ impl Default for Scene {
             model: Architecture::default(),
             rate: USUAL_RATE,
             view: View::default(),
+            exhibit: Setup::default(),
+            lesson: String::new(),
             weights: None,
             bypassed: Vec::new(),
         }
@@ -93,7 +104,7 @@ impl Mixture {
 }
 
 impl Scene {
-    /// Reads a scene from JSON, a link, a link's fragment or a preset's name.
+    /// Reads a scene from JSON, a link, a link's fragment or the name of a preset or a lesson's step.
     pub fn open(text: &str) -> Result<Self, Refusal> {
         check::size(text.len())?;
         let text = text.trim_start_matches('\u{feff}').trim();
@@ -102,7 +113,10 @@ impl Scene {
         }
         match text.rsplit('#').next().unwrap_or(text) {
             "" => Ok(Self::default()),
-            fragment => link::read(fragment).unwrap_or_else(|| presets::named(fragment)),
+            fragment => match Step::named(fragment) {
+                Some(step) => Ok(step.scene()),
+                None => link::read(fragment).unwrap_or_else(|| presets::named(fragment)),
+            },
         }
     }
 

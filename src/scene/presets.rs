@@ -24,7 +24,7 @@ pub(super) fn named(name: &str) -> Result<Scene, Refusal> {
         let names: Vec<&str> = presets().iter().map(|preset| preset.name.as_str()).collect();
         let start: String = name.chars().take(30).collect();
         return Err(format!(
-            "“{start}” is not a scene, a link or a preset. The presets are {}.",
+            "“{start}” is not a scene, a link, a lesson or a preset. The presets are {}.",
             names.join(", ")
         ));
     };

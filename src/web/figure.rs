@@ -7,7 +7,7 @@ use super::exports::Export;
 use super::panels::Panels;
 use super::refusal;
 use super::surfaces::Surfaces;
-use crate::app::{App, Layout, Length, Pointer, Update};
+use crate::app::{App, Length, Pointer, Update};
 use crate::draw::charts::Chart;
 use crate::flow::Point;
 use crate::scene::{Scene, to_json};
@@ -17,7 +17,6 @@ pub struct Figure {
     pub(super) app: App,
     panels: Panels,
     surfaces: Surfaces,
-    layout: Layout,
     density: f64,
 }
 
@@ -41,13 +40,7 @@ impl Figure {
     pub fn new(root: ShadowRoot) -> Result<Self, JsValue> {
         let panels = Panels::new(root);
         let surfaces = Surfaces::new(&panels)?;
-        Ok(Self {
-            app: App::new(Scene::default()),
-            panels,
-            surfaces,
-            layout: Layout::default(),
-            density: 1.0,
-        })
+        Ok(Self { app: App::new(Scene::default()), panels, surfaces, density: 1.0 })
     }
 
     pub fn park(self) -> Parked {
@@ -56,12 +49,13 @@ impl Figure {
 
     pub fn resume(&mut self, parked: Parked) {
         self.app = parked.0;
+        self.app.repaint();
     }
 
     // The scene and its model.
 
     pub fn load(&mut self, text: &str) -> Result<(), JsValue> {
-        self.app.load(Scene::open(text).map_err(refusal)?);
+        self.app.load(crate::exhibit::open(text).map_err(refusal)?);
         Ok(())
     }
 
@@ -96,7 +90,7 @@ impl Figure {
         Ok(self.app.log_density(&points(flat)?))
     }
 
-    pub fn stats(&mut self) -> String {
+    pub fn stats(&self) -> String {
         to_json(&self.app.stats())
     }
 
@@ -148,15 +142,20 @@ impl Figure {
     }
 
     pub fn suspend(&mut self, suspended: bool) {
-        self.app.training.suspended = suspended;
+        self.app.suspend(suspended);
     }
 
-    pub fn orders(&mut self) -> Vec<String> {
-        self.app.training.take_orders().iter().map(to_json).collect()
+    /// How many trainers it may have orders for.
+    pub fn trainers(&self) -> usize {
+        crate::app::TRAINERS
     }
 
-    pub fn hear(&mut self, report: &str) -> Result<(), JsValue> {
-        self.app.hear(&crate::scene::from_json(report).map_err(refusal)?);
+    pub fn orders(&mut self, trainer: usize) -> Vec<String> {
+        self.app.take_orders(trainer).iter().map(to_json).collect()
+    }
+
+    pub fn hear(&mut self, trainer: usize, report: &str) -> Result<(), JsValue> {
+        self.app.hear_from(trainer, &crate::scene::from_json(report).map_err(refusal)?);
         Ok(())
     }
 
@@ -165,8 +164,8 @@ impl Figure {
     }
 
     #[wasm_bindgen(js_name = restartTrainer)]
-    pub fn restart_trainer(&mut self) {
-        self.app.restart_trainer();
+    pub fn restart_trainer(&mut self, trainer: usize) {
+        self.app.restart_trainer(trainer);
     }
 
     /// Ends any call of `train` where it stands.
@@ -239,13 +238,11 @@ impl Figure {
     /// Reads the sizes again, and says whether they have changed.
     pub fn measure(&mut self, density: f64) -> Result<bool, JsValue> {
         self.density = density;
-        let rebuilt = self.surfaces.count_stills(&self.panels, self.app.stills())?;
-        let layout = self.surfaces.measure(density);
-        let changed = std::mem::replace(&mut self.layout, layout) != layout || rebuilt;
-        if changed {
-            self.app.set_layout(layout);
+        let rebuilt = self.surfaces.label_stills(&self.panels, &self.app.timeline().stills())?;
+        if rebuilt {
+            self.app.repaint();
         }
-        Ok(changed)
+        Ok(self.app.set_layout(self.surfaces.measure(density)) || rebuilt)
     }
 
     /// Reads the colours again, and has everything painted anew.
@@ -278,6 +275,8 @@ impl Figure {
         let update = frame(&mut self.app);
         self.surfaces.paint(&update, self.app.theme())?;
         self.surfaces.mark(self.app.position())?;
-        self.panels.show(update.readout)
+        self.panels.show(update.readout)?;
+        // What the panels now say may have shown a chart, or changed the size of the stage.
+        self.measure(self.density).map(drop)
     }
 }

@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use super::figure::Figure;
 use super::refusal;
-use crate::scene::{Scene, import, to_json};
+use crate::scene::{import, to_json};
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -26,7 +26,7 @@ impl TableReader {
 impl Figure {
     /// Like `load`, but it can be undone.
     pub fn open(&mut self, text: &str) -> Result<(), JsValue> {
-        self.app.open(Scene::open(text).map_err(refusal)?);
+        self.app.open(crate::exhibit::open(text).map_err(refusal)?);
         Ok(())
     }
 

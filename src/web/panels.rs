@@ -37,8 +37,11 @@ impl Panels {
         if readout.is_empty() {
             return Ok(());
         }
+        // New markup may hold parts for the entries after it.
+        let mut is_new = false;
         for (index, entry) in readout.iter().enumerate() {
-            if self.shown.get(index) != Some(entry) {
+            if is_new || self.shown.get(index) != Some(entry) {
+                is_new |= matches!(entry.1, Shown::Markup(_));
                 self.write(entry.0, &entry.1)?;
             }
         }
@@ -51,12 +54,13 @@ impl Panels {
             Shown::Text(_) => "text",
             Shown::On(_) | Shown::Value(_) | Shown::Choice(..) => "do",
             Shown::Present(_) => "if",
-            Shown::Attribute(..) => "part",
+            Shown::Attribute(..) | Shown::Markup(_) => "part",
         };
         for part in self.all(&format!("[data-{marker}={name}]"))? {
             let press = |on: bool| part.set_attribute("aria-pressed", &on.to_string());
             match shown {
                 Shown::Text(words) => part.set_text_content(Some(words)),
+                Shown::Markup(markup) => part.set_inner_html(markup),
                 Shown::On(on) => press(*on)?,
                 Shown::Value(value) if part.tag_name() == "BUTTON" => {
                     press(part.get_attribute("value").as_ref() == Some(value))?

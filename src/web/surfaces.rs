@@ -6,8 +6,8 @@ use web_sys::{Element, HtmlElement};
 
 use super::canvas::Canvas;
 use super::panels::Panels;
-use crate::app::{Layout, Update};
-use crate::draw::{Theme, filmstrip};
+use crate::app::{Layout, Update, menus};
+use crate::draw::Theme;
 use crate::scene::presets;
 
 /// A figure that is not laid out is drawn at this size, so that it has a picture to show or print.
@@ -20,6 +20,8 @@ pub struct Surfaces {
     charts: [Canvas; 2],
     emblems: Vec<Canvas>,
     stills: Vec<Canvas>,
+    /// The markup of the stills.
+    reel: String,
     film: Element,
     scrubber: Element,
     position: f64,
@@ -45,12 +47,16 @@ impl Surfaces {
         };
         let buttons: String = presets().iter().map(|preset| button(&preset.name)).collect();
         panels.part::<Element>("presets")?.set_inner_html(&buttons);
+        for (name, options) in menus() {
+            panels.part::<Element>(name)?.set_inner_html(&options);
+        }
         let canvas = |name: &str| Canvas::of(panels.part(name)?);
         Ok(Self {
             stage: canvas("stage")?,
             charts: [canvas("curves")?, canvas("progress")?],
             emblems: canvases(panels, "[data-part=presets] canvas")?,
             stills: Vec::new(),
+            reel: String::new(),
             film: panels.part("film")?,
             scrubber: panels.part("scrubber")?,
             position: f64::NAN,
@@ -69,13 +75,15 @@ impl Surfaces {
         }))
     }
 
-    /// Gives the filmstrip this many stills, and says whether that was a change.
-    pub fn count_stills(&mut self, panels: &Panels, count: usize) -> Result<bool, JsValue> {
-        if self.stills.len() == count {
+    /// Gives the filmstrip these stills, and says whether that was a change.
+    pub fn label_stills(&mut self, panels: &Panels, stills: &[(f64, &str)]) -> Result<bool, JsValue> {
+        let still = |(_, label): &(f64, &str)| format!("<div><canvas></canvas><span>{label}</span></div>");
+        let (reel, count) = (stills.iter().map(still).collect::<String>(), stills.len());
+        if reel == self.reel {
             return Ok(false);
         }
-        let still = |index| format!("<div><canvas></canvas><span>{}</span></div>", filmstrip::label(index));
-        panels.part::<Element>("stills")?.set_inner_html(&(0..count).map(still).collect::<String>());
+        panels.part::<Element>("stills")?.set_inner_html(&reel);
+        self.reel = reel;
         self.film.unchecked_ref::<HtmlElement>().style().set_property("--stills", &count.to_string())?;
         self.scrubber.set_attribute("max", &(count - 1).to_string())?;
         (self.stills, self.position) = (canvases(panels, "[data-part=stills] canvas")?, f64::NAN);

@@ -1,21 +1,20 @@
-use warpweft::app::{App, Layout, Pointer, Report, Runner, Shown};
+use warpweft::app::{App, Layout, Pointer, Report, Runner, Shown, TRAINERS};
 use warpweft::density::Shape;
 use warpweft::flow::Point;
-use warpweft::scene::Scene;
 
 pub const TWO_BLOBS: &str = r#"{"version": 1, "model": {"couplings": 4}, "target": {"shapes": [
     {"kind": "blob", "mean": [-1, 0], "sd": [0.3, 0.3]}, {"kind": "blob", "mean": [1, 0], "sd": [0.3, 0.3]}]}}"#;
 
 pub struct Rig {
     pub app: App,
-    runner: Runner,
+    runners: [Runner; TRAINERS],
 }
 
 impl Rig {
     pub fn new(scene: &str) -> Self {
-        let mut app = App::new(Scene::open(scene).unwrap());
+        let mut app = App::new(warpweft::exhibit::open(scene).unwrap());
         app.set_layout(Layout { stage: [480.0, 270.0], still: 30.0, ratio: 1.0, ..Layout::default() });
-        Self { app, runner: Runner::default() }
+        Self { app, runners: Default::default() }
     }
 
     pub fn fitted(scene: &str) -> Self {
@@ -26,13 +25,19 @@ impl Rig {
 
     /// Delivers the orders and lets the trainer do all that it may. The report is not yet delivered.
     pub fn work(&mut self) -> Option<Report> {
-        self.app.training.take_orders().into_iter().for_each(|order| self.runner.obey(order, 0.0));
-        self.runner.work(1.0, &|| 0.0)
+        self.work_on(0)
+    }
+
+    pub fn work_on(&mut self, trainer: usize) -> Option<Report> {
+        self.app.take_orders(trainer).into_iter().for_each(|order| self.runners[trainer].obey(order, 0.0));
+        self.runners[trainer].work(1.0, &|| 0.0)
     }
 
     pub fn settle(&mut self) {
-        while let Some(report) = self.work() {
-            self.app.hear(&report);
+        while let Some((trainer, report)) =
+            (0..TRAINERS).find_map(|trainer| Some((trainer, self.work_on(trainer)?)))
+        {
+            self.app.hear_from(trainer, &report);
         }
     }
 
@@ -58,7 +63,17 @@ impl Rig {
         self.app.save().target.shapes
     }
 
-    pub fn text(&mut self, name: &str) -> String {
+    /// The value of the exhibit's figure whose label starts so.
+    pub fn figure(&self, label: &str) -> f64 {
+        let figures = self.app.figures();
+        figures
+            .iter()
+            .find(|figure| figure.label.starts_with(label))
+            .unwrap_or_else(|| panic!("no {label} in {figures:?}"))
+            .value
+    }
+
+    pub fn text(&self, name: &str) -> String {
         let words = |(key, shown)| match shown {
             Shown::Text(words) if key == name => Some(words),
             _ => None,

@@ -140,7 +140,7 @@ test("bad links and files name their cause and leave the scene", async ({ page }
     [link.slice(0, -40), /cut off/],
     [`${link.slice(0, -5)}${link.at(-5) === "A" ? "B" : "A"}${link.slice(-4)}`, /damaged/],
     [link.replace("#v1", "#v2"), /newer format/],
-    ["#<b>nothing", /not a scene, a link or a preset/],
+    ["#<b>nothing", /not a scene, a link, a lesson or a preset/],
     [JSON.stringify(before).slice(0, -9), /cut off/],
     ['{"version":9}', /newer format/],
     ['{"version":1,"model":{"couplings":65}}', /65 couplings.*64/],

@@ -1,9 +1,9 @@
-//! One view of a flow at one instant: its colouring, grid and particles, the target, and any probe.
+//! One view of a map at one instant: its colouring, grid and particles, the target, and any probe.
 
 use std::rc::Rc;
 
-use super::{Align, Camera, Heat, Mark, Outlines, Picture, Pixel, Pose, Raster, Theme};
-use super::{axes, field, grid, marginals, particles, probe};
+use super::{Camera, Mark, Outlines, Picture, Pose, Raster, Theme};
+use super::{axes, field, marginals, particles, probe};
 use crate::flow::Point;
 use crate::measure::Survey;
 use crate::scene::{Field, View};
@@ -15,23 +15,25 @@ pub enum Detail {
     Still,
 }
 
+#[derive(Clone, Copy)]
 pub struct Pane<'a> {
     pub pose: Pose<'a>,
     pub camera: Camera,
-    pub view: &'a View,
+    pub view: View,
+    /// The grid covers this far each way from the origin.
+    pub sheet: f64,
     pub theme: &'a Theme,
     pub outlines: &'a Outlines,
     /// `None` while the target is empty.
     pub survey: Option<&'a Survey>,
     pub detail: Detail,
+    /// Whether the colouring has its legend.
+    pub legend: bool,
+    /// The size of lettering.
+    pub em: f64,
 }
 
 impl Pane<'_> {
-    /// The picture, with a heat map of about this many cells.
-    pub fn picture(&self, cells: f64) -> Picture {
-        self.picture_over(self.shows_heat().then(|| Heat::new(self, cells).finish(self)))
-    }
-
     pub fn shows_heat(&self) -> bool {
         self.view.density || self.view.checker
     }
@@ -43,9 +45,7 @@ impl Pane<'_> {
 
     /// The work of one cell of the heat map, where an affine coupling counts as 1.
     pub fn cell_cost(&self) -> f64 {
-        let affine =
-            self.pose.stack.couplings().all(|coupling| !coupling.family().profile().curves.is_empty());
-        let layers = self.pose.time / 2.0 * if affine { 1.0 } else { 6.0 };
+        let layers = self.pose.map.cost(self.pose.time);
         4.0 + match self.view.field {
             Field::Target | Field::Difference if self.detail == Detail::Still => {
                 layers + 400.0 + self.survey.map_or(0.0, |survey| survey.target.cost() as f64)
@@ -65,12 +65,12 @@ impl Pane<'_> {
     }
 
     /// The picture, over a heat map that was computed beforehand.
-    pub fn picture_over(&self, heat: Option<Rc<Raster>>) -> Picture {
+    pub(super) fn picture_over(&self, heat: Option<Rc<Raster>>) -> Picture {
         let Self { camera, view, theme, .. } = self;
         let mut picture = Picture::blank(camera.width, camera.height, theme.paper);
         picture.marks.extend(heat.map(Mark::Raster));
         if view.grid {
-            grid::draw(&mut picture, self);
+            self.draw_grid(&mut picture, [theme.warp, theme.weft], 1.0);
         }
         if view.particles {
             particles::draw(&mut picture, self);
@@ -81,7 +81,7 @@ impl Pane<'_> {
         }
         if view.outlines {
             // Until the flow arrives, the target is only where it is going.
-            let arrival = (self.pose.time - self.pose.stack.duration() + 1.0).max(0.0);
+            let arrival = (1.0 - self.pose.remaining).max(0.0);
             picture.lines(
                 self.outlines.paths(camera, None),
                 theme.target.faded(0.55 + 0.45 * arrival),
@@ -98,39 +98,9 @@ impl Pane<'_> {
         picture
     }
 
-    /// Adds the legend of the colouring. The model's own density goes without, unless it is `wanted`.
-    pub fn add_legend(&self, picture: &mut Picture, wanted: bool) {
-        if self.view.density && (wanted || self.view.field != Field::Model) {
+    pub(super) fn add_legend(&self, picture: &mut Picture) {
+        if self.view.density && self.legend {
             field::draw_legend(picture, self);
         }
-    }
-
-    /// `picture`, of this pane, with the base to its left if the view asks for both.
-    pub fn with_base_beside(&self, picture: Picture, base: Pose, cells: f64) -> Picture {
-        if !self.view.pair {
-            return picture;
-        }
-        let view = View { field: Field::Model, outlines: false, marginals: false, ..self.view.clone() };
-        let (width, height) = (picture.width, picture.height);
-        let mut both = Picture::blank(2.0 * width, height, self.theme.paper);
-        both.inset(
-            0.0,
-            0.0,
-            Pane { pose: base, view: &view, camera: Camera::new(width, height), ..*self }.picture(cells),
-        );
-        both.inset(width, 0.0, picture);
-        both.lines(
-            vec![vec![Pixel { x: width, y: 0.0 }, Pixel { x: width, y: height }]],
-            self.theme.muted.faded(0.5),
-            1.0,
-        );
-        both
-    }
-
-    /// Writes a line along the top of a picture.
-    pub fn caption(&self, picture: &mut Picture, text: &str, row: usize, align: Align) {
-        let size = 18.0 * self.camera.pen();
-        let x = if align == Align::Start { size } else { picture.width - size };
-        picture.text(text, Pixel { x, y: (1.7 + 1.3 * row as f64) * size }, size, align, self.theme.ink);
     }
 }

@@ -1,0 +1,133 @@
+//! What the panels say of the exhibit and the lesson. All markup here is made of the project's own words.
+
+use super::App;
+use super::Shown::{Attribute, Markup, Present, Value};
+use super::readout::{Readout, text};
+use crate::draw::{Detail, Touch};
+use crate::exhibit::{CATALOGUE, Dial, Entry, Figure, Scale};
+use crate::scene::steps;
+
+pub(super) const DIALS: [&str; 4] = ["dial-1", "dial-2", "dial-3", "dial-4"];
+
+/// The options of a menu, from their groups, values and labels.
+fn options(entries: &mut dyn Iterator<Item = (&str, &str, &str)>) -> String {
+    let (mut markup, mut open) = (String::new(), "");
+    for (group, value, label) in entries {
+        if std::mem::replace(&mut open, group) != group {
+            markup += &format!("<optgroup label=\"{group}\">");
+        }
+        markup += &format!("<option value=\"{value}\">{label}");
+    }
+    markup
+}
+
+/// The options of the two menus in the header, by the names of their parts.
+pub fn menus() -> [(&'static str, String); 2] {
+    [
+        ("exhibits", options(&mut CATALOGUE.iter().map(|entry| (entry.group, entry.name, entry.title)))),
+        ("steps", options(&mut steps().iter().map(|step| (&*step.chapter, &*step.name, &*step.title)))),
+    ]
+}
+
+fn control((dial, command): (&&Dial, &str)) -> String {
+    let (label, [least, greatest, step]) = (dial.label, dial.slider());
+    let control = match dial.scale {
+        Scale::Choice(choices) => {
+            let options = options(&mut choices.iter().map(|&(name, label)| ("", name, label)));
+            format!("<select data-do={command}>{options}</select>")
+        }
+        _ => format!(
+            "<input type=range min={least} max={greatest} step={step} data-do={command}>\
+             <span class=figure data-text={command}></span>"
+        ),
+    };
+    format!("<label class=row data-dial={}><span class=name>{label}</span>{control}</label>", dial.name)
+}
+
+fn row(Figure { label, value, reading, trial }: &Figure) -> String {
+    let (tag, action) = match trial {
+        Some(trial) => {
+            ("button", format!("data-do=adopt value={trial} title=\"Take this model to the playground\""))
+        }
+        None => ("div", String::new()),
+    };
+    format!("<{tag} class=row {action}><span>{label}</span><data value={value}>{reading}</data></{tag}>")
+}
+
+impl App {
+    /// What the exhibit measures.
+    pub fn figures(&self) -> Vec<Figure> {
+        self.staged.exhibit.figures(&self.stage())
+    }
+
+    pub(super) fn exhibit_readout(&self) -> Readout {
+        let (entry, lesson, figures) = (Entry::of(&self.scene), self.step_of_lesson(), self.figures());
+        let shows = match lesson {
+            Some((_, step)) => &step.shows,
+            None if self.staged.is_playground => "presets couplings curves training",
+            None if entry.presets => "presets",
+            None => "",
+        };
+        let edits = self.tableau(Detail::Moving).tiles.iter().any(|tile| tile.touch == Touch::Target);
+        let page = if lesson.is_some() {
+            "Lesson"
+        } else if entry.name.is_empty() {
+            "Flow"
+        } else {
+            "Exhibit"
+        };
+        let mut readout = vec![
+            ("exhibit", Value(entry.name.into())),
+            ("app", Attribute("data-exhibit", entry.name.into())),
+            ("app", Attribute("data-shows", shows.into())),
+            ("app", Attribute("data-edits", edits.to_string())),
+            ("first-page", text(page)),
+            ("has-card", Present(lesson.is_some() || !entry.name.is_empty())),
+            ("heading", text(lesson.map_or(entry.title, |(_, step)| &step.title))),
+            ("about", text(lesson.map_or(entry.about, |(_, step)| &step.words))),
+            ("remark", text(self.staged.exhibit.remark(&self.stage()))),
+            ("has-score", Present(!figures.is_empty())),
+            ("score-label", text(figures.first().map_or("", |figure| &figure.label))),
+            ("score", text(figures.first().map_or("", |figure| &figure.reading))),
+            ("has-lab", Present(self.lab.is_in_use())),
+            ("lab", Attribute("value", format!("{:.2}", self.lab.progress()))),
+            (
+                "run",
+                text(if self.lab.has_job() {
+                    "Cancel"
+                } else if self.lab.progress() < 1.0 {
+                    "Run"
+                } else {
+                    "Run again"
+                }),
+            ),
+            ("in-lesson", Present(lesson.is_some())),
+            ("at-home", Present(lesson.is_none())),
+            ("lesson", Value(self.scene.lesson.clone())),
+            (
+                "place",
+                text(
+                    lesson.map_or(String::new(), |(place, _)| format!("{} of {}", place + 1, steps().len())),
+                ),
+            ),
+            ("back", Attribute("aria-disabled", lesson.is_some_and(|(place, _)| place == 0).to_string())),
+            (
+                "on",
+                Attribute(
+                    "aria-disabled",
+                    lesson.is_some_and(|(place, _)| place + 1 == steps().len()).to_string(),
+                ),
+            ),
+            ("suggestion", text(lesson.map_or("", |(_, step)| &step.suggestion))),
+            ("mathematics", Markup(lesson.map_or(String::new(), |(_, step)| step.formula.clone()))),
+            ("dials", Markup(entry.dials.iter().zip(DIALS).map(control).collect())),
+        ];
+        for (place, command) in DIALS.into_iter().enumerate() {
+            let dial = entry.dials.get(place);
+            readout.push((command, Value(dial.map_or(String::new(), |dial| dial.position(&self.scene)))));
+            readout.push((command, text(dial.map_or(String::new(), |dial| dial.reading(&self.scene)))));
+        }
+        readout.push(("figures", Markup(figures.iter().map(row).collect())));
+        readout
+    }
+}

@@ -1,0 +1,155 @@
+//! Which exhibit is on the stage, and keeping it in step with the scene.
+
+use std::rc::Rc;
+
+use super::{App, Tab};
+use crate::density::BOUND;
+use crate::draw::{Detail, Tableau, Timeline};
+use crate::exhibit::{CONSTRUCTED, Entry, Exhibit, Playground, Scale, Stage};
+use crate::flow::{Method, Point, Stack};
+use crate::scene::{Refusal, Setting, Setup, steps, tidy};
+
+#[derive(Clone)]
+pub(super) struct Staged {
+    pub exhibit: Rc<dyn Exhibit>,
+    /// Whether that is the playground, by choice or for want of a target.
+    pub is_playground: bool,
+}
+
+impl Default for Staged {
+    fn default() -> Self {
+        Self { exhibit: Rc::new(Playground), is_playground: true }
+    }
+}
+
+impl App {
+    pub(super) fn stage(&self) -> Stage<'_> {
+        Stage {
+            scene: &self.scene,
+            view: self.scene.view,
+            stack: &self.stack,
+            trials: &self.lab.trials,
+            survey: self.fit.survey.as_deref(),
+            outlines: &self.outlines,
+            theme: self.theme(),
+            size: self.stage_size(),
+            time: self.time(),
+            detail: Detail::Moving,
+            legend: self.tab == Tab::Look,
+        }
+    }
+
+    pub(super) fn tableau(&self, detail: Detail) -> Tableau<'_> {
+        self.staged.exhibit.tableau(&Stage { detail, ..self.stage() })
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// The flow of `forward`, `inverse` and `logDensity`.
+    pub(super) fn flow(&self) -> &Stack {
+        self.staged.exhibit.flow().unwrap_or(&self.stack)
+    }
+
+    /// Builds the exhibit again. A time at the end stays at the end, however long the timeline becomes.
+    pub(super) fn restage(&mut self) {
+        let entry = Entry::of(&self.scene);
+        self.staged = match (entry.build)(&self.scene, self.fit.survey.as_ref()) {
+            Some(exhibit) => Staged { exhibit, is_playground: entry.name.is_empty() },
+            None => Staged::default(),
+        };
+        self.training.benched = !self.staged.exhibit.shows_model();
+        let recipes = self.staged.exhibit.trials();
+        // Trials that cannot follow a drag wait for its end.
+        let waits = self.manual || (self.hand.is_busy() && !recipes.iter().any(|recipe| recipe.follows()));
+        self.lab.plan(&self.scene, recipes, waits);
+        self.retime();
+        self.fit.forget_weights();
+        self.screen.model_changed();
+    }
+
+    pub(super) fn retime(&mut self) {
+        let timeline = self.staged.exhibit.timeline(&self.stage());
+        let (before, after) = (self.duration(), timeline.duration());
+        if before != after {
+            self.playback.pause();
+            self.playback.time = if self.time() == before { after } else { self.time().min(after) };
+        }
+        self.timeline = timeline;
+    }
+
+    /// Puts an exhibit on the stage, with the target and model as they are.
+    pub(super) fn show(&mut self, name: &str) -> Result<(), Refusal> {
+        Entry::named(name).ok_or_else(|| format!("There is no exhibit “{name}”."))?;
+        // Within the lecture, an exhibit comes with its words.
+        let step = steps()
+            .iter()
+            .find(|step| !self.scene.lesson.is_empty() && Entry::of(&step.scene()).name == name);
+        if let Some(step) = step {
+            return self.visit(&step.name);
+        }
+        self.remember();
+        self.change_exhibit(name);
+        Ok(())
+    }
+
+    fn change_exhibit(&mut self, name: &str) {
+        self.scene.exhibit = Setup::named(name);
+        self.scene.model.method = if name == CONSTRUCTED { Method::Construct } else { Method::Train };
+        let view = &mut self.scene.view;
+        (view.centre, view.zoom, view.probe, view.pair) = ([0.0; 2], 1.0, None, false);
+        self.hand = super::gesture::Hand { has_edited: self.hand.has_edited, ..Default::default() };
+        (self.tab, self.revision) = (Tab::Flow, self.revision + 1);
+        self.restage();
+        self.set_time(self.duration());
+    }
+
+    /// Sets the exhibit's dial in this place from the value of its control.
+    pub(super) fn turn_dial(&mut self, place: usize, position: &str) -> Result<(), Refusal> {
+        let Some(dial) = Entry::of(&self.scene).dials.get(place) else { return Ok(()) };
+        if let Scale::Couplings = dial.scale {
+            return self.command("couplings", position);
+        }
+        let mut scene = self.scene.clone();
+        match (&dial.scale, dial.setting(position)) {
+            (Scale::Strips, Setting::Number(strips)) => scene.model.strips = strips as usize,
+            (_, setting) => scene.exhibit.dials.set(dial.name, setting),
+        }
+        dial.check(&scene)?;
+        // What was dragged belongs to the thing that the first menu chose.
+        if place == 0 && matches!(dial.scale, Scale::Choice(_)) {
+            scene.exhibit.points.clear();
+        }
+        self.remember_once(dial.name);
+        (self.scene, self.revision) = (scene, self.revision + 1);
+        self.restage();
+        Ok(())
+    }
+
+    pub(super) fn set_points(&mut self, points: &[Point]) {
+        self.remember_once("gesture");
+        self.scene.exhibit.points =
+            points.iter().map(|point| point.map(|at| tidy(at.clamp(-BOUND, BOUND))).into()).collect();
+        self.revision += 1;
+        self.restage();
+    }
+
+    /// Takes a trial's model to the playground, as an edit that can be undone.
+    pub(super) fn adopt(&mut self, trial: usize) {
+        let Some(trial) = self.lab.trials.get(trial).filter(|trial| trial.recipe.map_is_mirrored.is_none())
+        else {
+            return;
+        };
+        let (model, stack, is_done) = (trial.recipe.model, trial.stack.clone(), trial.is_done());
+        self.remember();
+        self.training.stop();
+        (self.scene.model, self.stack) = (model, stack);
+        self.scene.bypassed.clear();
+        self.change_exhibit("");
+        self.count_afresh();
+        if !is_done {
+            self.refit();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! How time is paced, and where the filmstrip has its stills. Time runs one unit a beat.
+
+use std::f64::consts::PI;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Beat {
+    /// At normal speed. A beat of no length is passed over.
+    pub seconds: f64,
+    /// The label of the still that shows its end, if it has one. The last beat must.
+    pub still: Option<String>,
+}
+
+impl Beat {
+    pub fn new(seconds: f64, still: impl Into<String>) -> Self {
+        Self { seconds, still: Some(still.into()) }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timeline {
+    /// The label of the first still.
+    pub start: &'static str,
+    pub beats: Vec<Beat>,
+}
+
+/// How long one of this many couplings plays. Shallow stacks linger; deep ones hurry.
+pub fn coupling_seconds(couplings: usize) -> f64 {
+    (9.0 / couplings as f64).clamp(0.25, 1.5)
+}
+
+impl Timeline {
+    /// Numbered beats at the pace of couplings.
+    pub fn numbered(start: &'static str, count: usize) -> Self {
+        let beat = |number: usize| Beat::new(coupling_seconds(count), number.to_string());
+        Self { start, beats: (1..=count).map(beat).collect() }
+    }
+
+    /// A slow beat for each label after the first.
+    pub fn labelled(labels: &[&'static str]) -> Self {
+        Self { start: labels[0], beats: labels[1..].iter().map(|&label| Beat::new(2.0, label)).collect() }
+    }
+
+    pub fn duration(&self) -> f64 {
+        self.beats.len() as f64
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.beats.iter().map(|beat| beat.seconds).sum()
+    }
+
+    /// The time and label of each still.
+    pub fn stills(&self) -> Vec<(f64, &str)> {
+        let ends =
+            (1..).zip(&self.beats).filter_map(|(end, beat)| Some((end.into(), beat.still.as_deref()?)));
+        [(0.0, self.start)].into_iter().chain(ends).collect()
+    }
+
+    pub fn end(&self, backwards: bool) -> f64 {
+        if backwards { 0.0 } else { self.duration() }
+    }
+
+    /// The time after playing from `time` for `seconds`, backwards if negative. Beats ease in and out.
+    pub fn played(&self, mut time: f64, seconds: f64) -> f64 {
+        let (backwards, mut left) = (seconds < 0.0, seconds.abs());
+        while left > 0.0 && time != self.end(backwards) {
+            let beat = if backwards { time.ceil() - 1.0 } else { time.floor() };
+            let span = self.beats[beat as usize].seconds;
+            let phase = (1.0 - 2.0 * (time - beat)).acos() / PI;
+            let remaining = span * if backwards { phase } else { 1.0 - phase };
+            if left < remaining {
+                return beat + (1.0 - (PI * (phase + (left / span).copysign(seconds))).cos()) / 2.0;
+            }
+            left -= remaining;
+            time = if backwards { beat } else { beat + 1.0 };
+        }
+        time
+    }
+
+    /// The starts of the beats that are played between two times.
+    fn shown(&self, from: f64, to: f64) -> Vec<f64> {
+        (from as usize..to as usize)
+            .filter(|&beat| self.beats[beat].seconds > 0.0)
+            .map(|beat| beat as f64)
+            .collect()
+    }
+
+    /// The next end of a beat that is played, if there is one that way.
+    pub fn stop_after(&self, time: f64, backwards: bool) -> Option<f64> {
+        let mut stops =
+            [0.0].into_iter().chain(self.shown(0.0, self.duration()).into_iter().map(|at| at + 1.0));
+        if backwards { stops.rfind(|&stop| stop < time) } else { stops.find(|&stop| stop > time) }
+    }
+
+    /// Where a time lies on the filmstrip, counted in stills.
+    pub fn position(&self, time: f64) -> f64 {
+        let share = |ends: &[(f64, &str)]| {
+            let beats = self.shown(ends[0].0, ends[1].0);
+            beats.iter().map(|start| (time - start).clamp(0.0, 1.0)).sum::<f64>() / beats.len() as f64
+        };
+        self.stills().windows(2).map(share).sum()
+    }
+
+    /// The reverse of [`Timeline::position`].
+    pub fn time_at(&self, position: f64) -> f64 {
+        let stills = self.stills();
+        let position = position.clamp(0.0, (stills.len() - 1) as f64);
+        let before = stills[position as usize].0;
+        if position.fract() == 0.0 {
+            return before;
+        }
+        let beats = self.shown(before, stills[position as usize + 1].0);
+        let along = position.fract() * beats.len() as f64;
+        beats[along as usize] + along.fract()
+    }
+}

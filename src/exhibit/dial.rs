@@ -1,0 +1,129 @@
+//! An exhibit's sliders and menus.
+
+use super::rounded;
+use crate::scene::{Refusal, Scene, Setting};
+
+pub struct Dial {
+    /// As saved in a scene, so it can never change.
+    pub name: &'static str,
+    pub label: &'static str,
+    pub scale: Scale,
+}
+
+/// Each range is the least, the usual and the greatest value.
+pub enum Scale {
+    /// With the size of a step.
+    Even([f64; 3], f64),
+    Logarithmic([f64; 3]),
+    /// Whole numbers, on a logarithmic slider.
+    Count([f64; 3]),
+    /// Names as saved, with their labels. The first is the usual one.
+    Choice(&'static [(&'static str, &'static str)]),
+    /// The model's own couplings.
+    Couplings,
+    /// The model's own strips.
+    Strips,
+}
+
+impl Dial {
+    pub const COUPLINGS: Self = Self { name: "couplings", label: "Couplings", scale: Scale::Couplings };
+
+    fn range(&self) -> [f64; 3] {
+        match self.scale {
+            Scale::Even(range, _) | Scale::Logarithmic(range) | Scale::Count(range) => range,
+            Scale::Couplings => [1.0, 0.0, crate::flow::MOST_COUPLINGS as f64],
+            Scale::Strips => [*crate::flow::STRIPS.start() as f64, 0.0, *crate::flow::STRIPS.end() as f64],
+            Scale::Choice(_) => [0.0; 3],
+        }
+    }
+
+    pub fn number(&self, scene: &Scene) -> f64 {
+        let [least, usual, greatest] = self.range();
+        match (&self.scale, scene.exhibit.dials.get(self.name)) {
+            (Scale::Couplings, _) => scene.model.couplings as f64,
+            (Scale::Strips, _) => scene.model.strips as f64,
+            (_, Some(Setting::Number(number))) => number.clamp(least, greatest),
+            _ => usual,
+        }
+    }
+
+    pub fn count(&self, scene: &Scene) -> usize {
+        self.number(scene).round() as usize
+    }
+
+    /// The saved name and the label of what is chosen.
+    fn chosen(&self, scene: &Scene) -> (&'static str, &'static str) {
+        let Scale::Choice(options) = self.scale else { return ("", "") };
+        let set = scene.exhibit.dials.get(self.name);
+        let is_set = |option: &&(&str, &str)| matches!(set, Some(Setting::Choice(name)) if name == option.0);
+        *options.iter().find(is_set).unwrap_or(&options[0])
+    }
+
+    pub fn choice(&self, scene: &Scene) -> &'static str {
+        self.chosen(scene).0
+    }
+
+    /// The setting as a person reads it.
+    pub fn reading(&self, scene: &Scene) -> String {
+        match self.scale {
+            Scale::Choice(_) => self.chosen(scene).1.into(),
+            Scale::Logarithmic(_) => rounded(self.number(scene)),
+            Scale::Even(_, step) if step < 1.0 => format!("{:.2}", self.number(scene)).replace('-', "−"),
+            _ => self.count(scene).to_string(),
+        }
+    }
+
+    /// Where a value lies on the slider. Logarithmic ones count in powers of ten, or of two for whole numbers.
+    fn place(&self, value: f64) -> f64 {
+        match self.scale {
+            Scale::Logarithmic(_) => value.log10(),
+            Scale::Count(_) | Scale::Strips => value.log2(),
+            _ => value,
+        }
+    }
+
+    /// The least and greatest position of its slider, and a step.
+    pub fn slider(&self) -> [f64; 3] {
+        let ([least, _, greatest], step) = match self.scale {
+            Scale::Even(range, step) => (range, step),
+            Scale::Couplings => (self.range(), 1.0),
+            _ => (self.range(), 0.25),
+        };
+        [self.place(least), self.place(greatest), step]
+    }
+
+    /// The value of its control.
+    pub fn position(&self, scene: &Scene) -> String {
+        match self.scale {
+            Scale::Choice(_) => self.choice(scene).into(),
+            _ => self.place(self.number(scene)).to_string(),
+        }
+    }
+
+    /// The setting for a value of its control.
+    pub fn setting(&self, position: &str) -> Setting {
+        let Ok(position) = position.parse::<f64>() else { return Setting::Choice(position.into()) };
+        let [least, _, greatest] = self.range();
+        let number = match self.scale {
+            Scale::Logarithmic(_) => 10_f64.powf(position),
+            Scale::Count(_) | Scale::Strips => 2_f64.powf(position).round(),
+            _ => position,
+        };
+        Setting::Number(number.max(least).min(greatest))
+    }
+
+    pub fn check(&self, scene: &Scene) -> Result<(), Refusal> {
+        let ([least, _, greatest], name) = (self.range(), self.name);
+        match (&self.scale, scene.exhibit.dials.get(name)) {
+            (_, None) => Ok(()),
+            (Scale::Couplings | Scale::Strips, _) => Err(format!("“{name}” is set in the scene’s model.")),
+            (Scale::Choice(_), Some(Setting::Choice(chosen))) if chosen == self.choice(scene) => Ok(()),
+            (Scale::Choice(options), _) => {
+                let names: Vec<&str> = options.iter().map(|option| option.0).collect();
+                Err(format!("The dial “{name}” must be one of {}.", names.join(", ")))
+            }
+            (_, Some(Setting::Number(number))) if (least..=greatest).contains(number) => Ok(()),
+            _ => Err(format!("The dial “{name}” must be a number between {least} and {greatest}.")),
+        }
+    }
+}

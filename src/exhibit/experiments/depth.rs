@@ -1,0 +1,136 @@
+//! The same target fitted at six depths, from three seeds each: the picture of distributional universality.
+
+use std::rc::Rc;
+
+use super::{DEPTHS, GROUP, couplings, depth_axis};
+use crate::draw::charts::{Axis, Chart, Style};
+use crate::draw::{Colour, Pane, Tile, Timeline, Touch, UNMOVED};
+use crate::exhibit::{Entry, Exhibit, Figure, Recipe, Stage};
+use crate::flow::Architecture;
+use crate::scene::View;
+use crate::train::Schedule;
+
+const SEEDS: usize = 3;
+const DEEPEST: usize = DEPTHS[DEPTHS.len() - 1];
+
+pub const ENTRY: Entry = Entry {
+    name: "depth",
+    group: GROUP,
+    title: "Depth",
+    about: "Each depth is trained from three seeds, for equally many steps. The pictures show the best seed; the \
+            charts show the middle one and the spread.",
+    presets: true,
+    dials: &[],
+    build: |scene, survey| survey.map(|_| Rc::new(Depth { model: scene.model, seed: scene.seed }) as _),
+};
+
+struct Depth {
+    model: Architecture,
+    seed: u32,
+}
+
+/// KL, and the two ends of the bracket on β.
+type Scores = [f64; 3];
+
+/// The finished trials of the depth in this place of [`DEPTHS`], each with its index.
+fn finished(stage: &Stage, place: usize) -> Vec<(usize, Scores)> {
+    let (Some(survey), base) = (stage.survey, stage.scene.base) else { return Vec::new() };
+    let trials = stage.trials.iter().enumerate().skip(place).step_by(DEPTHS.len());
+    let measure = |stack: &_| {
+        let [lower, upper] = survey.distances(base, stack).beta;
+        vec![survey.sampled_kl(base, stack).shown(), lower, upper]
+    };
+    trials
+        .filter(|(_, trial)| trial.is_done())
+        .map(|(index, trial)| (index, [0, 1, 2].map(|score| trial.scores(&measure)[score])))
+        .collect()
+}
+
+fn best(stage: &Stage, place: usize) -> Option<(usize, Scores)> {
+    finished(stage, place).into_iter().min_by(|a, b| a.1[0].total_cmp(&b.1[0]))
+}
+
+/// Adds one score's middle value at each depth, on a band from its least to its greatest.
+fn with_spread(chart: Chart, stage: &Stage, score: usize, label: &str, colour: Colour) -> Chart {
+    let (mut lows, mut middles, mut highs) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, depth) in DEPTHS.into_iter().enumerate() {
+        let values: Vec<f64> = finished(stage, place).iter().map(|trial| trial.1[score]).collect();
+        let Some(&first) = values.first() else { continue };
+        let (low, high) = values.iter().fold((first, first), |(low, high), &v| (low.min(v), high.max(v)));
+        let middle =
+            if values.len() == SEEDS { values.iter().sum::<f64>() - low - high } else { (low + high) / 2.0 };
+        lows.push((depth as f64, low));
+        middles.push((depth as f64, middle));
+        highs.insert(0, (depth as f64, high));
+    }
+    chart.with("", Style::Band, colour, [lows, highs].concat()).with(label, Style::Marked, colour, middles)
+}
+
+impl Exhibit for Depth {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        Timeline::numbered("base", DEEPEST)
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        match stage.time.ceil() as usize {
+            0 => "The base".into(),
+            DEEPEST => "The same target, at six depths".into(),
+            number => format!("Coupling {number}, in each model that has so many"),
+        }
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let ([pictures, charts], theme) = (stage.area().split(0.62), stage.theme);
+        let picture = |(place, depth): (usize, usize)| {
+            let (area, shown) = (pictures.cell(place, 3, 2), best(stage, place).map(|trial| trial.0));
+            let pose = match shown {
+                Some(index) => stage.pose_after(&stage.trials[index].stack, stage.time),
+                None => stage.pose(UNMOVED, 0.0),
+            };
+            let (density, outlines) = (shown.is_some(), shown.is_none());
+            let view = View { density, outlines, grid: false, particles: false, ..View::default() };
+            let pane = Pane { view, legend: false, ..stage.flow_pane(area, pose) };
+            stage
+                .titled_pane(couplings(depth), area, pane)
+                .touched(shown.map_or(Touch::Nothing, Touch::Trial))
+        };
+        let mut tiles: Vec<Tile> = DEPTHS.into_iter().enumerate().rev().map(picture).collect();
+
+        let kl = Chart::new(depth_axis(), Axis::decades(0.002, 2.0));
+        let beta = Chart::new(depth_axis(), Axis::decades(0.001, 0.6));
+        let beta = with_spread(beta, stage, 2, "β, at most", theme.model_ink());
+        let [first, second] = charts.split(0.5);
+        tiles.push(Tile::of_chart(first, with_spread(kl, stage, 0, "KL, in nats", theme.model_ink())));
+        tiles.push(Tile::of_chart(second, with_spread(beta, stage, 1, "at least", theme.weft)));
+        tiles
+    }
+
+    fn figures(&self, stage: &Stage) -> Vec<Figure> {
+        let figure = |(place, depth): (usize, usize)| {
+            let best = best(stage, place);
+            let kl = best.map_or(f64::NAN, |trial| trial.1[0]);
+            Figure {
+                trial: best.map(|trial| trial.0),
+                ..Figure::new(format!("KL with {}", couplings(depth)), kl)
+            }
+        };
+        DEPTHS.into_iter().enumerate().rev().map(figure).collect()
+    }
+
+    fn hint(&self) -> &'static str {
+        "Click a picture to take its model to the playground."
+    }
+
+    fn trials(&self) -> Vec<Recipe> {
+        // Shorter than a usual fit, since there are eighteen.
+        let steps = Schedule::Fit.usual_steps(&Architecture { couplings: 16, ..self.model }) * 3 / 8;
+        let recipe = |index: usize| Recipe {
+            model: Architecture { couplings: DEPTHS[index % DEPTHS.len()], ..self.model },
+            seed: self.seed.wrapping_add((index / DEPTHS.len()) as u32),
+            steps,
+            live: false,
+            map_is_mirrored: None,
+        };
+        (0..SEEDS * DEPTHS.len()).map(recipe).collect()
+    }
+}

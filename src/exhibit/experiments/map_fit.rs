@@ -1,0 +1,239 @@
+//! A stack trained to match a diffeomorphism point by point, on a square.
+
+use std::rc::Rc;
+
+use super::{DEPTHS, GROUP, couplings, depth_axis};
+use crate::construct::{MAP_REACH, Map, Sculpture, Triangular};
+use crate::draw::charts::{Axis, Chart, Style};
+use crate::draw::{Align, Colour, Detail, Folding, Formula, Pane, Pose, Tile, Timeline, Touch, UNMOVED};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Recipe, Scale, Stage, Trial};
+use crate::flow::{Architecture, Point, Quad, Stack};
+use crate::measure::{MapErrors, lattice};
+use crate::scene::{Scene, Swaps};
+use crate::train::Schedule;
+
+/// Errors are measured at this many points along each side of the square.
+const SIDE: usize = 64;
+/// How far around it a drag takes the grid along.
+const PUSH_RADIUS: f64 = 0.8;
+/// The errors that the heat map and the chart tell apart.
+const ERRORS: [f64; 2] = [0.001, 3.0];
+
+const MAP: Dial = Dial {
+    name: "map",
+    label: "Map",
+    scale: Scale::Choice(&[
+        ("twist", "Twist"),
+        ("bend", "Bend"),
+        ("fisheye", "Fisheye"),
+        ("reflection", "Reflection"),
+        ("triangular", "The target’s triangular map"),
+        ("flat", "A flat sheet to sculpt"),
+    ]),
+};
+const PARITY: Dial = Dial {
+    name: "parity",
+    label: "Parity of swaps",
+    scale: Scale::Choice(&[("matched", "Matched"), ("wrong", "Wrong")]),
+};
+
+pub const ENTRY: Entry = Entry {
+    name: "fit-a-map",
+    group: GROUP,
+    title: "Fit a map",
+    about: "The paper’s subject is maps, not densities. Here the stack is trained to put each point of a square \
+            where the orange map puts it. The Model page chooses its family.",
+    presets: false,
+    dials: &[&MAP, &Dial::COUPLINGS, &PARITY],
+    build: |scene, _| Some(Rc::new(MapFit::of(scene)?)),
+};
+
+/// The chosen map, and then the user's pushes. The exhibit's points are their starts and ends in turn.
+pub struct WantedMap {
+    map: Option<Map>,
+    sculpture: Sculpture,
+}
+
+/// `None` if it is the map of a target, and there is none.
+pub fn wanted_map(scene: &Scene) -> Option<WantedMap> {
+    let map = match MAP.choice(scene) {
+        "twist" => Some(Map::Twist),
+        "bend" => Some(Map::Bend),
+        "fisheye" => Some(Map::Fisheye),
+        "reflection" => Some(Map::Reflection),
+        "triangular" => Some(Map::Triangular(Triangular::new(&scene.target.distribution()?))),
+        _ => None,
+    };
+    let mut sculpture = Sculpture::default();
+    for &[from, to] in scene.exhibit.points.as_chunks().0 {
+        sculpture.drag(from.into(), to.into(), PUSH_RADIUS);
+    }
+    Some(WantedMap { map, sculpture })
+}
+
+impl WantedMap {
+    pub fn apply(&self, start: Point) -> Point {
+        self.sculpture.apply(self.map.as_ref().map_or(start, |map| map.apply(start)))
+    }
+}
+
+struct MapFit {
+    wanted: WantedMap,
+    pushes: Vec<Point>,
+    /// Where the wanted map takes the lattice.
+    images: Vec<Point>,
+    is_mirrored: bool,
+    /// Of the model on show.
+    recipe: Recipe,
+    swaps: Swaps,
+}
+
+impl MapFit {
+    fn of(scene: &Scene) -> Option<Self> {
+        let wanted = wanted_map(scene)?;
+        let is_mirrored = wanted.map.as_ref().is_some_and(Map::is_mirrored);
+        let recipe = Recipe {
+            model: scene.model,
+            seed: scene.seed,
+            steps: Schedule::Fit.usual_steps(&scene.model),
+            live: true,
+            map_is_mirrored: Some(is_mirrored ^ (PARITY.choice(scene) == "wrong")),
+        };
+        // As few turns of the sheet as let it start face up.
+        let stack = recipe.fresh_stack();
+        let face_up = |&swaps: &Swaps| !Folding { stack: &stack, swaps }.mirrors(0);
+        Some(Self {
+            images: lattice(MAP_REACH, SIDE).into_iter().map(|start| wanted.apply(start)).collect(),
+            pushes: scene.exhibit.points.iter().map(|&point| point.into()).collect(),
+            swaps: [Swaps::Folded, Swaps::First].into_iter().find(face_up).unwrap_or(Swaps::All),
+            wanted,
+            is_mirrored,
+            recipe,
+        })
+    }
+
+    fn folding<'a>(&self, stage: &Stage<'a>) -> Folding<'a> {
+        Folding { stack: &stage.trials[0].stack, swaps: self.swaps }
+    }
+
+    /// The L¹, L² and sup errors, and then the error at each point of the lattice.
+    fn errors<'a>(&self, trial: &'a Trial) -> &'a [f64] {
+        trial.scores(&|stack: &Stack| {
+            let mut images = lattice(MAP_REACH, SIDE);
+            stack.forward::<Quad>(&mut images, stack.duration());
+            let MapErrors { distances, l1, l2, sup } = MapErrors::between(&images, &self.images);
+            [vec![l1, l2, sup], distances].concat()
+        })
+    }
+
+    fn chart(&self, stage: &Stage) -> Chart {
+        let mut chart = Chart::new(depth_axis(), Axis::decades(ERRORS[0], ERRORS[1]));
+        let norms =
+            [(2, "sup", stage.theme.weft), (1, "L²", stage.theme.muted), (0, "L¹", stage.theme.model_ink())];
+        for (norm, label, colour) in norms {
+            let point = |trial: &Trial| (trial.recipe.model.couplings as f64, self.errors(trial)[norm]);
+            let sweep = stage.trials[1..].iter().filter(|trial| trial.is_done()).map(point).collect();
+            chart = chart.with(label, Style::Marked, colour, sweep);
+            chart = chart.with("", Style::Dots, colour, vec![point(&stage.trials[0])]);
+        }
+        chart
+    }
+}
+
+impl Exhibit for MapFit {
+    fn timeline(&self, stage: &Stage) -> Timeline {
+        Timeline { start: "start", ..self.folding(stage).timeline() }
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        if stage.time == 0.0 { "The square".into() } else { self.folding(stage).caption(stage.time) }
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let ([grids, rest], theme) = (stage.area().split(0.55), stage.theme);
+        let [heat, chart] = if grids.y == rest.y { rest.above(0.48) } else { rest.beside(0.42) };
+
+        let mut pane = stage.map_pane(
+            grids,
+            Pose::new(self.folding(stage), stage.scene.base, stage.time),
+            MAP_REACH,
+            2.9,
+        );
+        pane.view.grid = false;
+        let both = Tile::of_pane(grids, pane).touched(Touch::Points).with(move |picture, pane| {
+            if pane.detail != Detail::Thumbnail {
+                let wanted = Formula(|start, _| self.wanted.apply(start));
+                let pose = Pose::of(&wanted, pane.pose.base, 0.0, 0.0);
+                Pane { pose, ..*pane }.draw_grid(picture, [theme.target.mix(theme.paper, 0.35); 2], 3.2);
+            }
+            pane.draw_grid(picture, [theme.warp, theme.weft], 1.0);
+        });
+
+        let (mut pane, trial) =
+            (stage.map_pane(heat, stage.pose(UNMOVED, 0.0), MAP_REACH, 2.1), &stage.trials[0]);
+        pane.view.grid = false;
+        pane.camera = heat.camera().framing(Point::origin(), 2.1);
+        let misses =
+            stage.titled_pane("Error at each point of the square", heat, pane).with(move |picture, pane| {
+                let share = |error: f64| (error / ERRORS[0]).ln() / (ERRORS[1] / ERRORS[0]).ln();
+                let shade =
+                    |share: f64| Colour::along(&[theme.paper, theme.model, theme.weft, theme.target], share);
+                let shades: Vec<Colour> =
+                    self.errors(trial)[3..].iter().map(|&error| shade(share(error))).collect();
+                pane.shade(picture, MAP_REACH, &shades);
+                for (row, error) in [1.0, 0.1, 0.01].into_iter().enumerate() {
+                    let at = Point::new(MAP_REACH + 0.35, 1.0 - row as f64);
+                    pane.dots(picture, &[at], shade(share(error)), 0.5 * pane.em / pane.camera.pen());
+                    pane.label(
+                        picture,
+                        &error.to_string(),
+                        Point::new(at.x + 0.2, at.y),
+                        Align::Start,
+                        theme.ink,
+                    );
+                }
+            });
+        vec![both, misses, Tile::of_chart(chart, self.chart(stage))]
+    }
+
+    fn figures(&self, stage: &Stage) -> Vec<Figure> {
+        let labels = ["Mean error (L¹)", "Root mean square (L²)", "Worst error (sup)"];
+        labels
+            .into_iter()
+            .zip(self.errors(&stage.trials[0]))
+            .map(|(label, &error)| Figure::new(label, error))
+            .collect()
+    }
+
+    fn hint(&self) -> &'static str {
+        "Drag the orange grid to sculpt it."
+    }
+
+    fn remark(&self, _: &Stage) -> String {
+        let (turns, parity) = if self.is_mirrored { ("turns", "odd") } else { ("does not turn", "even") };
+        let outcome = match self.recipe.map_is_mirrored == Some(self.is_mirrored) {
+            true => format!(
+                "so the stack of {} has been given an {parity} number of swaps",
+                couplings(self.recipe.model.couplings)
+            ),
+            false => {
+                format!("so without an {parity} number of swaps no depth can bring the worst error near zero")
+            }
+        };
+        format!("Only a swap turns the plane over. This map {turns} it over, {outcome}.")
+    }
+
+    fn trials(&self) -> Vec<Recipe> {
+        let of_depth = |couplings| Recipe {
+            model: Architecture { couplings, ..self.recipe.model },
+            live: false,
+            ..self.recipe
+        };
+        [self.recipe].into_iter().chain(DEPTHS.map(of_depth)).collect()
+    }
+
+    fn dragged(&self, _: Option<usize>, from: Point, to: Point) -> Option<Vec<Point>> {
+        let fits = self.wanted.sculpture.clone().drag(from, to, PUSH_RADIUS);
+        fits.then(|| [&self.pushes[..], &[from, to]].concat())
+    }
+}

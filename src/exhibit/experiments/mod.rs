@@ -1,0 +1,20 @@
+//! Exhibits that train models of their own, on the user's target, to show what universality needs.
+
+pub mod depth;
+pub mod map_fit;
+pub mod rivals;
+
+pub use map_fit::wanted_map;
+
+use crate::draw::charts::Axis;
+
+const GROUP: &str = "Experiments";
+const DEPTHS: [usize; 6] = [1, 2, 4, 8, 16, 32];
+
+fn depth_axis() -> Axis {
+    Axis::counts(&DEPTHS).named("couplings")
+}
+
+fn couplings(count: usize) -> String {
+    format!("{count} coupling{}", if count == 1 { "" } else { "s" })
+}

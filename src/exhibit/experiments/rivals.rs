@@ -1,0 +1,152 @@
+//! Two models that follow the same target, with the floors that are proved for them.
+
+use std::rc::Rc;
+
+use super::GROUP;
+use crate::draw::charts::{Axis, Chart, Style};
+use crate::draw::{Tile, Timeline, Touch};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Recipe, Scale, Stage, Trial};
+use crate::flow::{Architecture, Family, Mixing};
+use crate::scene::Scene;
+use crate::train::Schedule;
+
+const AGAINST: Dial = Dial {
+    name: "against",
+    label: "Against",
+    scale: Scale::Choice(&[
+        ("no-swaps", "No swaps"),
+        ("additive", "Additive layers"),
+        ("linear", "Learned linear maps"),
+        ("sigmoidal", "Sigmoidal layers"),
+        ("own", "The Model page’s choice"),
+    ]),
+};
+
+pub const ENTRY: Entry = Entry {
+    name: "side-by-side",
+    group: GROUP,
+    title: "Side by side",
+    about: "Affine couplings with swaps, against a rival of the same depth. A dashed line is a floor: no training \
+            can take that model’s KL below it.",
+    presets: true,
+    dials: &[&AGAINST, &Dial::COUPLINGS],
+    build: |scene, survey| survey.map(|_| Rc::new(Rivals::of(scene)) as _),
+};
+
+struct Rivals {
+    models: [Architecture; 2],
+    seed: u32,
+}
+
+fn name(model: &Architecture) -> String {
+    let mixing = match model.mixing {
+        Mixing::Swap => "swaps",
+        Mixing::None => "no swaps",
+        Mixing::Rotation => "rotations",
+        Mixing::Linear => "linear maps",
+    };
+    format!("{}, {mixing}", model.family.profile().name)
+}
+
+impl Rivals {
+    fn of(scene: &Scene) -> Self {
+        let usual = Architecture { family: Family::Affine, mixing: Mixing::Swap, ..scene.model };
+        let rival = match AGAINST.choice(scene) {
+            "no-swaps" => Architecture { mixing: Mixing::None, ..usual },
+            "additive" => Architecture { family: Family::Additive, ..usual },
+            "linear" => Architecture { mixing: Mixing::Linear, ..usual },
+            "sigmoidal" => Architecture { family: Family::Sigmoidal, ..usual },
+            _ => scene.model,
+        };
+        Self { models: [usual, rival], seed: scene.seed }
+    }
+
+    /// The floor of the rival's KL, where one is proved and the target holds still enough to integrate.
+    fn floor(&self, stage: &Stage) -> Option<f64> {
+        stage.survey?.floor(stage.scene.base, &self.models[1])
+    }
+
+    fn chart(&self, stage: &Stage) -> Chart {
+        let times = || stage.trials.iter().flat_map(|trial| &trial.history).map(|entry| entry.0);
+        let first = times().reduce(f64::min).unwrap_or(0.0);
+        let last = times().fold(first + 1.0, f64::max);
+        let mut chart =
+            Chart::new(Axis::linear(first, last).named("seconds of training"), Axis::decades(0.002, 3.0));
+        for (trial, (label, colour)) in
+            stage.trials.iter().zip([("left", stage.theme.model_ink()), ("right", stage.theme.weft)])
+        {
+            chart = chart.with(label, Style::Line, colour, trial.history.clone());
+        }
+        let (Some(floor), Some(rival)) = (self.floor(stage), stage.trials.last()) else { return chart };
+        // It says nothing of the targets that came before.
+        chart.with(
+            "its floor",
+            Style::Dashed,
+            stage.theme.ink,
+            vec![(rival.retargeted, floor), (last, floor)],
+        )
+    }
+}
+
+impl Exhibit for Rivals {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        Timeline::numbered("base", self.models[0].couplings)
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        match (stage.time.ceil() as usize, self.models[0].couplings) {
+            (0, _) => "The base".into(),
+            (number, total) if stage.time.fract() == 0.0 => format!("After coupling {number} of {total}"),
+            (number, total) => format!("Coupling {number} of {total}"),
+        }
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let whole = stage.area_beside_tools();
+        let [pictures, chart] = whole.split(if whole.is_wide() { 0.72 } else { 0.55 });
+        let picture = |(trial, area): (&'a Trial, _)| {
+            let pane = stage.flow_pane(area, stage.pose_after(&trial.stack, stage.time));
+            stage.titled_pane(name(&trial.recipe.model), area, pane).touched(Touch::Target)
+        };
+        // The filmstrip is the rival's: the other is known from the playground.
+        let mut tiles: Vec<Tile> = stage.trials.iter().zip(pictures.beside(0.5)).rev().map(picture).collect();
+        tiles.push(stage.titled_chart("KL, in nats", chart, self.chart(stage)));
+        tiles
+    }
+
+    fn figures(&self, stage: &Stage) -> Vec<Figure> {
+        let kl = |(index, side): (usize, &str)| {
+            let kl = stage.survey.map_or(f64::NAN, |survey| stage.trials[index].kl(survey, stage.scene.base));
+            Figure { trial: Some(index), ..Figure::nats(format!("KL on the {side}"), kl) }
+        };
+        let floor = self.floor(stage).map(|floor| Figure::nats("Floor on the right", floor));
+        [kl((1, "right")), kl((0, "left"))].into_iter().chain(floor).collect()
+    }
+
+    fn hint(&self) -> &'static str {
+        "Drag a shape in either picture, and both follow."
+    }
+
+    fn remark(&self, stage: &Stage) -> String {
+        let rival = &self.models[1];
+        match (crate::measure::Floors::are_proved(stage.scene.base, rival), rival.mixing) {
+            (false, _) => "No floor is proved for this rival and this base.",
+            _ if stage.survey.is_some_and(|survey| !survey.hasty) && self.floor(stage).is_none() => {
+                "This target is too fine for its floor to be integrated."
+            }
+            (true, Mixing::None) => "Without swaps x never moves, and y given x stays Gaussian.",
+            (true, _) => {
+                "Additive layers keep every area, so they can only rearrange the Gaussian’s heights."
+            }
+        }
+        .into()
+    }
+
+    fn trials(&self) -> Vec<Recipe> {
+        let steps =
+            Schedule::Fit.usual_steps(&self.models[0]).min(Schedule::Fit.usual_steps(&self.models[1]));
+        self.models
+            .map(|model| Recipe { model, seed: self.seed, steps, live: true, map_is_mirrored: None })
+            .into()
+    }
+}

@@ -1,0 +1,64 @@
+//! The numbers that an exhibit reports.
+
+use crate::draw::charts::power_of_ten;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub label: String,
+    /// What a test reads. NaN if it is not known yet, or not a number at all.
+    pub value: f64,
+    pub reading: String,
+    /// The trial that a click on it takes to the playground.
+    pub trial: Option<usize>,
+}
+
+impl Figure {
+    pub fn new(label: impl Into<String>, value: f64) -> Self {
+        Self::worded(label, value, rounded(value))
+    }
+
+    /// A KL, to as many places as are worth reading.
+    pub fn nats(label: impl Into<String>, kl: f64) -> Self {
+        Self::worded(label, kl, if kl >= 100.0 { "> 100".into() } else { format!("{kl:.3}") })
+    }
+
+    pub fn count(label: impl Into<String>, count: usize) -> Self {
+        Self::worded(label, count as f64, count.to_string())
+    }
+
+    pub fn worded(label: impl Into<String>, value: f64, reading: impl Into<String>) -> Self {
+        Self { label: label.into(), value, reading: reading.into(), trial: None }
+    }
+}
+
+/// To two significant figures, with a power of ten if it is very large or small. NaN is a wait.
+pub fn rounded(value: f64) -> String {
+    if !value.is_normal() {
+        return if value.is_nan() {
+            "…"
+        } else if value.is_infinite() {
+            "∞"
+        } else {
+            "0"
+        }
+        .into();
+    }
+    // 9.96 rounds into the next decade.
+    let power = (value.abs() / 0.995).log10().floor() as i32;
+    let text = match (power, format!("{:.1}", value / 10_f64.powi(power))) {
+        (-3..=3, _) => format!("{value:.*}", (1 - power).max(0) as usize),
+        (_, lead) if lead == "1.0" => power_of_ten(power),
+        (_, lead) => format!("{lead} × {}", power_of_ten(power)),
+    };
+    text.replace('-', "−")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn figures_keep_two_digits() {
+        let values = [0.0, 0.0312, 0.999, -1.57, 284.0, 3.9e-6, 9.99e9, 1e-7, f64::NAN];
+        let wanted = ["0", "0.031", "1.0", "−1.6", "284", "3.9 × 10⁻⁶", "10¹⁰", "10⁻⁷", "…"];
+        assert_eq!(values.map(super::rounded), wanted);
+    }
+}

@@ -1,0 +1,97 @@
+//! All that an exhibit is shown with, and the usual ways to make a pane of it.
+
+use super::Trial;
+use crate::draw::charts::Chart;
+use crate::draw::{Area, Detail, Folding, Outlines, Pane, Pose, SHEET, Theme, Tile, TimedMap};
+use crate::flow::{Point, Stack};
+use crate::measure::Survey;
+use crate::scene::{Field, Scene, Swaps, View};
+
+/// The room at the top for the caption and the first figure, in ems.
+const HEADROOM: f64 = 2.7;
+
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub scene: &'a Scene,
+    /// The scene's own, or a plainer one for a thumbnail.
+    pub view: View,
+    /// The scene's trained model.
+    pub stack: &'a Stack,
+    pub trials: &'a [Trial],
+    /// `None` while the target is empty.
+    pub survey: Option<&'a Survey>,
+    pub outlines: &'a Outlines,
+    pub theme: &'a Theme,
+    pub size: [f64; 2],
+    pub time: f64,
+    pub detail: Detail,
+    /// Whether even the model's own density has a legend.
+    pub legend: bool,
+}
+
+impl<'a> Stage<'a> {
+    pub fn whole(&self) -> Area {
+        Area::whole(self.size[0], self.size[1])
+    }
+
+    /// The stage below its caption, for exhibits of several tiles.
+    pub fn area(&self) -> Area {
+        self.whole().lowered(HEADROOM * self.em())
+    }
+
+    /// The same, with room for the drawing tools, which stand at the left unless the stage is upright.
+    pub fn area_beside_tools(&self) -> Area {
+        let area = self.area();
+        area.beside(if area.is_wide() { (3.0 * self.em() / area.width).min(0.2) } else { 0.0 })[1]
+    }
+
+    /// The size of lettering.
+    pub fn em(&self) -> f64 {
+        self.whole().camera().em()
+    }
+
+    pub fn folding(&self) -> Folding<'a> {
+        Folding { stack: self.stack, swaps: self.scene.view.swaps }
+    }
+
+    /// A flow of the scene's base onto its target, shown as the user has chosen.
+    pub fn flow_pane(&self, area: Area, pose: Pose<'a>) -> Pane<'a> {
+        let Self { survey, outlines, theme, detail, .. } = *self;
+        let view = self.view;
+        let (camera, legend) = (area.camera().aimed(&view), self.legend || view.field != Field::Model);
+        Pane { pose, camera, view, sheet: SHEET, theme, outlines, survey, detail, legend, em: self.em() }
+    }
+
+    /// The grid of [−sheet, sheet]² alone, as a map carries it, through a camera that shows `reach` each way.
+    /// Turn on `view.checker` or `view.density` for a map that has origins.
+    pub fn map_pane(&self, area: Area, pose: Pose<'a>, sheet: f64, reach: f64) -> Pane<'a> {
+        let view = View {
+            density: false,
+            particles: false,
+            outlines: false,
+            lines: self.view.lines,
+            ..View::default()
+        };
+        let camera = area.camera().framing(Point::origin(), reach).aimed(&self.view);
+        Pane { camera, view, sheet, legend: false, ..self.flow_pane(area, pose) }
+    }
+
+    /// A map at the stage's time.
+    pub fn pose(&self, map: &'a dyn TimedMap, duration: f64) -> Pose<'a> {
+        Pose::of(map, self.scene.base, self.time, duration)
+    }
+
+    /// A stack with its swaps folded away, after this many couplings or all that it has.
+    pub fn pose_after(&self, stack: &'a Stack, couplings: f64) -> Pose<'a> {
+        let folding = Folding { stack, swaps: Swaps::Folded };
+        Pose::new(folding, self.scene.base, folding.timeline().time_at(couplings))
+    }
+
+    pub fn titled_pane(&self, title: impl Into<String>, area: Area, pane: Pane<'a>) -> Tile<'a> {
+        Tile::of_pane(area, pane).titled(title, self.em())
+    }
+
+    pub fn titled_chart(&self, title: impl Into<String>, area: Area, chart: Chart) -> Tile<'a> {
+        Tile::of_chart(area, chart).titled(title, self.em())
+    }
+}

@@ -1,0 +1,69 @@
+//! A model that an exhibit wants trained, and what has come of that so far.
+
+use std::cell::OnceCell;
+
+use crate::density::Base;
+use crate::flow::{Architecture, Stack};
+use crate::measure::Survey;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Recipe {
+    pub model: Architecture,
+    pub seed: u32,
+    pub steps: u32,
+    /// Whether it is watched as it trains. Otherwise its weights are only seen once it has finished.
+    pub live: bool,
+    /// Whether it is fitted to the exhibit's map, and whether that turns the plane over.
+    /// If not, it is fitted to the target, and follows a drag if it is live.
+    pub map_is_mirrored: Option<bool>,
+}
+
+#[derive(Clone)]
+pub struct Trial {
+    pub recipe: Recipe,
+    pub stack: Stack,
+    /// From 0 to 1.
+    pub progress: f64,
+    /// KL against the seconds for which the trials have run, for one that follows the target.
+    pub history: Vec<(f64, f64)>,
+    /// When the target last changed, in the same seconds.
+    pub retargeted: f64,
+    scores: OnceCell<Vec<f64>>,
+}
+
+impl Recipe {
+    pub fn fresh_stack(&self) -> Stack {
+        let mut stack = self.model.fresh(self.seed.into());
+        self.map_is_mirrored.map(|mirrored| stack.match_parity(mirrored));
+        stack
+    }
+
+    pub fn follows(&self) -> bool {
+        self.live && self.map_is_mirrored.is_none()
+    }
+}
+
+impl Trial {
+    pub fn new(recipe: Recipe) -> Self {
+        let (stack, scores) = (recipe.fresh_stack(), OnceCell::new());
+        Self { recipe, stack, progress: 0.0, history: Vec::new(), retargeted: 0.0, scores }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.progress >= 1.0
+    }
+
+    /// Whatever its exhibit measures of it, kept until the weights or the target change.
+    pub fn scores(&self, measure: &dyn Fn(&Stack) -> Vec<f64>) -> &[f64] {
+        self.scores.get_or_init(|| measure(&self.stack))
+    }
+
+    /// The one score of a trial that follows the target.
+    pub fn kl(&self, survey: &Survey, base: Base) -> f64 {
+        self.scores(&|stack| vec![survey.integrated_kl(base, stack)])[0]
+    }
+
+    pub fn forget_scores(&mut self) {
+        self.scores.take();
+    }
+}
