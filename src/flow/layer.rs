@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::linear::multiply;
 use super::saved::SavedLayer;
-use super::{Coupling, Jacobian, Lane, Linear, Mapped, Point};
+use super::{Coupling, Exact, Family, Jacobian, Lane, Linear, Mapped, Plot, Point};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", try_from = "SavedLayer")]
@@ -18,6 +18,9 @@ pub enum Layer {
         angle: f32,
     },
     Linear(Linear),
+    /// A scene saves the recipe of a constructed flow, and never its layers.
+    #[serde(skip)]
+    Exact(Exact),
 }
 
 impl Layer {
@@ -25,6 +28,25 @@ impl Layer {
         matches!(self, Self::Swap)
     }
 
+    /// Whether this is a coupling, trained or exact.
+    pub fn is_coupling(&self) -> bool {
+        matches!(self, Self::Coupling(_) | Self::Exact(_))
+    }
+
+    pub fn exact(&self) -> Option<&Exact> {
+        if let Self::Exact(exact) = self { Some(exact) } else { None }
+    }
+
+    /// The curves of a coupling, trained or exact, at these inputs.
+    pub fn plot(&self, inputs: &[f64]) -> Option<Plot> {
+        match self {
+            Self::Coupling(coupling) => Some(coupling.plot(inputs)),
+            Self::Exact(exact) => Some(exact.plot(inputs)),
+            Self::Swap | Self::Rotation { .. } | Self::Linear(_) => None,
+        }
+    }
+
+    /// The layer, if it is a trained coupling.
     pub fn coupling(&self) -> Option<&Coupling> {
         if let Self::Coupling(coupling) = self { Some(coupling) } else { None }
     }
@@ -33,6 +55,7 @@ impl Layer {
     pub fn formula(&self) -> &'static str {
         match self {
             Self::Coupling(coupling) => coupling.family().profile().formula,
+            Self::Exact(_) => Family::Affine.profile().formula,
             Self::Swap => "(x, y) ← (y, x)",
             Self::Rotation { .. } => "(x, y) ← R·(x, y)",
             Self::Linear(_) => "(x, y) ← W·(x, y)",
@@ -43,6 +66,7 @@ impl Layer {
     pub fn to_target<L: Lane>(&self, points: &mut [Mapped<L>], fraction: f64) {
         match self {
             Self::Coupling(coupling) => coupling.to_target(points, fraction),
+            Self::Exact(exact) => exact.carry(points, fraction, false),
             Self::Swap => swap(points, fraction),
             Self::Rotation { angle } => multiply(points, Linear::rotation(*angle).matrix(fraction)),
             Self::Linear(linear) => multiply(points, linear.matrix(fraction)),
@@ -53,6 +77,7 @@ impl Layer {
     pub fn to_base<L: Lane>(&self, points: &mut [Mapped<L>], fraction: f64) {
         match self {
             Self::Coupling(coupling) => coupling.to_base(points, fraction),
+            Self::Exact(exact) => exact.carry(points, fraction, true),
             Self::Swap => swap(points, fraction),
             Self::Rotation { angle } => multiply(points, Linear::rotation(*angle).inverse(fraction)),
             Self::Linear(linear) => multiply(points, linear.inverse(fraction)),
@@ -63,6 +88,7 @@ impl Layer {
     pub fn jacobian(&self, at: Point, fraction: f64) -> Jacobian {
         match self {
             Self::Coupling(coupling) => coupling.jacobian(at, fraction),
+            Self::Exact(exact) => exact.jacobian(at, fraction),
             Self::Swap if fraction == 1.0 => Jacobian::new(0.0, 1.0, 1.0, 0.0),
             Self::Swap => Jacobian::identity(),
             Self::Rotation { angle } => Linear::rotation(*angle).matrix(fraction).0,
@@ -79,7 +105,7 @@ impl Layer {
                 rows
             }
             Self::Linear(linear) => vec![linear.weights.to_vec()],
-            Self::Swap | Self::Rotation { .. } => Vec::new(),
+            Self::Swap | Self::Rotation { .. } | Self::Exact(_) => Vec::new(),
         }
     }
 
@@ -94,7 +120,7 @@ impl Layer {
                 constants.clone_from(&rows[rows.len() - 1]);
             }
             Self::Linear(linear) => linear.weights.copy_from_slice(&rows[0]),
-            Self::Swap | Self::Rotation { .. } => (),
+            Self::Swap | Self::Rotation { .. } | Self::Exact(_) => (),
         }
     }
 }

@@ -24,6 +24,12 @@ impl Stack {
         self.layers.len() as f64
     }
 
+    /// Whether any layer is exact. Such a stack needs `f64` lanes: its layers amplify rounding.
+    pub fn is_exact(&self) -> bool {
+        self.layers.iter().any(|layer| layer.exact().is_some())
+    }
+
+    /// The trained couplings.
     pub fn couplings(&self) -> impl DoubleEndedIterator<Item = &Coupling> {
         self.layers.iter().filter_map(Layer::coupling)
     }
@@ -100,10 +106,16 @@ impl Stack {
 
     /// The derivative of [`Stack::forward`] at a base point.
     pub fn jacobian(&self, start: Point, time: f64) -> Jacobian {
+        self.chain(start, time, &mut |_| ())
+    }
+
+    /// The chain rule, which shows each layer's Jacobian to `note`.
+    pub(super) fn chain(&self, start: Point, time: f64, note: &mut dyn FnMut(Jacobian)) -> Jacobian {
         let mut at = [Mapped { x: start.x, y: start.y, log_det: 0.0 }];
         self.begun(time).fold(Jacobian::identity(), |so_far, (layer, fraction)| {
             let step = layer.jacobian(Point::new(at[0].x, at[0].y), fraction);
             layer.to_target(&mut at, fraction);
+            note(step);
             step * so_far
         })
     }

@@ -35,7 +35,7 @@ pub fn tape_for(layer: &Layer) -> Option<Box<dyn Tape>> {
             Some(with_transformer!(coupling.family(), T => Box::new(CouplingTape::<T, _>::new(coupling))))
         }
         Layer::Rotation { .. } | Layer::Linear(_) => Some(Box::<LinearTape>::default()),
-        Layer::Swap => None,
+        Layer::Swap | Layer::Exact(_) => None,
     }
 }
 

@@ -97,7 +97,7 @@ impl Weights {
                     fill(&mut coupling.constants);
                 }
                 Layer::Linear(linear) => fill(&mut linear.weights),
-                Layer::Swap | Layer::Rotation { .. } => (),
+                Layer::Swap | Layer::Rotation { .. } | Layer::Exact(_) => (),
             }
         }
     }

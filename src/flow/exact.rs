@@ -1,0 +1,94 @@
+//! An affine coupling whose conditioner is a formula. It is never saved or trained.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::affine::Affine;
+use super::family::{Tangent, Transformer};
+use super::{Jacobian, Lane, Mapped, Plot, Point};
+
+/// The map `y ← y·scale + shift` at one x, with each term's derivative by x.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    /// eˢ, which is positive.
+    pub scale: Tangent<f64>,
+    /// t
+    pub shift: Tangent<f64>,
+}
+
+impl Terms {
+    /// `y ← y + value`
+    pub fn shift(value: f64, slope: f64) -> Self {
+        Self { scale: Tangent { value: 1.0, slope: 0.0 }, shift: Tangent { value, slope } }
+    }
+
+    pub fn scaled(self, value: f64, slope: f64) -> Self {
+        Self { scale: Tangent { value, slope }, ..self }
+    }
+}
+
+/// Moves y. The terms are those of the layer as played, base → target.
+#[derive(Clone)]
+pub struct Exact {
+    /// What the layer is for, in a few words or symbols.
+    pub label: &'static str,
+    pub conditioner: Rc<dyn Fn(f64) -> Terms>,
+}
+
+impl Exact {
+    /// s(x) and t(x) of `y ← y·eˢ + t`.
+    pub fn curves(&self, x: f64) -> [f64; 2] {
+        let (s, [_, t]) = played((self.conditioner)(x), 1.0);
+        [s, t]
+    }
+
+    pub fn plot(&self, inputs: &[f64]) -> Plot {
+        let curve = |(index, &name)| (name, inputs.iter().map(|&x| self.curves(x)[index]).collect());
+        Plot { input: "x", curves: Affine::PROFILE.curves.iter().enumerate().map(curve).collect() }
+    }
+
+    /// Plays `fraction` of the layer, or undoes that much.
+    pub(super) fn carry<L: Lane>(&self, points: &mut [Mapped<L>], fraction: f64, undo: bool) {
+        for point in points {
+            let mut moved = [(0.0, 0.0); 4];
+            for (index, moved) in moved[..L::WIDTH].iter_mut().enumerate() {
+                let (s, map @ [scale, t]) = played((self.conditioner)(point.x.get(index)), fraction);
+                let y = point.y.get(index);
+                *moved = if undo { ((y - t) / scale, -s) } else { (Affine::apply(&map, y).value, s) };
+            }
+            point.y = L::from_fn(|index| moved[index].0);
+            point.log_det = point.log_det + L::from_fn(|index| moved[index].1);
+        }
+    }
+
+    pub(super) fn jacobian(&self, at: Point, fraction: f64) -> Jacobian {
+        let terms = (self.conditioner)(at.x);
+        let (_, [scale, _]) = played(terms, fraction);
+        let shear = at.y * scale * terms.scale.slope / terms.scale.value + terms.shift.slope;
+        Jacobian::new(1.0, 0.0, fraction * shear, scale)
+    }
+}
+
+/// τs, and the map's exp(τs) and τt. Most layers only shift, and are spared the logarithm.
+#[inline(always)]
+fn played(Terms { scale, shift }: Terms, fraction: f64) -> (f64, [f64; 2]) {
+    let t = fraction * shift.value;
+    if scale.value == 1.0 {
+        return (0.0, [1.0, t]);
+    }
+    let s = fraction * scale.value.ln();
+    (s, [if fraction == 1.0 { scale.value } else { s.exp() }, t])
+}
+
+/// Formulas cannot be compared, so only a layer's own clones equal it.
+impl PartialEq for Exact {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.conditioner, &other.conditioner)
+    }
+}
+
+impl fmt::Debug for Exact {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.label)
+    }
+}
