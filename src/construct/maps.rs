@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::{Sculpture, Triangular};
+use super::{Sculpture, Triangular, twist};
 use crate::flow::{Point, Vector};
 
 /// Maps are fitted and measured on the square [−MAP_REACH, MAP_REACH]².
@@ -42,14 +42,6 @@ impl Map {
     pub fn is_mirrored(&self) -> bool {
         matches!(self, Self::Reflection)
     }
-}
-
-/// Turns each circle about the origin: the unit circle by `angle`, and those 0.8 or more from it not at all.
-pub fn twist(p: Point, angle: f64) -> Point {
-    let s = (p.coords.norm() - 1.0) / 0.8;
-    let bump = if s.abs() < 1.0 { (1.0 - 1.0 / (1.0 - s * s)).exp() } else { 0.0 };
-    let (sin, cos) = (angle * bump).sin_cos();
-    Point::new(cos * p.x - sin * p.y, sin * p.x + cos * p.y)
 }
 
 /// A complex exponential, so angles are kept. It is one-to-one for |x| < π·RADIUS.

@@ -1,57 +1,160 @@
-//! The Knothe–Rosenblatt map of the paper's Lemma 4, from a standard Gaussian to a target.
+//! The Knothe–Rosenblatt map of the paper's Lemma 4, from a base to a target.
 
-use std::f64::consts::FRAC_1_SQRT_2;
+use std::rc::Rc;
 
-use crate::density::{BOUND, Target};
-use crate::flow::Point;
+use super::{Curve, MassTable, TableCurve};
+use crate::density::{BOUND, Base};
+use crate::flow::family::Tangent;
+use crate::flow::{Mapped, Point, solve};
 
-const CELLS: usize = 192;
-const STEP: f64 = 2.0 * BOUND / CELLS as f64;
-/// This much mass is spread evenly over the working square, since the map needs a positive density.
-const FLOOR: f64 = 1e-3;
-
-/// Sends x to the target's quantile of x, and then y to its quantile of y given that x.
+/// Sends x to the target's quantile of x, and then y to its quantile of y given that x. Time runs from
+/// 0 to 2: in the first unit x moves straight to its place, and in the second y does.
 #[derive(Clone)]
 pub struct Triangular {
+    base: Base,
+    base_quantiles: Rc<TableCurve>,
     /// Running sums of mass, from zero: across the columns, and up each column.
     across: Vec<f64>,
     up: Vec<Vec<f64>>,
 }
 
 impl Triangular {
-    pub fn new(target: &Target) -> Self {
-        let centre = |index: usize| (index as f64 + 0.5) * STEP - BOUND;
-        let mass = |i, j| {
-            let own = target.log_density(Point::new(centre(i), centre(j))).exp() * STEP * STEP;
-            own + FLOOR / (CELLS * CELLS) as f64
-        };
-        let up: Vec<_> = (0..CELLS).map(|i| running_sums(&|j| mass(i, j))).collect();
-        Self { across: running_sums(&|i| up[i][CELLS]), up }
+    pub const DURATION: f64 = 2.0;
+
+    pub fn new(table: &MassTable, base: Base) -> Self {
+        Self {
+            base,
+            base_quantiles: table.quantiles_of(base),
+            across: running_sums(&table.marginal()),
+            up: table.columns().map(running_sums).collect(),
+        }
     }
 
+    pub fn base(&self) -> Base {
+        self.base
+    }
+
+    /// The whole map.
     pub fn apply(&self, p: Point) -> Point {
-        let x = quantile(&|i| self.across[i], p.x);
-        // Blending neighbouring columns keeps the map continuous in x.
-        let column = ((x + BOUND) / STEP - 0.5).clamp(0.0, (CELLS - 1) as f64);
-        let left = (column as usize).min(CELLS - 2);
-        let along = column - left as f64;
-        Point::new(x, quantile(&|j| (1.0 - along) * self.up[left][j] + along * self.up[left + 1][j], p.y))
+        let end = self.to_target(p, Self::DURATION);
+        Point::new(end.x, end.y)
+    }
+
+    /// The point of the target at these levels, from 0 to 1, of x and of y given x.
+    pub fn quantiles(&self, levels: Point) -> Point {
+        let x = from_unit(self.of_x().quantile(levels.x).value);
+        Point::new(x, from_unit(self.of_y(x).quantile(levels.y).value))
+    }
+
+    /// Carries a base point to where it is at `time`.
+    pub fn to_target(&self, p: Point, time: f64) -> Mapped<f64> {
+        let x = self.moved(&self.of_x(), p.x, time);
+        let y = self.moved(&self.of_y(x.value), p.y, time - 1.0);
+        Mapped { x: x.value, y: y.value, log_det: (x.slope * y.slope).ln() }
+    }
+
+    /// Carries a point from where it is at `time` back to the base.
+    pub fn to_base(&self, p: Point, time: f64) -> Mapped<f64> {
+        let x = self.unmoved(&self.of_x(), p.x, time);
+        let y = self.unmoved(&self.of_y(p.x), p.y, time - 1.0);
+        Mapped { x: x.value, y: y.value, log_det: (x.slope * y.slope).ln() }
+    }
+
+    fn moved(&self, law: &Law, z: f64, fraction: f64) -> Tangent<f64> {
+        if fraction <= 0.0 {
+            return Tangent { value: z, slope: 1.0 };
+        }
+        let level = self.base_quantiles.inverse(to_unit(z));
+        let (end, done) = (law.quantile(level.value), fraction.min(1.0));
+        Tangent {
+            value: (1.0 - done) * z + done * from_unit(end.value),
+            slope: (1.0 - done) + done * end.slope * level.slope,
+        }
+    }
+
+    fn unmoved(&self, law: &Law, at: f64, fraction: f64) -> Tangent<f64> {
+        if fraction <= 0.0 {
+            return Tangent { value: at, slope: 1.0 };
+        }
+        let level = law.level(to_unit(at));
+        let start = self.base_quantiles.at(level.value);
+        let whole = from_unit(start.value);
+        if fraction >= 1.0 {
+            return Tangent { value: whole, slope: start.slope * level.slope };
+        }
+        // A blend's root lies between the whole map's and the identity's.
+        let (value, slope) = solve(|z| self.moved(law, z, fraction), at, [whole.min(at), whole.max(at)]);
+        Tangent { value, slope: 1.0 / slope }
+    }
+
+    fn of_x(&self) -> Law<'_> {
+        Law { left: &self.across, right: &self.across, along: 0.0 }
+    }
+
+    /// Blending neighbouring columns keeps the map continuous in x.
+    fn of_y(&self, x: f64) -> Law<'_> {
+        let column = (to_unit(x) * self.up.len() as f64 - 0.5).max(0.0);
+        let left = (column as usize).min(self.up.len() - 2);
+        Law { left: &self.up[left], right: &self.up[left + 1], along: (column - left as f64).min(1.0) }
     }
 }
 
-fn running_sums(mass: &dyn Fn(usize) -> f64) -> Vec<f64> {
+/// A distribution on [0, 1] that is uniform within each cell, as a blend of two lists of running sums.
+/// Outside, its two maps go on as the identity, so that every point of the plane has an image.
+struct Law<'a> {
+    left: &'a [f64],
+    right: &'a [f64],
+    along: f64,
+}
+
+impl Law<'_> {
+    fn cells(&self) -> usize {
+        self.left.len() - 1
+    }
+
+    fn sum(&self, edge: usize) -> f64 {
+        (1.0 - self.along) * self.left[edge] + self.along * self.right[edge]
+    }
+
+    /// The share of the mass below a cell, and the density within it.
+    fn at_cell(&self, cell: usize) -> (f64, f64) {
+        let (below, total) = (self.sum(cell), self.sum(self.cells()));
+        (below / total, (self.sum(cell + 1) - below) / total * self.cells() as f64)
+    }
+
+    fn level(&self, at: f64) -> Tangent<f64> {
+        if !(0.0..1.0).contains(&at) {
+            return Tangent { value: at, slope: 1.0 };
+        }
+        let cell = (at * self.cells() as f64) as usize;
+        let (below, density) = self.at_cell(cell);
+        Tangent { value: below + (at - cell as f64 / self.cells() as f64) * density, slope: density }
+    }
+
+    fn quantile(&self, level: f64) -> Tangent<f64> {
+        if !(0.0..1.0).contains(&level) {
+            return Tangent { value: level, slope: 1.0 };
+        }
+        let (mass, mut low, mut high) = (level * self.sum(self.cells()), 0, self.cells());
+        while high - low > 1 {
+            let middle = (low + high) / 2;
+            if self.sum(middle) <= mass { low = middle } else { high = middle }
+        }
+        let (below, density) = self.at_cell(low);
+        Tangent { value: low as f64 / self.cells() as f64 + (level - below) / density, slope: 1.0 / density }
+    }
+}
+
+fn running_sums(masses: &[f64]) -> Vec<f64> {
     let mut sums = vec![0.0];
-    (0..CELLS).for_each(|index| sums.push(sums[index] + mass(index)));
+    masses.iter().enumerate().for_each(|(index, mass)| sums.push(sums[index] + mass));
     sums
 }
 
-/// The coordinate with as large a share of the mass below it as a standard Gaussian has below `z`.
-fn quantile(sums: &dyn Fn(usize) -> f64, z: f64) -> f64 {
-    let level = 0.5 * libm::erfc(-z * FRAC_1_SQRT_2) * sums(CELLS);
-    let (mut low, mut high) = (0, CELLS);
-    while high - low > 1 {
-        let middle = (low + high) / 2;
-        if sums(middle) <= level { low = middle } else { high = middle }
-    }
-    (low as f64 + (level - sums(low)) / (sums(high) - sums(low))) * STEP - BOUND
+fn to_unit(at: f64) -> f64 {
+    at / (2.0 * BOUND) + 0.5
+}
+
+fn from_unit(share: f64) -> f64 {
+    (2.0 * share - 1.0) * BOUND
 }

@@ -63,6 +63,11 @@ impl Target {
         sum.total()
     }
 
+    /// The least sd of any shape's blur. The density has no finer detail.
+    pub fn finest_blur(&self) -> f64 {
+        self.slabs.iter().map(|slab| slab.blur.min()).fold(f64::INFINITY, f64::min)
+    }
+
     /// Roughly how many terms one call of [`Target::log_density`] may have to add.
     pub fn cost(&self) -> usize {
         self.slabs.iter().map(Slab::cost).sum()

@@ -1,4 +1,4 @@
-use warpweft::construct::{MAP_REACH, Map, Sculpture, Triangular};
+use warpweft::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular};
 use warpweft::density::{BOUND, Base};
 use warpweft::flow::{Point, Stack, Vector};
 use warpweft::measure::{MapErrors, lattice, pushed_masses};
@@ -13,7 +13,7 @@ fn no_map_folds_and_only_the_reflection_turns_the_plane_over() {
     assert!((sculpture.apply(Point::new(-1.0, 0.0)) - Point::new(0.5, 0.5)).norm() < 1e-12);
     assert!(sculpture.drag(Point::new(0.0, 1.0), Point::new(0.0, -0.5), 0.6));
     assert!(!sculpture.drag(Point::origin(), Point::new(1e9, 0.0), 0.6));
-    let triangular = Map::Triangular(Triangular::new(&preset("moons")));
+    let triangular = Map::Triangular(Triangular::new(&MassTable::new(&preset("moons")), Base::Gaussian));
     for map in [Map::Twist, Map::Bend, Map::Fisheye, Map::Reflection, triangular, Map::Sculpted(sculpture)] {
         for p in lattice(MAP_REACH, 40) {
             let [across, up] =
@@ -26,7 +26,8 @@ fn no_map_folds_and_only_the_reflection_turns_the_plane_over() {
 #[test]
 fn two_quite_different_maps_give_the_target_density() {
     let (moons, side) = (preset("moons"), 64);
-    let maps = [Map::Triangular, Map::TwistedTriangular].map(|kind| kind(Triangular::new(&moons)));
+    let maps = [Map::Triangular, Map::TwistedTriangular]
+        .map(|kind| kind(Triangular::new(&MassTable::new(&moons), Base::Gaussian)));
     let area = (2.0 * BOUND / side as f64).powi(2);
     for map in &maps {
         let masses = pushed_masses(Base::Gaussian, &|p| map.apply(p), side);

@@ -1,0 +1,79 @@
+//! Lemma 14: couplings bend one coordinate by any increasing curve, if they may borrow the other.
+
+use std::rc::Rc;
+
+use super::construction::Loan;
+use super::probes::{errors, grid};
+use super::{Axis, Construction, Curve, Jet, Phase};
+use crate::flow::{Norms, Point, Terms};
+
+/// Approximates `y ← u(y)`, to within about δ·(x²u″/2u′, u′x).
+#[derive(Clone)]
+pub struct Bend {
+    pub curve: Rc<dyn Curve>,
+    /// Between 0 and 1.
+    pub delta: f64,
+}
+
+impl Bend {
+    /// Three couplings: ψ₀ and ψ₁ are one.
+    pub fn merged(&self) -> Construction {
+        self.alone(false)
+    }
+
+    /// The paper's four couplings, ψ₀ to ψ₃.
+    pub fn apart(&self) -> Construction {
+        self.alone(true)
+    }
+
+    /// The map that is approximated.
+    pub fn exact(&self, p: Point) -> Point {
+        Point::new(p.x, self.curve.at(p.y).value)
+    }
+
+    /// The sup error on [−1, 1]².
+    pub fn error(&self) -> f64 {
+        errors(self.merged().stack(), &grid(), &|p| self.exact(p)).sup
+    }
+
+    /// Of the three couplings, on [−1, 1]².
+    pub fn norms(&self) -> Norms {
+        self.merged().stack().norms(&grid())
+    }
+
+    fn alone(&self, apart: bool) -> Construction {
+        let mut built = Construction::default();
+        built.begin(Phase::Bend(Axis::Y));
+        self.add(&mut built, Axis::Y, apart);
+        built
+    }
+
+    /// Adds the three couplings that bend `axis`, as a phase of their own.
+    pub(super) fn add_phase(&self, built: &mut Construction, axis: Axis) {
+        built.begin(Phase::Bend(axis));
+        self.add(built, axis, false);
+    }
+
+    pub(super) fn add(&self, built: &mut Construction, axis: Axis, apart: bool) {
+        let (delta, borrowed) = (self.delta, axis.other());
+        // Both ψ₁ and ψ₃ add how far a curve moves its input, over δ.
+        let gap = move |u: Jet, y: f64| Terms::shift((u.value - y) / delta, (u.slope - 1.0) / delta);
+        let [first, second, last] = [(); 3].map(|()| self.curve.clone());
+        if apart {
+            let stretch = move |y| {
+                let u = first.at(y);
+                Terms::shift(0.0, 0.0).scaled(u.slope, u.curvature)
+            };
+            built.couple(borrowed, "ψ₀", Rc::new(stretch));
+        }
+        let store = move |y| {
+            let u = second.at(y);
+            if apart { gap(u, y) } else { gap(u, y).scaled(u.slope, u.curvature) }
+        };
+        built.lend(Some(Loan { axis: borrowed, delta }));
+        built.couple(borrowed, if apart { "ψ₁" } else { "ψ₀, ψ₁" }, Rc::new(store));
+        built.linear(axis, "ψ₂", [1.0, delta, 0.0]);
+        built.lend(None);
+        built.couple(borrowed, "ψ₃", Rc::new(move |y| gap(last.inverse(y), y)));
+    }
+}

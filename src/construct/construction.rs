@@ -1,0 +1,155 @@
+//! A stack of exact couplings and swaps, with what each layer is for.
+
+use std::rc::Rc;
+
+use crate::flow::{Exact, Layer, Stack, Terms};
+
+/// A coordinate of the plane as it is with the swaps folded away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Axis {
+    X,
+    Y,
+}
+
+impl Axis {
+    pub fn other(self) -> Self {
+        if self == Self::X { Self::Y } else { Self::X }
+    }
+}
+
+/// A run of layers with one purpose.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Phase {
+    /// Carries the base, or the square that a map acts on, to the unit square.
+    Normalise,
+    Lift,
+    Bend(Axis),
+    Lower,
+    /// An affine map, or one that is affine in y.
+    #[default]
+    Rescale,
+}
+
+/// A coordinate that a bend is using as storage, so that it is of the order of 1/δ.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Borrowed {
+    pub axis: Axis,
+    pub delta: f64,
+    /// What to multiply it by to keep it in view: δ while it is stored, and from or to 1 at the two ends.
+    pub scale: f64,
+}
+
+/// The storing of a coordinate, as it is at one end of a layer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Loan {
+    pub axis: Axis,
+    pub delta: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Step {
+    phase: Phase,
+    before: Option<Loan>,
+    after: Option<Loan>,
+}
+
+/// Times are the stack's: one unit a layer, swaps included.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Construction {
+    stack: Stack,
+    /// One for each layer.
+    steps: Vec<Step>,
+    /// What the next layer will be given.
+    next: Step,
+}
+
+impl Construction {
+    pub fn stack(&self) -> &Stack {
+        &self.stack
+    }
+
+    /// What the layer with this index is part of.
+    pub fn phase(&self, layer: usize) -> Phase {
+        self.steps[layer].phase
+    }
+
+    /// Whether an odd number of swaps are complete, so that the stack holds [`Axis::Y`] first.
+    pub fn is_swapped(&self, time: f64) -> bool {
+        self.stack.layers.iter().take(time as usize).filter(|layer| layer.is_swap()).count() % 2 == 1
+    }
+
+    pub fn borrowed(&self, time: f64) -> Option<Borrowed> {
+        let (Loan { axis, delta }, stored, _) = self.loan(time)?;
+        (stored > 0.0).then(|| Borrowed { axis, delta, scale: delta / (delta + stored * (1.0 - delta)) })
+    }
+
+    /// The time to show when a steady clock reads `clock`. Scaled as [`Borrowed`] says, a layer that stores
+    /// or restores a coordinate does all that can be seen within δ of one end; this spreads it evenly over
+    /// the layer. Whole times and all other layers are left as they are.
+    pub fn paced(&self, clock: f64) -> f64 {
+        self.loan(clock).map_or(clock, |(Loan { delta, .. }, shown, rate)| {
+            clock + rate * (shown * delta / (delta + (1.0 - shown) * (1.0 - delta)) - shown)
+        })
+    }
+
+    /// The loan at `time`, the share of it that is stored, and that share's rate of change.
+    fn loan(&self, time: f64) -> Option<(Loan, f64, f64)> {
+        let Step { before, after, .. } = self.steps.get(time as usize)?;
+        let [from, to] = [before, after].map(|loan| f64::from(u8::from(loan.is_some())));
+        Some((before.or(*after)?, from + (to - from) * time.fract(), to - from))
+    }
+
+    pub(super) fn begin(&mut self, phase: Phase) {
+        self.next.phase = phase;
+    }
+
+    /// Says what the next coupling leaves stored.
+    pub(super) fn lend(&mut self, loan: Option<Loan>) {
+        self.next.after = loan;
+    }
+
+    /// Adds a swap, or takes away one that it would undo.
+    pub(super) fn swap(&mut self) {
+        if self.stack.layers.pop_if(|layer| layer.is_swap()).is_some() {
+            self.steps.pop();
+        } else {
+            self.stack.layers.push(Layer::Swap);
+            self.steps.push(Step { after: self.next.before, ..self.next });
+        }
+    }
+
+    /// Adds a coupling that moves `axis`, and whose conditioner reads the other coordinate.
+    pub(super) fn couple(&mut self, axis: Axis, label: &'static str, conditioner: Rc<dyn Fn(f64) -> Terms>) {
+        if axis == Axis::X {
+            self.swap();
+        }
+        self.stack.layers.push(Layer::Exact(Exact { label, conditioner }));
+        self.steps.push(self.next);
+        self.next.before = self.next.after;
+        if axis == Axis::X {
+            self.swap();
+        }
+    }
+
+    /// `axis ← scale·axis + slope·other + shift`
+    pub(super) fn linear(&mut self, axis: Axis, label: &'static str, [scale, slope, shift]: [f64; 3]) {
+        let terms = move |other| Terms::shift(slope * other + shift, slope).scaled(scale, 0.0);
+        self.couple(axis, label, Rc::new(terms));
+    }
+
+    /// Carries [−reach, reach]² to the unit square.
+    pub(super) fn shrink(&mut self, reach: f64) {
+        self.begin(Phase::Normalise);
+        for axis in [Axis::Y, Axis::X] {
+            self.linear(axis, "shrink to the unit square", [0.5 / reach, 0.0, 0.5]);
+        }
+    }
+
+    /// Undoes [`Construction::shrink`].
+    pub(super) fn enlarge(&mut self, reach: f64) {
+        self.begin(Phase::Rescale);
+        for axis in [Axis::Y, Axis::X] {
+            self.linear(axis, "enlarge to full size", [2.0 * reach, 0.0, -reach]);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! A target's mass in square cells over the working square, with a floor that keeps it positive (Lemma 4).
+
+use std::rc::Rc;
+
+use super::TableCurve;
+use crate::density::{BOUND, Base, Target, seeded};
+use crate::flow::Point;
+
+/// The share of the mass that is spread evenly.
+const FLOOR: f64 = 1e-3;
+const CELLS: usize = 256;
+
+/// How much work a table may take.
+struct Effort {
+    /// Nodes for each sd of the target's finest blur.
+    fineness: f64,
+    /// The most that evaluating the density may cost, in the units of [`Target::cost`].
+    terms: usize,
+    /// What is counted instead if it would cost more.
+    samples: usize,
+}
+
+/// It depends on the target alone, so it serves any base and any number of strips.
+#[derive(Clone)]
+pub struct MassTable {
+    cells: usize,
+    /// Column by column, each from the bottom. They sum to 1.
+    masses: Vec<f64>,
+}
+
+impl MassTable {
+    /// Takes a bounded time, whatever the target.
+    pub fn new(target: &Target) -> Self {
+        Self::estimated(target, &Effort { fineness: 1.25, terms: 1_500_000, samples: 1 << 19 })
+    }
+
+    /// For the middle of a drag: about a third of the work.
+    pub fn hasty(target: &Target) -> Self {
+        Self::estimated(target, &Effort { fineness: 0.75, terms: 500_000, samples: 1 << 17 })
+    }
+
+    /// From `cells`² masses of any total, column by column, with the share `floor` spread evenly.
+    pub fn from_masses(mut masses: Vec<f64>, floor: f64) -> Self {
+        normalise(&mut masses, floor);
+        Self { cells: masses.len().isqrt(), masses }
+    }
+
+    /// Finds the density at nodes as close as its detail needs, and interpolates between them.
+    fn estimated(target: &Target, effort: &Effort) -> Self {
+        let needed = (2.0 * BOUND * effort.fineness / target.finest_blur()) as usize;
+        let side = needed.clamp(48, CELLS);
+        // A few samples show where the density is worth evaluating.
+        let sparse = counted(target, side, 1 << 14);
+        let is_near = |index: usize| {
+            let around = [index, index + 1, index.wrapping_sub(1), index + side, index.wrapping_sub(side)];
+            around.iter().any(|&node| sparse.get(node).is_some_and(|&count| count > 0.0))
+        };
+        let cost = (0..side * side).filter(|&index| is_near(index)).count().saturating_mul(target.cost());
+        let density = |index: usize| {
+            let at = Point::new(centre(index / side, side), centre(index % side, side));
+            if is_near(index) { target.log_density(at).exp() } else { 0.0 }
+        };
+        let mut nodes = if needed <= 3 * CELLS / 2 && cost <= effort.terms {
+            (0..side * side).map(density).collect()
+        } else {
+            counted(target, side, effort.samples)
+        };
+        // A density's root is smoother than it is, and no overshoot can make its square negative.
+        nodes.iter_mut().for_each(|node| *node = node.sqrt());
+        let mut masses = refined(&refined(&nodes, side), side);
+        masses.iter_mut().for_each(|root| *root *= *root);
+        Self::from_masses(masses, FLOOR)
+    }
+
+    pub(super) fn cells(&self) -> usize {
+        self.cells
+    }
+
+    pub(super) fn columns(&self) -> std::slice::Chunks<'_, f64> {
+        self.masses.chunks(self.cells)
+    }
+
+    /// The mass of each column.
+    pub(super) fn marginal(&self) -> Vec<f64> {
+        self.columns().map(|column| column.iter().sum()).collect()
+    }
+
+    /// For each of `count` equal strips, its mass at each height. A column on an edge is shared.
+    pub(super) fn strips(&self, count: usize) -> Vec<f64> {
+        let mut rows = vec![0.0; count * self.cells];
+        let width = self.cells as f64 / count as f64;
+        for (strip, row) in rows.chunks_mut(self.cells).enumerate() {
+            let (left, right) = (strip as f64 * width, (strip + 1) as f64 * width);
+            for (i, column) in self.columns().enumerate().take(right.ceil() as usize).skip(left as usize) {
+                let share = right.min((i + 1) as f64) - left.max(i as f64);
+                row.iter_mut().zip(column).for_each(|(sum, mass)| *sum += share * mass);
+            }
+        }
+        rows
+    }
+
+    /// The quantiles of either coordinate of a base, with the same cells and floor as a target has.
+    pub(super) fn quantiles_of(&self, base: Base) -> Rc<TableCurve> {
+        let density = |cell| base.log_density(centre(cell, self.cells), 0.0).exp();
+        let mut row: Vec<f64> = (0..self.cells).map(density).collect();
+        normalise(&mut row, FLOOR);
+        Rc::new(TableCurve::new(&row, self.cells))
+    }
+}
+
+fn centre(cell: usize, cells: usize) -> f64 {
+    ((2 * cell + 1) as f64 / cells as f64 - 1.0) * BOUND
+}
+
+/// A target that lies wholly outside the working square leaves the floor alone.
+fn normalise(masses: &mut [f64], floor: f64) {
+    let total: f64 = masses.iter().sum();
+    let (gain, floor) = if total > 1e-100 { ((1.0 - floor) / total, floor) } else { (0.0, 1.0) };
+    let even = floor / masses.len() as f64;
+    masses.iter_mut().for_each(|mass| *mass = *mass * gain + even);
+}
+
+/// Samples, each shared among the four nodes around it. The seed is fixed, so a drag does not flicker.
+fn counted(target: &Target, side: usize, samples: usize) -> Vec<f64> {
+    let (mut random, mut nodes) = (seeded(0), vec![0.0; side * side]);
+    let place = |at: f64| {
+        let place = ((at / BOUND + 1.0) / 2.0 * side as f64 - 0.5).max(0.0);
+        let node = (place as usize).min(side - 2);
+        (node, (place - node as f64).min(1.0))
+    };
+    for _ in 0..samples {
+        let p = target.sample(&mut random, 0.0);
+        if p.x.abs() < BOUND && p.y.abs() < BOUND {
+            let ((i, across), (j, up)) = (place(p.x), place(p.y));
+            for (column, share) in [(i, 1.0 - across), (i + 1, across)] {
+                nodes[column * side + j] += share * (1.0 - up);
+                nodes[column * side + j + 1] += share * up;
+            }
+        }
+    }
+    nodes
+}
+
+/// Interpolates lines of `side` nodes to [`CELLS`] values each, by Catmull–Rom cubics, and transposes them.
+fn refined(nodes: &[f64], side: usize) -> Vec<f64> {
+    let mut values = Vec::with_capacity(nodes.len() / side * CELLS);
+    for cell in 0..CELLS {
+        let place = (cell as f64 + 0.5) * side as f64 / CELLS as f64 + 0.5;
+        let (next, t) = (place as usize, place.fract());
+        let around = [0, 1, 2, 3].map(|k: usize| (next + k).saturating_sub(2).min(side - 1));
+        values.extend(nodes.chunks(side).map(|line| {
+            let (a, b, c, d) = (line[around[0]], line[around[1]], line[around[2]], line[around[3]]);
+            b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
+        }));
+    }
+    values
+}

@@ -1,0 +1,58 @@
+//! Appendix I: with a spare coordinate, any curve takes two couplings. The price is that the map of the
+//! line can be inverted only if the spare coordinate comes back to zero exactly.
+
+use std::rc::Rc;
+
+use super::probes::{errors, images, span};
+use super::{Axis, Construction, Curve, Phase};
+use crate::flow::{Point, Terms};
+use crate::measure::MapErrors;
+
+/// Sends (x, 0) to (u(x), −εx).
+#[derive(Clone)]
+pub struct Padding {
+    pub curve: Rc<dyn Curve>,
+    /// The relative error of the coupling that should clear x.
+    pub epsilon: f64,
+}
+
+impl Padding {
+    /// Two couplings and a swap.
+    pub fn couplings(&self) -> Construction {
+        let (curve, again, gain) = (self.curve.clone(), self.curve.clone(), -1.0 - self.epsilon);
+        let write = move |x| {
+            let u = curve.at(x);
+            Terms::shift(u.value, u.slope)
+        };
+        let clear = move |y| {
+            let x = again.inverse(y);
+            Terms::shift(gain * x.value, gain * x.slope)
+        };
+        let mut built = Construction::default();
+        built.begin(Phase::Bend(Axis::X));
+        built.couple(Axis::Y, "write u(x) in the padding", Rc::new(write));
+        built.couple(Axis::X, "clear x", Rc::new(clear));
+        built.swap();
+        built
+    }
+
+    /// The most that is left in the padding, for x in [−1, 1].
+    pub fn leak(&self) -> f64 {
+        errors(self.couplings().stack(), &line(), &|p| Point::new(self.curve.at(p.x).value, 0.0)).sup
+    }
+
+    /// The sup error in x after going forward, setting the padding to zero, and going back.
+    pub fn round_trip_error(&self) -> f64 {
+        let built = self.couplings();
+        let discard = |points: &mut [Point]| points.iter_mut().for_each(|p| p.y = 0.0);
+        let mut points = images(built.stack(), &line());
+        discard(&mut points);
+        built.stack().inverse::<f64>(&mut points, built.stack().duration());
+        discard(&mut points);
+        MapErrors::between(&points, &line()).sup
+    }
+}
+
+fn line() -> Vec<Point> {
+    span(200).map(|x| Point::new(x, 0.0)).collect()
+}
