@@ -50,6 +50,6 @@ impl Approximant {
 
     /// The sup error on [−1, 1].
     pub fn error(&self, curve: &dyn Curve) -> f64 {
-        greatest(500, &|y| (self.at(y).value - curve.at(y).value).abs())
+        greatest(2000, &|y| (self.at(y).value - curve.at(y).value).abs())
     }
 }

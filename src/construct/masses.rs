@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::TableCurve;
+use super::square::WORKING;
 use crate::density::{BOUND, Base, Target, seeded};
 use crate::flow::Point;
 
@@ -31,12 +32,12 @@ pub struct MassTable {
 impl MassTable {
     /// Takes a bounded time, whatever the target.
     pub fn new(target: &Target) -> Self {
-        Self::estimated(target, &Effort { fineness: 1.25, terms: 1_500_000, samples: 1 << 19 })
+        Self::estimated(target, &Effort { fineness: 1.25, terms: 800_000, samples: 1 << 19 })
     }
 
-    /// For the middle of a drag: about a third of the work.
+    /// For the middle of a drag: about half the work.
     pub fn hasty(target: &Target) -> Self {
-        Self::estimated(target, &Effort { fineness: 0.75, terms: 500_000, samples: 1 << 17 })
+        Self::estimated(target, &Effort { fineness: 0.75, terms: 300_000, samples: 1 << 17 })
     }
 
     /// From `cells`² masses of any total, column by column, with the share `floor` spread evenly.
@@ -109,7 +110,7 @@ impl MassTable {
 }
 
 fn centre(cell: usize, cells: usize) -> f64 {
-    ((2 * cell + 1) as f64 / cells as f64 - 1.0) * BOUND
+    WORKING.place((cell as f64 + 0.5) / cells as f64)
 }
 
 /// A target that lies wholly outside the working square leaves the floor alone.
@@ -124,7 +125,7 @@ fn normalise(masses: &mut [f64], floor: f64) {
 fn counted(target: &Target, side: usize, samples: usize) -> Vec<f64> {
     let (mut random, mut nodes) = (seeded(0), vec![0.0; side * side]);
     let place = |at: f64| {
-        let place = ((at / BOUND + 1.0) / 2.0 * side as f64 - 0.5).max(0.0);
+        let place = (WORKING.share(at) * side as f64 - 0.5).max(0.0);
         let node = (place as usize).min(side - 2);
         (node, (place - node as f64).min(1.0))
     };

@@ -15,6 +15,7 @@ mod masses;
 mod padding;
 mod probes;
 mod sculpture;
+mod square;
 mod staircase;
 mod strips;
 mod table_curve;

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::square::WORKING;
 use super::{Curve, MassTable, TableCurve};
-use crate::density::{BOUND, Base};
+use crate::density::Base;
 use crate::flow::family::Tangent;
 use crate::flow::{Mapped, Point, solve};
 
@@ -42,8 +43,8 @@ impl Triangular {
 
     /// The point of the target at these levels, from 0 to 1, of x and of y given x.
     pub fn quantiles(&self, levels: Point) -> Point {
-        let x = from_unit(self.of_x().quantile(levels.x).value);
-        Point::new(x, from_unit(self.of_y(x).quantile(levels.y).value))
+        let x = WORKING.place(self.of_x().quantile(levels.x).value);
+        Point::new(x, WORKING.place(self.of_y(x).quantile(levels.y).value))
     }
 
     /// Carries a base point to where it is at `time`.
@@ -64,10 +65,10 @@ impl Triangular {
         if fraction <= 0.0 {
             return Tangent { value: z, slope: 1.0 };
         }
-        let level = self.base_quantiles.inverse(to_unit(z));
+        let level = self.base_quantiles.inverse(WORKING.share(z));
         let (end, done) = (law.quantile(level.value), fraction.min(1.0));
         Tangent {
-            value: (1.0 - done) * z + done * from_unit(end.value),
+            value: (1.0 - done) * z + done * WORKING.place(end.value),
             slope: (1.0 - done) + done * end.slope * level.slope,
         }
     }
@@ -76,9 +77,9 @@ impl Triangular {
         if fraction <= 0.0 {
             return Tangent { value: at, slope: 1.0 };
         }
-        let level = law.level(to_unit(at));
+        let level = law.level(WORKING.share(at));
         let start = self.base_quantiles.at(level.value);
-        let whole = from_unit(start.value);
+        let whole = WORKING.place(start.value);
         if fraction >= 1.0 {
             return Tangent { value: whole, slope: start.slope * level.slope };
         }
@@ -93,7 +94,7 @@ impl Triangular {
 
     /// Blending neighbouring columns keeps the map continuous in x.
     fn of_y(&self, x: f64) -> Law<'_> {
-        let column = (to_unit(x) * self.up.len() as f64 - 0.5).max(0.0);
+        let column = (WORKING.share(x) * self.up.len() as f64 - 0.5).max(0.0);
         let left = (column as usize).min(self.up.len() - 2);
         Law { left: &self.up[left], right: &self.up[left + 1], along: (column - left as f64).min(1.0) }
     }
@@ -149,12 +150,4 @@ fn running_sums(masses: &[f64]) -> Vec<f64> {
     let mut sums = vec![0.0];
     masses.iter().enumerate().for_each(|(index, mass)| sums.push(sums[index] + mass));
     sums
-}
-
-fn to_unit(at: f64) -> f64 {
-    at / (2.0 * BOUND) + 0.5
-}
-
-fn from_unit(share: f64) -> f64 {
-    (2.0 * share - 1.0) * BOUND
 }

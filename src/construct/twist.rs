@@ -2,6 +2,7 @@
 //! (Lemmas 8 to 10, Corollary 1, Theorem 5).
 
 use super::probes::{errors, greatest, mapped, spread};
+use super::square::Square;
 use super::{Axis, Construction, MAP_REACH, Strips};
 use crate::flow::family::Tangent;
 use crate::flow::{Jacobian, Point, Stack, operator_norm, solve};
@@ -9,6 +10,7 @@ use crate::measure::MapErrors;
 
 /// Circles this far or further from the unit circle stay still.
 const WIDTH: f64 = 0.8;
+const SQUARE: Square = Square { reach: MAP_REACH };
 
 /// Turns each circle about the origin: the unit circle by `angle`, and those 0.8 or more from it not at all.
 pub fn twist(p: Point, angle: f64) -> Point {
@@ -104,10 +106,9 @@ impl CutTwist {
 
     /// The whole twist from couplings and swaps alone: ten couplings a piece, and four to rescale.
     pub fn couplings(self, strips: Strips) -> Construction {
-        let to_unit = |at: f64| at / (2.0 * MAP_REACH) + 0.5;
         // Both factors fix the square's edges, so neither needs normalising.
-        let of_y = strips.tabulate(&|x, y| to_unit(self.restore_y(from_unit(Point::new(x, y))).y));
-        let of_x = strips.tabulate(&|y, x| to_unit(twist(from_unit(Point::new(x, y)), -self.share()).x));
+        let of_y = strips.tabulate(&|x, y| SQUARE.share(self.restore_y(from_unit(Point::new(x, y))).y));
+        let of_x = strips.tabulate(&|y, x| SQUARE.share(twist(from_unit(Point::new(x, y)), -self.share()).x));
         let mut built = Construction::default();
         built.shrink(MAP_REACH);
         for _ in 0..self.pieces {
@@ -138,7 +139,7 @@ impl CutTwist {
 }
 
 fn from_unit(p: Point) -> Point {
-    p.map(|share| (2.0 * share - 1.0) * MAP_REACH)
+    p.map(|share| SQUARE.place(share))
 }
 
 fn probes() -> Vec<Point> {

@@ -38,8 +38,8 @@ pub struct Exact {
 impl Exact {
     /// s(x) and t(x) of `y ← y·eˢ + t`.
     pub fn curves(&self, x: f64) -> [f64; 2] {
-        let (s, [_, t]) = played((self.conditioner)(x), 1.0);
-        [s, t]
+        let Terms { scale, shift } = (self.conditioner)(x);
+        [scale.value.ln(), shift.value]
     }
 
     pub fn plot(&self, inputs: &[f64]) -> Plot {
@@ -49,12 +49,18 @@ impl Exact {
 
     /// Plays `fraction` of the layer, or undoes that much.
     pub(super) fn carry<L: Lane>(&self, points: &mut [Mapped<L>], fraction: f64, undo: bool) {
+        // Most layers have the same scale everywhere, and so take one logarithm at most.
+        let (mut whole, mut s, mut scale) = (1.0, 0.0, 1.0);
         for point in points {
             let mut moved = [(0.0, 0.0); 4];
             for (index, moved) in moved[..L::WIDTH].iter_mut().enumerate() {
-                let (s, map @ [scale, t]) = played((self.conditioner)(point.x.get(index)), fraction);
-                let y = point.y.get(index);
-                *moved = if undo { ((y - t) / scale, -s) } else { (Affine::apply(&map, y).value, s) };
+                let terms = (self.conditioner)(point.x.get(index));
+                if terms.scale.value != whole {
+                    whole = terms.scale.value;
+                    (s, scale) = played(whole, fraction);
+                }
+                let (y, t) = (point.y.get(index), fraction * terms.shift.value);
+                *moved = if undo { ((y - t) / scale, -s) } else { (Affine::apply(&[scale, t], y).value, s) };
             }
             point.y = L::from_fn(|index| moved[index].0);
             point.log_det = point.log_det + L::from_fn(|index| moved[index].1);
@@ -63,21 +69,16 @@ impl Exact {
 
     pub(super) fn jacobian(&self, at: Point, fraction: f64) -> Jacobian {
         let terms = (self.conditioner)(at.x);
-        let (_, [scale, _]) = played(terms, fraction);
+        let (_, scale) = played(terms.scale.value, fraction);
         let shear = at.y * scale * terms.scale.slope / terms.scale.value + terms.shift.slope;
         Jacobian::new(1.0, 0.0, fraction * shear, scale)
     }
 }
 
-/// τs, and the map's exp(τs) and τt. Most layers only shift, and are spared the logarithm.
-#[inline(always)]
-fn played(Terms { scale, shift }: Terms, fraction: f64) -> (f64, [f64; 2]) {
-    let t = fraction * shift.value;
-    if scale.value == 1.0 {
-        return (0.0, [1.0, t]);
-    }
-    let s = fraction * scale.value.ln();
-    (s, [if fraction == 1.0 { scale.value } else { s.exp() }, t])
+/// τs and exp(τs), from eˢ and the fraction τ.
+fn played(scale: f64, fraction: f64) -> (f64, f64) {
+    let s = fraction * scale.ln();
+    (s, if fraction == 1.0 { scale } else { s.exp() })
 }
 
 /// Formulas cannot be compared, so only a layer's own clones equal it.
