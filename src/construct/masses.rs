@@ -16,7 +16,7 @@ struct Effort {
     /// Nodes for each sd of the target's finest blur.
     fineness: f64,
     /// The most that evaluating the density may cost, in the units of [`Target::cost`].
-    terms: usize,
+    terms: f64,
     /// What is counted instead if it would cost more.
     samples: usize,
 }
@@ -32,12 +32,12 @@ pub struct MassTable {
 impl MassTable {
     /// Takes a bounded time, whatever the target.
     pub fn new(target: &Target) -> Self {
-        Self::estimated(target, &Effort { fineness: 1.25, terms: 800_000, samples: 1 << 19 })
+        Self::estimated(target, &Effort { fineness: 1.25, terms: 8e5, samples: 1 << 18 })
     }
 
     /// For the middle of a drag: about half the work.
     pub fn hasty(target: &Target) -> Self {
-        Self::estimated(target, &Effort { fineness: 0.75, terms: 300_000, samples: 1 << 17 })
+        Self::estimated(target, &Effort { fineness: 0.75, terms: 3e5, samples: 1 << 17 })
     }
 
     /// From `cells`² masses of any total, column by column, with the share `floor` spread evenly.
@@ -49,14 +49,16 @@ impl MassTable {
     /// Finds the density at nodes as close as its detail needs, and interpolates between them.
     fn estimated(target: &Target, effort: &Effort) -> Self {
         let needed = (2.0 * BOUND * effort.fineness / target.finest_blur()) as usize;
-        let side = needed.clamp(48, CELLS);
+        let side = needed.clamp(32, CELLS);
         // A few samples show where the density is worth evaluating.
         let sparse = counted(target, side, 1 << 14);
         let is_near = |index: usize| {
             let around = [index, index + 1, index.wrapping_sub(1), index + side, index.wrapping_sub(side)];
             around.iter().any(|&node| sparse.get(node).is_some_and(|&count| count > 0.0))
         };
-        let cost = (0..side * side).filter(|&index| is_near(index)).count().saturating_mul(target.cost());
+        // The wider the blur, the fewer of its terms the target can pass over.
+        let each = target.cost() as f64 * (10.0 * target.finest_blur()).clamp(1.0, 4.0);
+        let cost = each * (0..side * side).filter(|&index| is_near(index)).count() as f64;
         let density = |index: usize| {
             let at = Point::new(centre(index / side, side), centre(index % side, side));
             if is_near(index) { target.log_density(at).exp() } else { 0.0 }
