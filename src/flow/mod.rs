@@ -6,11 +6,13 @@
 mod architecture;
 mod conditioner;
 mod coupling;
+mod exact;
 pub mod family;
 mod lane;
 mod layer;
 mod linear;
 mod mlp;
+mod norms;
 mod passage;
 mod root;
 mod saved;
@@ -22,11 +24,14 @@ pub use architecture::{Architecture, Conditioning, MOST_COUPLINGS, Method, Mixin
 pub use conditioner::Conditioner;
 pub(crate) use conditioner::read;
 pub use coupling::{Coupling, Plot};
+pub use exact::{Exact, Terms};
 pub use family::{Family, affine};
 pub use lane::{Lane, Mapped, Quad, pack, splat, unpack};
 pub use layer::Layer;
 pub use linear::Linear;
 pub use mlp::{MOST_WIDTH, Mlp};
+pub use norms::{Norms, operator_norm};
+pub(crate) use root::solve;
 pub use stack::Stack;
 pub use table::{KNOT_COUNTS, KNOTS, Place, REACH, Table};
 pub(crate) use unroll::{repeat, unroll};
