@@ -131,6 +131,7 @@ impl Snapshot {
             time,
             detail: Detail::Still,
             legend: false,
+            is_training: false,
         }
     }
 }

@@ -35,6 +35,7 @@ impl App {
             size: self.stage_size(),
             time: self.time(),
             detail: Detail::Moving,
+            is_training: self.training.is_running(),
             legend: self.tab == Tab::Look,
         }
     }

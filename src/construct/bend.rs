@@ -1,6 +1,6 @@
 //! Lemma 14: couplings bend one coordinate by any increasing curve, if they may borrow the other.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::construction::Loan;
 use super::probes::{errors, grid};
@@ -10,7 +10,7 @@ use crate::flow::{Norms, Point, Terms};
 /// Approximates `y ← u(y)`, to within about δ·(x²u″/2u′, u′x).
 #[derive(Clone)]
 pub struct Bend {
-    pub curve: Rc<dyn Curve>,
+    pub curve: Arc<dyn Curve>,
     /// Between 0 and 1.
     pub delta: f64,
 }
@@ -64,16 +64,16 @@ impl Bend {
                 let u = first.at(y);
                 Terms::shift(0.0, 0.0).scaled(u.slope, u.curvature)
             };
-            built.couple(borrowed, "ψ₀", Rc::new(stretch));
+            built.couple(borrowed, "ψ₀", Arc::new(stretch));
         }
         let store = move |y| {
             let u = second.at(y);
             if apart { gap(u, y) } else { gap(u, y).scaled(u.slope, u.curvature) }
         };
         built.lend(Some(Loan { axis: borrowed, delta }));
-        built.couple(borrowed, if apart { "ψ₁" } else { "ψ₀, ψ₁" }, Rc::new(store));
+        built.couple(borrowed, if apart { "ψ₁" } else { "ψ₀, ψ₁" }, Arc::new(store));
         built.linear(axis, "ψ₂", [1.0, delta, 0.0]);
         built.lend(None);
-        built.couple(borrowed, "ψ₃", Rc::new(move |y| gap(last.inverse(y), y)));
+        built.couple(borrowed, "ψ₃", Arc::new(move |y| gap(last.inverse(y), y)));
     }
 }

@@ -1,6 +1,6 @@
 //! A stack of exact couplings and swaps, with what each layer is for.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::flow::{Exact, Layer, Stack, Terms};
 
@@ -119,7 +119,12 @@ impl Construction {
     }
 
     /// Adds a coupling that moves `axis`, and whose conditioner reads the other coordinate.
-    pub(super) fn couple(&mut self, axis: Axis, label: &'static str, conditioner: Rc<dyn Fn(f64) -> Terms>) {
+    pub(super) fn couple(
+        &mut self,
+        axis: Axis,
+        label: &'static str,
+        conditioner: Arc<dyn Fn(f64) -> Terms + Send + Sync>,
+    ) {
         if axis == Axis::X {
             self.swap();
         }
@@ -134,7 +139,7 @@ impl Construction {
     /// `axis ← scale·axis + slope·other + shift`
     pub(super) fn linear(&mut self, axis: Axis, label: &'static str, [scale, slope, shift]: [f64; 3]) {
         let terms = move |other| Terms::shift(slope * other + shift, slope).scaled(scale, 0.0);
-        self.couple(axis, label, Rc::new(terms));
+        self.couple(axis, label, Arc::new(terms));
     }
 
     /// Carries [−reach, reach]² to the unit square.

@@ -1,6 +1,6 @@
 //! Increasing functions of one number, with their inverses in closed form.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::flow::Point;
 
@@ -22,7 +22,7 @@ impl Jet {
 
 /// An increasing map of the whole line, with a continuous slope. The two directions must be inverse to
 /// rounding error, because a bend divides any mismatch by δ.
-pub trait Curve {
+pub trait Curve: Send + Sync {
     fn at(&self, y: f64) -> Jet;
     fn inverse(&self, value: f64) -> Jet;
 }
@@ -43,7 +43,7 @@ impl Curve for Sinh {
 }
 
 /// A curve with its two directions exchanged.
-pub(super) struct Inverted(pub Rc<dyn Curve>);
+pub(super) struct Inverted(pub Arc<dyn Curve>);
 
 impl Curve for Inverted {
     fn at(&self, y: f64) -> Jet {
@@ -57,13 +57,13 @@ impl Curve for Inverted {
 
 /// An increasing piece of a parabola, from the input `start` on.
 #[derive(Clone, Copy)]
-pub(super) struct Arc {
+pub(super) struct Parabola {
     pub start: f64,
     pub jet: Jet,
 }
 
-impl Arc {
-    /// The arc from `from` whose slope goes from one value to another over `width`.
+impl Parabola {
+    /// The parabola from `from` whose slope goes from one value to another over `width`.
     pub fn new(from: Point, width: f64, [slope, last_slope]: [f64; 2]) -> Self {
         Self { start: from.x, jet: Jet { value: from.y, slope, curvature: (last_slope - slope) / width } }
     }
@@ -84,10 +84,10 @@ impl Arc {
 }
 
 /// The smooth increasing curve through a few points, which goes on straight beyond the outer two.
-/// Between neighbours it is two arcs of parabolas.
+/// Between neighbours it is two pieces of parabolas.
 pub struct HandCurve {
     points: Vec<Point>,
-    arcs: Vec<Arc>,
+    parabolas: Vec<Parabola>,
 }
 
 impl HandCurve {
@@ -104,17 +104,17 @@ impl HandCurve {
         let chord = |i: usize| (points[i + 1].y - points[i].y) / (points[i + 1].x - points[i].x);
         // A harmonic mean is less than twice either chord, which keeps the slope half-way positive.
         let slope = |i: usize| 2.0 / (1.0 / chord(i.max(1) - 1) + 1.0 / chord(i.min(last - 1)));
-        let straight = |i: usize| Arc::new(points[i], 1.0, [slope(i); 2]);
-        let mut arcs = vec![straight(0)];
+        let straight = |i: usize| Parabola::new(points[i], 1.0, [slope(i); 2]);
+        let mut parabolas = vec![straight(0)];
         for (i, &from) in points[..last].iter().enumerate() {
             let half = (points[i + 1].x - from.x) / 2.0;
             let between = 2.0 * chord(i) - (slope(i) + slope(i + 1)) / 2.0;
-            let first = Arc::new(from, half, [slope(i), between]);
+            let first = Parabola::new(from, half, [slope(i), between]);
             let middle = Point::new(from.x + half, first.at(from.x + half).value);
-            arcs.extend([first, Arc::new(middle, half, [between, slope(i + 1)])]);
+            parabolas.extend([first, Parabola::new(middle, half, [between, slope(i + 1)])]);
         }
-        arcs.push(straight(last));
-        Self { points, arcs }
+        parabolas.push(straight(last));
+        Self { points, parabolas }
     }
 
     /// The points that the curve does pass through.
@@ -125,10 +125,11 @@ impl HandCurve {
 
 impl Curve for HandCurve {
     fn at(&self, y: f64) -> Jet {
-        self.arcs[self.arcs[1..].partition_point(|arc| arc.start <= y)].at(y)
+        self.parabolas[self.parabolas[1..].partition_point(|parabola| parabola.start <= y)].at(y)
     }
 
     fn inverse(&self, value: f64) -> Jet {
-        self.arcs[self.arcs[1..].partition_point(|arc| arc.jet.value <= value)].inverse(value)
+        self.parabolas[self.parabolas[1..].partition_point(|parabola| parabola.jet.value <= value)]
+            .inverse(value)
     }
 }

@@ -1,6 +1,6 @@
 //! A target's mass in square cells over the working square, with a floor that keeps it positive (Lemma 4).
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::TableCurve;
 use super::square::WORKING;
@@ -103,11 +103,11 @@ impl MassTable {
     }
 
     /// The quantiles of either coordinate of a base, with the same cells and floor as a target has.
-    pub(super) fn quantiles_of(&self, base: Base) -> Rc<TableCurve> {
+    pub(super) fn quantiles_of(&self, base: Base) -> Arc<TableCurve> {
         let density = |cell| base.log_density(centre(cell, self.cells), 0.0).exp();
         let mut row: Vec<f64> = (0..self.cells).map(density).collect();
         normalise(&mut row, FLOOR);
-        Rc::new(TableCurve::new(&row, self.cells))
+        Arc::new(TableCurve::new(&row, self.cells))
     }
 }
 

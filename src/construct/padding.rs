@@ -1,7 +1,7 @@
 //! Appendix I: with a spare coordinate, any curve takes two couplings. The price is that the map of the
 //! line can be inverted only if the spare coordinate comes back to zero exactly.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::probes::{errors, images, span};
 use super::{Axis, Construction, Curve, Phase};
@@ -11,7 +11,7 @@ use crate::measure::MapErrors;
 /// Sends (x, 0) to (u(x), −εx).
 #[derive(Clone)]
 pub struct Padding {
-    pub curve: Rc<dyn Curve>,
+    pub curve: Arc<dyn Curve>,
     /// The relative error of the coupling that should clear x.
     pub epsilon: f64,
 }
@@ -30,8 +30,8 @@ impl Padding {
         };
         let mut built = Construction::default();
         built.begin(Phase::Bend(Axis::X));
-        built.couple(Axis::Y, "write u(x) in the padding", Rc::new(write));
-        built.couple(Axis::X, "clear x", Rc::new(clear));
+        built.couple(Axis::Y, "write u(x) in the padding", Arc::new(write));
+        built.couple(Axis::X, "clear x", Arc::new(clear));
         built.swap();
         built
     }

@@ -1,7 +1,7 @@
 //! An example for Lemma 13, on the unit square: u = 0.3x + (1 + x/2)·y/(y + κ(1 − y)), κ = exp(1.5·sin 2πx).
 
 use std::f64::consts::TAU;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::probes::{errors, mapped, spread};
 use super::{Axis, Construction, Phase, Strips};
@@ -39,7 +39,7 @@ impl Staircase {
         let mut built = Construction::default();
         self.0.add(&mut built, Axis::Y, self.0.tabulate(&|x, level| warp(1.0 / kappa(x), level)));
         built.begin(Phase::Rescale);
-        built.couple(Axis::Y, "restore the top and bottom", Rc::new(edges));
+        built.couple(Axis::Y, "restore the top and bottom", Arc::new(edges));
         built
     }
 

@@ -1,6 +1,6 @@
 //! Lemma 13: lift each strip of the unit square to a height of its own, and one curve can bend them all.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::probes::span;
 use super::{Axis, Bend, Construction, Phase, TableCurve};
@@ -60,7 +60,7 @@ impl Strips {
     }
 
     /// The curve for maps of [0, 1] that fix its ends, given `inverse(middle of a strip, value)`.
-    pub(super) fn tabulate(self, inverse: &dyn Fn(f64, f64) -> f64) -> Rc<TableCurve> {
+    pub(super) fn tabulate(self, inverse: &dyn Fn(f64, f64) -> f64) -> Arc<TableCurve> {
         let mut rows = Vec::with_capacity(self.count * CELLS);
         for strip in 0..self.count {
             let mut below = 0.0;
@@ -71,15 +71,15 @@ impl Strips {
                 below = above;
             }
         }
-        Rc::new(TableCurve::new(&rows, CELLS))
+        Arc::new(TableCurve::new(&rows, CELLS))
     }
 
     /// Adds the five couplings that move `axis` within each strip by that strip's row of `curve`.
-    pub(super) fn add(self, built: &mut Construction, axis: Axis, curve: Rc<TableCurve>) {
+    pub(super) fn add(self, built: &mut Construction, axis: Axis, curve: Arc<TableCurve>) {
         built.begin(Phase::Lift);
-        built.couple(axis, "lift the strips", Rc::new(move |x| self.stairs(x, 1.0)));
+        built.couple(axis, "lift the strips", Arc::new(move |x| self.stairs(x, 1.0)));
         Bend { curve, delta: self.delta }.add_phase(built, axis);
         built.begin(Phase::Lower);
-        built.couple(axis, "lower the strips", Rc::new(move |x| self.stairs(x, -1.0)));
+        built.couple(axis, "lower the strips", Arc::new(move |x| self.stairs(x, -1.0)));
     }
 }

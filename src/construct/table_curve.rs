@@ -1,15 +1,15 @@
 //! Lemma 11: a piecewise linear increasing function, blurred over one cell so that its slope is continuous.
 
-use super::curve::{Arc, Curve, Jet};
+use super::curve::{Curve, Jet, Parabola};
 use crate::flow::Point;
 
 /// The curve v whose inverse P has given increments. Each row takes up one unit of both axes, and
 /// half a cell beyond the rows the curve is the identity.
 pub struct TableCurve {
     cells: f64,
-    /// The arcs of P, from one cell's centre to the next.
-    arcs: Vec<Arc>,
-    /// For each arc's start, the arc in which P takes that value. It spares v most of its search.
+    /// The parabolas of P, from one cell's centre to the next.
+    parabolas: Vec<Parabola>,
+    /// For each parabola's start, the parabola in which P takes that value. It spares v most of its search.
     guide: Vec<u32>,
 }
 
@@ -17,10 +17,14 @@ impl TableCurve {
     /// From rows of `cells` positive numbers, end to end. Only the ratios within a row matter.
     pub fn new(rows: &[f64], cells: usize) -> Self {
         let h = 1.0 / cells as f64;
-        let mut arcs = Vec::with_capacity(rows.len() + 1);
+        let mut parabolas = Vec::with_capacity(rows.len() + 1);
         let (mut value, mut slope) = (-h / 2.0, 1.0);
         let mut reach = |next_slope: f64| {
-            arcs.push(Arc::new(Point::new((arcs.len() as f64 - 0.5) * h, value), h, [slope, next_slope]));
+            parabolas.push(Parabola::new(
+                Point::new((parabolas.len() as f64 - 0.5) * h, value),
+                h,
+                [slope, next_slope],
+            ));
             (value, slope) = (value + h * (slope + next_slope) / 2.0, next_slope);
         };
         for row in rows.chunks(cells) {
@@ -29,18 +33,19 @@ impl TableCurve {
         }
         reach(1.0);
 
-        let (mut guide, mut found) = (Vec::with_capacity(arcs.len() + 1), 0);
-        for arc in &arcs {
-            found += arcs[found + 1..].iter().take_while(|next| next.jet.value <= arc.start).count();
+        let (mut guide, mut found) = (Vec::with_capacity(parabolas.len() + 1), 0);
+        for parabola in &parabolas {
+            found +=
+                parabolas[found + 1..].iter().take_while(|next| next.jet.value <= parabola.start).count();
             guide.push(found as u32);
         }
         guide.push(rows.len() as u32);
-        Self { cells: cells as f64, arcs, guide }
+        Self { cells: cells as f64, parabolas, guide }
     }
 
     fn cell(&self, z: f64) -> Option<usize> {
         let place = z * self.cells + 0.5;
-        (place >= 0.0 && place < self.arcs.len() as f64).then_some(place as usize)
+        (place >= 0.0 && place < self.parabolas.len() as f64).then_some(place as usize)
     }
 }
 
@@ -51,11 +56,11 @@ fn identity(value: f64) -> Jet {
 impl Curve for TableCurve {
     fn at(&self, z: f64) -> Jet {
         let Some(cell) = self.cell(z) else { return identity(z) };
-        let near = &self.arcs[self.guide[cell] as usize..=self.guide[cell + 1] as usize];
-        near[near[1..].partition_point(|arc| arc.jet.value <= z)].inverse(z)
+        let near = &self.parabolas[self.guide[cell] as usize..=self.guide[cell + 1] as usize];
+        near[near[1..].partition_point(|parabola| parabola.jet.value <= z)].inverse(z)
     }
 
     fn inverse(&self, z: f64) -> Jet {
-        self.cell(z).map_or(identity(z), |cell| self.arcs[cell].at(z))
+        self.cell(z).map_or(identity(z), |cell| self.parabolas[cell].at(z))
     }
 }

@@ -1,6 +1,6 @@
 //! The Knothe–Rosenblatt map of the paper's Lemma 4, from a base to a target.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::square::WORKING;
 use super::{Curve, MassTable, TableCurve};
@@ -13,7 +13,7 @@ use crate::flow::{Mapped, Point, solve};
 #[derive(Clone)]
 pub struct Triangular {
     base: Base,
-    base_quantiles: Rc<TableCurve>,
+    base_quantiles: Arc<TableCurve>,
     /// Running sums of mass, from zero: across the columns, and up each column.
     across: Vec<f64>,
     up: Vec<Vec<f64>>,

@@ -1,7 +1,7 @@
 //! Theorem 2 carried out: a flow onto any target, with no training. It is the triangular map, built from
 //! bends and strips.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::curve::Inverted;
 use super::{Axis, Bend, Construction, MassTable, Strips, TableCurve, Triangular};
@@ -12,7 +12,7 @@ use crate::flow::{Norms, Point, Stack, pack};
 pub fn untrained(table: &MassTable, base: Base, strips: Strips) -> Construction {
     let mut built = Construction::default();
     built.shrink(BOUND);
-    let flatten = Bend { curve: Rc::new(Inverted(table.quantiles_of(base))), delta: strips.delta };
+    let flatten = Bend { curve: Arc::new(Inverted(table.quantiles_of(base))), delta: strips.delta };
     flatten.add(&mut built, Axis::X, false);
     flatten.add(&mut built, Axis::Y, false);
     onto_target(built, table, strips)
@@ -24,7 +24,7 @@ pub fn untrained_from_unit_square(table: &MassTable, strips: Strips) -> Construc
 }
 
 fn onto_target(mut built: Construction, table: &MassTable, strips: Strips) -> Construction {
-    let curve = |rows: &[f64]| Rc::new(TableCurve::new(rows, table.cells()));
+    let curve = |rows: &[f64]| Arc::new(TableCurve::new(rows, table.cells()));
     Bend { curve: curve(&table.marginal()), delta: strips.delta }.add_phase(&mut built, Axis::X);
     strips.add(&mut built, Axis::Y, curve(&table.strips(strips.count)));
     built.enlarge(BOUND);

@@ -5,7 +5,7 @@ use rand_distr::{Open01, StandardNormal};
 use serde::{Deserialize, Serialize};
 
 use super::{LOG_ROOT_TAU, Random};
-use crate::flow::{Lane, Mapped, Point, Stack, pack};
+use crate::flow::{Lane, Mapped, Point, Quad, Stack, pack};
 
 /// Both bases have independent, identically distributed coordinates, so a swap leaves them unchanged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,6 +66,15 @@ impl Base {
     #[inline(always)]
     pub fn log_likelihood<L: Lane>(self, z: &Mapped<L>) -> L {
         self.log_density(z.x, z.y) + z.log_det
+    }
+
+    /// [`Base::pushed`], in single precision unless the stack needs more.
+    pub fn pushed_quickly(self, stack: &Stack, time: f64, points: &[Point]) -> Vec<f64> {
+        if stack.is_exact() {
+            self.pushed::<f64>(stack, time, points)
+        } else {
+            self.pushed::<Quad>(stack, time, points)
+        }
     }
 
     /// The log-density of this base once `stack` has pushed it as far as `time`.

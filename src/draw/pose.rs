@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
 use super::{Beat, TimedMap, Timeline, coupling_seconds};
 use crate::density::Base;
-use crate::flow::{Mapped, Point, Stack};
+use crate::flow::{Layer, Mapped, Point, Stack};
 use crate::scene::Swaps;
 
 /// The eye's height above the turning sheet, in units of the plane.
@@ -15,6 +15,10 @@ const EYE: f64 = 16.0;
 pub struct Folding<'a> {
     pub stack: &'a Stack,
     pub swaps: Swaps,
+}
+
+fn couplings(layers: &[Layer]) -> usize {
+    layers.iter().filter(|layer| layer.is_coupling()).count()
 }
 
 impl Folding<'_> {
@@ -46,27 +50,32 @@ impl Folding<'_> {
 
     /// A beat for each layer, and a numbered still after each coupling.
     pub fn timeline(&self) -> Timeline {
-        let (seconds, mut number) = (coupling_seconds(self.stack.couplings().count()), 0);
-        let beat = |(index, layer): (usize, &crate::flow::Layer)| match layer.coupling() {
-            Some(_) => {
+        let (seconds, mut number) = (coupling_seconds(couplings(&self.stack.layers)), 0);
+        let beat = |(index, layer): (usize, &Layer)| match layer {
+            _ if layer.is_coupling() => {
                 number += 1;
                 Beat::new(seconds, number.to_string())
             }
-            None if self.hides(index) => Beat { seconds: 0.0, still: None },
-            None if layer.is_swap() => Beat { seconds: (2.0 * seconds).min(1.5), still: None },
-            None => Beat { seconds, still: None },
+            _ if self.hides(index) => Beat { seconds: 0.0, still: None },
+            Layer::Swap => Beat { seconds: (2.0 * seconds).min(1.5), still: None },
+            _ => Beat { seconds, still: None },
         };
-        Timeline { start: "base", beats: self.stack.layers.iter().enumerate().map(beat).collect() }
+        let mut beats: Vec<Beat> = self.stack.layers.iter().enumerate().map(beat).collect();
+        // A constructed stack may end with a swap.
+        if let Some(last) = beats.last_mut().filter(|last| last.seconds > 0.0) {
+            last.still.get_or_insert_with(|| "swap".into());
+        }
+        Timeline { start: "base", beats }
     }
 
     /// A few words on what the picture shows at `time`.
     pub fn caption(&self, time: f64) -> String {
         let (layers, current) = (&self.stack.layers, self.current(time));
-        let number = layers[..=current].iter().filter_map(|layer| layer.coupling()).count();
-        let total = self.stack.couplings().count();
+        let number = couplings(&layers[..=current]);
+        let total = couplings(layers);
         match (layers[current].is_swap(), time < current as f64 + 1.0) {
             _ if time <= current as f64 => "The base".into(),
-            (false, _) if layers[current].coupling().is_none() => {
+            (false, _) if !layers[current].is_coupling() => {
                 format!("Mixing before coupling {}", number + 1)
             }
             (true, true) => "Swap: the sheet turns over".into(),

@@ -21,7 +21,7 @@ impl Trace {
         let layers = pose.map.stack().map_or(&[][..], |stack| &stack.layers);
         for (index, layer) in layers.iter().enumerate().take(pose.time.ceil() as usize) {
             layer.to_target(&mut point, (pose.time - index as f64).min(1.0));
-            if layer.coupling().is_some() {
+            if layer.is_coupling() {
                 log_dets.push(std::mem::take(&mut point[0].log_det));
             }
         }

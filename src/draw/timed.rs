@@ -49,15 +49,15 @@ fn origins<L: Lane>(stack: &Stack, points: &[Point], time: f64) -> Vec<Mapped<f6
 
 impl TimedMap for Stack {
     fn carry(&self, points: &mut [Point], time: f64) {
-        self.forward::<Quad>(points, time);
+        if self.is_exact() { self.forward::<f64>(points, time) } else { self.forward::<Quad>(points, time) }
     }
 
     fn origins(&self, points: &[Point], time: f64) -> Vec<Mapped<f64>> {
-        origins::<Quad>(self, points, time)
+        if self.is_exact() { origins::<f64>(self, points, time) } else { origins::<Quad>(self, points, time) }
     }
 
     fn log_density(&self, base: Base, points: &[Point], time: f64) -> Vec<f64> {
-        base.pushed::<Quad>(self, time, points)
+        base.pushed_quickly(self, time, points)
     }
 
     fn jacobian(&self, start: Point, time: f64) -> Jacobian {
@@ -66,7 +66,14 @@ impl TimedMap for Stack {
 
     fn cost(&self, time: f64) -> f64 {
         let affine = self.couplings().all(|coupling| !coupling.family().profile().curves.is_empty());
-        time / 2.0 * if affine { 1.0 } else { 6.0 }
+        time / 2.0
+            * if self.is_exact() {
+                8.0
+            } else if affine {
+                1.0
+            } else {
+                6.0
+            }
     }
 
     fn stack(&self) -> Option<&Stack> {

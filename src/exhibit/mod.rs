@@ -6,7 +6,9 @@
 mod dial;
 mod experiments;
 mod figure;
+mod folded;
 mod playground;
+mod proof;
 mod stage;
 mod trial;
 
@@ -15,6 +17,7 @@ use std::rc::Rc;
 pub use dial::{Dial, Scale};
 pub use experiments::wanted_map;
 pub use figure::{Figure, rounded};
+pub use folded::Folded;
 pub use playground::Playground;
 pub use stage::Stage;
 pub use trial::{Recipe, Trial};
@@ -29,6 +32,7 @@ pub const CATALOGUE: &[&Entry] = &[
     &experiments::depth::ENTRY,
     &experiments::rivals::ENTRY,
     &experiments::map_fit::ENTRY,
+    &proof::untrained::ENTRY,
 ];
 
 /// The name of the exhibit that a scene with `"method": "construct"` shows.

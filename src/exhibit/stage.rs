@@ -27,6 +27,8 @@ pub struct Stage<'a> {
     pub detail: Detail,
     /// Whether even the model's own density has a legend.
     pub legend: bool,
+    /// Whether the trained model is changing, so that what is measured of it should be quick.
+    pub is_training: bool,
 }
 
 impl<'a> Stage<'a> {

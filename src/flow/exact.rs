@@ -1,7 +1,7 @@
 //! An affine coupling whose conditioner is a formula. It is never saved or trained.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::affine::Affine;
 use super::family::{Tangent, Transformer};
@@ -32,7 +32,7 @@ impl Terms {
 pub struct Exact {
     /// What the layer is for, in a few words or symbols.
     pub label: &'static str,
-    pub conditioner: Rc<dyn Fn(f64) -> Terms>,
+    pub conditioner: Arc<dyn Fn(f64) -> Terms + Send + Sync>,
 }
 
 impl Exact {
@@ -84,7 +84,7 @@ fn played(scale: f64, fraction: f64) -> (f64, f64) {
 /// Formulas cannot be compared, so only a layer's own clones equal it.
 impl PartialEq for Exact {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.conditioner, &other.conditioner)
+        Arc::ptr_eq(&self.conditioner, &other.conditioner)
     }
 }
 

@@ -1,7 +1,7 @@
 //! KL(target ‖ model) by Monte Carlo, on samples that training never sees.
 
 use crate::density::{Base, Target, seeded};
-use crate::flow::{Point, Quad, Stack};
+use crate::flow::{Point, Stack};
 
 /// No scene's training stream starts from this seed.
 const HELD_OUT: u64 = u64::MAX;
@@ -43,7 +43,7 @@ impl Yardstick {
 
     /// The mean of log p − log q, in nats. Sampling noise can take it a little below zero.
     pub fn kl(&self, base: Base, stack: &Stack) -> Estimate {
-        let mut gaps = base.pushed::<Quad>(stack, stack.duration(), &self.points);
+        let mut gaps = base.pushed_quickly(stack, stack.duration(), &self.points);
         gaps.iter_mut()
             .zip(&self.log_target)
             .for_each(|(log_model, log_target)| *log_model = log_target - *log_model);

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::{Bracket, Estimate, Floors, MassGrid, Yardstick};
 use crate::density::{BOUND, Base, Target};
-use crate::flow::{Architecture, Jacobian, Point, Quad, Stack};
+use crate::flow::{Architecture, Jacobian, Point, Stack};
 
 #[derive(Clone, Copy)]
 pub struct Distances {
@@ -60,14 +60,14 @@ impl Survey {
         if (logs.iter().map(|log| log.exp() * area).sum::<f64>() - 1.0).abs() > 1e-3 {
             return self.sampled_kl(base, stack).shown();
         }
-        let model = base.pushed::<Quad>(stack, stack.duration(), &centres);
+        let model = base.pushed_quickly(stack, stack.duration(), &centres);
         let mean = logs.iter().zip(model).map(|(log, model)| log.exp() * area * (log - model)).sum();
         Estimate { mean, standard_error: 0.0 }.shown()
     }
 
     pub fn distances(&self, base: Base, stack: &Stack) -> Distances {
         let model =
-            MassGrid::new(&base.pushed::<Quad>(stack, stack.duration(), &MassGrid::centres(self.side)));
+            MassGrid::new(&base.pushed_quickly(stack, stack.duration(), &MassGrid::centres(self.side)));
         let target = self.masses();
         let Bracket { lower, upper } = Bracket::between(&model.coarsened(2), &target.coarsened(2));
         Distances { total_variation: model.total_variation(&target), beta: [lower, upper] }

@@ -74,6 +74,6 @@ fn a_scene_with_weights_and_an_empty_target_do_not_train() {
 
 #[test]
 fn a_runaway_is_reported_in_words() {
-    let mut rig = Rig::fitted(r#"{"version": 1, "rate": 1}"#);
+    let rig = Rig::fitted(r#"{"version": 1, "rate": 1}"#);
     assert!(rig.text("notice").contains("rolled back") && rig.app.kl().unwrap() < 0.5);
 }

@@ -1,7 +1,7 @@
 //! Laws that every constructed stack obeys, and the reading of the reference vectors.
 
 use std::f64::consts::FRAC_PI_2;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value;
 use warpweft::construct::*;
@@ -86,7 +86,7 @@ pub fn couplings(built: &Construction) -> usize {
 }
 
 pub fn sinh_bend(delta: f64) -> Bend {
-    Bend { curve: Rc::new(Sinh), delta }
+    Bend { curve: Arc::new(Sinh), delta }
 }
 
 /// Published figures have two digits, and were taken at other points than ours.
@@ -103,7 +103,7 @@ pub fn differences(map: impl Fn(Point) -> Point, p: Point, step: f64) -> Jacobia
 
 fn every_construction(strips: Strips) -> Vec<Construction> {
     let points = [[-1.0, -1.5], [-0.2, -1.0], [0.1, 0.9], [1.0, 1.1]].map(Point::from);
-    let by_hand = Bend { curve: Rc::new(HandCurve::through(&points)), delta: strips.delta };
+    let by_hand = Bend { curve: Arc::new(HandCurve::through(&points)), delta: strips.delta };
     let affine = AffineMap { matrix: Jacobian::new(-2.0, 0.5, 1.0, 0.75), shift: Vector::new(0.5, 1.0) };
     vec![
         sinh_bend(strips.delta).merged(),

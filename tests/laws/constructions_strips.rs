@@ -1,6 +1,6 @@
 //! Curves, bends and strips: Lemmas 11, 13 and 14, and what is built from curves alone.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use warpweft::construct::*;
 use warpweft::flow::Point;
@@ -96,7 +96,7 @@ fn sigmoids_and_squares_converge_in_the_sup_norm() {
 #[test]
 fn what_leaks_into_the_padding_is_lost_on_the_way_back() {
     for epsilon in [0.0, 0.01, 0.1] {
-        let padding = Padding { curve: Rc::new(Sinh), epsilon };
+        let padding = Padding { curve: Arc::new(Sinh), epsilon };
         assert_close(padding.leak(), epsilon, 1e-12);
         assert_close(padding.round_trip_error(), epsilon, 1e-12);
     }

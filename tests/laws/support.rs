@@ -9,7 +9,15 @@ pub fn every_architecture() -> Vec<Architecture> {
         for conditioner in [Conditioning::Table, Conditioning::Mlp] {
             for mixing in Mixing::ALL {
                 let knots = KNOT_COUNTS[all.len() % KNOT_COUNTS.len()];
-                all.push(Architecture { family, couplings: 3, mixing, conditioner, knots, width: 5 });
+                all.push(Architecture {
+                    family,
+                    couplings: 3,
+                    mixing,
+                    conditioner,
+                    knots,
+                    width: 5,
+                    ..Architecture::default()
+                });
             }
         }
     }

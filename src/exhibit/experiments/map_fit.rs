@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{DEPTHS, GROUP, couplings, depth_axis};
-use crate::construct::{MAP_REACH, Map, Sculpture, Triangular};
+use crate::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{Align, Colour, Detail, Folding, Formula, Pane, Pose, Tile, Timeline, Touch, UNMOVED};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Recipe, Scale, Stage, Trial};
@@ -61,7 +61,9 @@ pub fn wanted_map(scene: &Scene) -> Option<WantedMap> {
         "bend" => Some(Map::Bend),
         "fisheye" => Some(Map::Fisheye),
         "reflection" => Some(Map::Reflection),
-        "triangular" => Some(Map::Triangular(Triangular::new(&scene.target.distribution()?))),
+        "triangular" => {
+            Some(Map::Triangular(Triangular::new(&MassTable::new(&scene.target.distribution()?), scene.base)))
+        }
         _ => None,
     };
     let mut sculpture = Sculpture::default();

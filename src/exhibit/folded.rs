@@ -1,0 +1,94 @@
+//! A construction as it is played: swaps folded away, and a borrowed coordinate scaled to stay in view.
+
+use crate::construct::{Axis, Borrowed, Construction, Phase};
+use crate::draw::{Align, Pane, Picture, Pixel, TimedMap};
+use crate::flow::{Mapped, Point, Stack, Vector};
+
+/// Its time is counted in couplings. The construction must have an even number of swaps.
+pub struct Folded {
+    pub built: Construction,
+    /// The index in the stack of each coupling.
+    couplings: Vec<usize>,
+}
+
+impl Folded {
+    pub fn new(built: Construction) -> Self {
+        let layers = &built.stack().layers;
+        Self { couplings: (0..layers.len()).filter(|&index| layers[index].is_coupling()).collect(), built }
+    }
+
+    pub fn couplings(&self) -> usize {
+        self.couplings.len()
+    }
+
+    /// Which coupling is playing at `time` or has just played, from 0; the first at the start.
+    pub fn current(&self, time: f64) -> usize {
+        (time.ceil() as usize).clamp(1, self.couplings()) - 1
+    }
+
+    pub fn phase(&self, coupling: usize) -> Phase {
+        self.built.phase(self.couplings[coupling])
+    }
+
+    pub fn label(&self, coupling: usize) -> &'static str {
+        self.built.stack().layers[self.couplings[coupling]].exact().map_or("", |exact| exact.label)
+    }
+
+    /// The stack's own time.
+    pub fn stack_time(&self, time: f64) -> f64 {
+        let coupling = self.current(time);
+        self.built.paced(self.couplings[coupling] as f64 + (time - coupling as f64).min(1.0))
+    }
+
+    pub fn borrowed(&self, time: f64) -> Option<Borrowed> {
+        self.built.borrowed(self.stack_time(time))
+    }
+
+    /// Whether the stack has x and y exchanged, and the factors by which the picture scales them.
+    fn framing(&self, time: f64) -> (bool, Vector) {
+        let mut scale = Vector::repeat(1.0);
+        self.borrowed(time).inspect(|loan| scale[usize::from(loan.axis == Axis::Y)] = loan.scale);
+        (self.built.is_swapped(self.stack_time(time)), scale)
+    }
+
+    /// Says, at the foot of a pane, which coordinate is drawn rescaled.
+    pub fn note_loan(&self, picture: &mut Picture, pane: &Pane, time: f64) {
+        let Some(Borrowed { axis, scale, .. }) = self.borrowed(time) else { return };
+        let words = format!(
+            "{} is borrowed: drawn × {}",
+            if axis == Axis::X { "x" } else { "y" },
+            super::rounded(scale)
+        );
+        let foot = pane.camera.to_plane(Pixel { x: picture.width / 2.0, y: picture.height - 3.2 * pane.em });
+        pane.label(picture, &words, foot, Align::Middle, pane.theme.target);
+    }
+}
+
+fn exchanged(point: Point, swapped: bool) -> Point {
+    if swapped { Point::new(point.y, point.x) } else { point }
+}
+
+impl TimedMap for Folded {
+    fn carry(&self, points: &mut [Point], time: f64) {
+        let (swapped, scale) = self.framing(time);
+        self.built.stack().carry(points, self.stack_time(time));
+        points
+            .iter_mut()
+            .for_each(|point| *point = exchanged(*point, swapped).coords.component_mul(&scale).into());
+    }
+
+    /// The determinant is the picture's, scaling and all.
+    fn origins(&self, points: &[Point], time: f64) -> Vec<Mapped<f64>> {
+        let (swapped, scale) = self.framing(time);
+        let unscaled = |point: &Point| exchanged(point.coords.component_div(&scale).into(), swapped);
+        let points: Vec<Point> = points.iter().map(unscaled).collect();
+        let (mut origins, log_scale) =
+            (self.built.stack().origins(&points, self.stack_time(time)), scale.product().ln());
+        origins.iter_mut().for_each(|origin| origin.log_det -= log_scale);
+        origins
+    }
+
+    fn cost(&self, time: f64) -> f64 {
+        Stack::cost(self.built.stack(), self.stack_time(time))
+    }
+}
