@@ -3,7 +3,9 @@
 mod base;
 mod cells;
 mod ink;
+mod lattice;
 mod log_sum;
+mod sampler;
 mod saved;
 mod shape;
 mod slab;
@@ -12,6 +14,7 @@ mod target;
 
 pub use base::Base;
 pub use cells::Cells;
+pub use lattice::{POINTS as BATCH, QUADS};
 pub use shape::Shape;
 pub use source::{Dots, Source};
 pub use target::Target;

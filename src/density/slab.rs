@@ -3,10 +3,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
-use rand::{Rng, RngExt};
-use rand_distr::StandardNormal;
-
-use super::{Cells, LOG_ROOT_TAU, Random, Shape, ink};
+use super::{Cells, LOG_ROOT_TAU, Shape, ink};
 use crate::flow::{Point, Vector};
 
 #[derive(Clone, Debug)]
@@ -14,10 +11,10 @@ pub(super) struct Slab {
     pub weight: f64,
     pub centre: Point,
     /// The unit vector along the first interval.
-    axis: Vector,
+    pub axis: Vector,
     pub size: Vector,
     pub blur: Vector,
-    cells: Option<Cells>,
+    pub cells: Option<Cells>,
 }
 
 impl Slab {
@@ -63,24 +60,6 @@ impl Slab {
 
     pub fn weighted(self, factor: f64) -> Self {
         Self { weight: self.weight * factor, ..self }
-    }
-
-    /// A sample, with further Gaussian noise of sd `noise`.
-    #[inline]
-    pub fn sample(&self, random: &mut Random, noise: f64) -> Point {
-        let cell = self.cells.as_ref().map(|cells| (cells.choose(random), cells.counts()));
-        let bits = random.next_u64();
-        let mut along = |axis: usize, bits: u32| {
-            let mut uniform = f64::from(bits as i32) / 4_294_967_296.0;
-            if let Some((cell, counts)) = cell {
-                uniform = (f64::from(cell[axis]) + 0.5 + uniform) / counts[axis] as f64 - 0.5;
-            }
-            let sd = (self.blur[axis] * self.blur[axis] + noise * noise).sqrt();
-            uniform * self.size[axis] + sd * random.sample::<f64, _>(StandardNormal)
-        };
-        let (u, v) = (along(0, bits as u32), along(1, (bits >> 32) as u32));
-        let (cos, sin) = (self.axis.x, self.axis.y);
-        Point::new(self.centre.x + cos * u - sin * v, self.centre.y + sin * u + cos * v)
     }
 
     /// The log of weight × density.

@@ -2,17 +2,15 @@
 
 use std::ops::Range;
 
-use rand::RngExt;
-use rand_distr::weighted::WeightedAliasIndex;
-
 use super::log_sum::{LogSum, NEGLIGIBLE};
+use super::sampler::Sampler;
 use super::slab::Slab;
-use super::{LOG_ROOT_TAU, Random, Shape};
-use crate::flow::Point;
+use super::{LOG_ROOT_TAU, QUADS, Random, Shape};
+use crate::flow::{Point, Quad};
 
 pub struct Target {
     slabs: Vec<Slab>,
-    chooser: WeightedAliasIndex<f32>,
+    sampler: Sampler,
     clusters: Vec<Cluster>,
 }
 
@@ -37,14 +35,18 @@ impl Target {
             let starts = (first..slabs.len()).step_by(size);
             clusters.extend(starts.map(|start| Cluster::new(&slabs, start..slabs.len().min(start + size))));
         }
-        let chooser = WeightedAliasIndex::new(slabs.iter().map(|slab| slab.weight as f32).collect()).ok()?;
-        Some(Self { slabs, chooser, clusters })
+        (total > 0.0).then(|| Self { sampler: Sampler::new(&slabs), slabs, clusters })
     }
 
     /// A sample, with further Gaussian noise of sd `noise`.
-    #[inline]
     pub fn sample(&self, random: &mut Random, noise: f64) -> Point {
-        self.slabs[random.sample(&self.chooser)].sample(random, noise)
+        self.sampler.one(random, noise)
+    }
+
+    /// A column of x and a column of y. Each point is such a sample, but they are spread evenly and so are not
+    /// independent of each other.
+    pub fn batch(&self, random: &mut Random, noise: f64) -> [[Quad; QUADS]; 2] {
+        self.sampler.batch(random, noise)
     }
 
     pub fn log_density(&self, at: Point) -> f64 {

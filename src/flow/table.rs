@@ -3,7 +3,6 @@
 //! A table is a one-hidden-layer ReLU network with fixed breakpoints, and costs one look-up.
 
 use bytemuck::cast;
-use wide::u32x4;
 
 use super::lane::{Quad, ROUNDER, splat};
 
@@ -15,6 +14,8 @@ pub const KNOTS: usize = 65;
 const ROOM: usize = 256;
 /// Knots span [−REACH, REACH]; the functions are constant outside.
 pub const REACH: f64 = 4.5;
+/// Picks out the half of a segment that holds its rises.
+const RISES: Quad = Quad::from_array([0.0, 0.0, 1.0, 1.0]);
 
 /// Segment `i` ends at knot `i` and holds (a, b, Δa, Δb), so that four samples cost four loads and a
 /// transpose. A flat segment at each end stands for everything beyond the knots.
@@ -29,16 +30,16 @@ pub struct Table {
 /// Where four inputs fall in a table.
 #[derive(Clone, Copy, Default)]
 pub struct Place {
-    /// In the low byte.
-    segment: u32x4,
+    /// Each lane's segment is its lowest byte.
+    lanes: [[u8; 4]; 4],
     along: Quad,
 }
 
 impl Place {
     #[inline(always)]
     fn segments(self) -> [usize; 4] {
-        let [a, b, c, d] = self.segment.to_array();
-        [a as usize % ROOM, b as usize % ROOM, c as usize % ROOM, d as usize % ROOM]
+        let [a, b, c, d] = self.lanes;
+        [a[0].into(), b[0].into(), c[0].into(), d[0].into()]
     }
 }
 
@@ -70,13 +71,14 @@ impl Table {
 
     #[inline]
     pub fn set_knots(&mut self, knot: impl Fn(usize) -> [f32; 2]) {
-        let [mut a, mut b] = knot(0);
+        let twice = |[a, b]: [f32; 2]| Quad::from_array([a, b, a, b]);
+        let mut here = twice(knot(0));
         for (index, segment) in self.segments[..self.knots].iter_mut().enumerate() {
-            let [next_a, next_b] = knot(index);
-            *segment = Quad::from_array([a, b, next_a - a, next_b - b]);
-            [a, b] = [next_a, next_b];
+            let next = twice(knot(index));
+            *segment = here * Quad::from_array([1.0, 1.0, -1.0, -1.0]) + next * RISES;
+            here = next;
         }
-        self.segments[self.knots] = Quad::from_array([a, b, 0.0, 0.0]);
+        self.segments[self.knots] = here - here * RISES;
     }
 
     pub(super) fn place_exactly(&self, input: f64) -> (usize, f64) {
@@ -96,7 +98,7 @@ impl Table {
         // Half a segment short of the position, so that rounding to nearest gives its floor.
         let short = (input * density + offset).fast_max(c(0.0)).fast_min(last);
         let rounded = short + c(ROUNDER);
-        Place { segment: cast(rounded), along: short - (rounded - c(ROUNDER)) + c(0.5) }
+        Place { lanes: cast(rounded), along: short - (rounded - c(ROUNDER)) + c(0.5) }
     }
 
     #[inline(always)]
@@ -121,32 +123,34 @@ impl Table {
     /// Forgets all deposits, and starts from the gradient of ½·∫(stiffness·f′² + bending·f″²) for both of
     /// `table`'s functions, with f″ taken from differences of the knots.
     pub fn open_with_tension(&mut self, table: &Self, stiffness: f32, bending: f32) {
-        let pull = stiffness / self.spacing() as f32;
-        let on_rises = Quad::from_array([0.0, 0.0, pull, pull]);
-        for index in 0..ROOM.min(self.knots + 1) {
-            self.segments[index] = table.segments[index] * on_rises;
+        let (spacing, last) = (self.spacing() as f32, self.knots % ROOM);
+        let stiffness = RISES * splat(stiffness / spacing);
+        let bending = RISES * splat(bending / (spacing * spacing * spacing));
+        // The first and last segments with a rise have a kink on one side only.
+        let (mut here, mut kink) = (table.segments[1], Quad::ZERO);
+        for index in 2..last {
+            let next = table.segments[index];
+            let next_kink = (next - here) * bending;
+            self.segments[index - 1] = here * stiffness + kink - next_kink;
+            (here, kink) = (next, next_kink);
         }
-        let pull = bending / self.spacing().powi(3) as f32;
-        let on_rises = Quad::from_array([0.0, 0.0, pull, pull]);
-        for index in 2..ROOM.min(self.knots) {
-            let kink = (table.segments[index] - table.segments[index - 1]) * on_rises;
-            self.segments[index] += kink;
-            self.segments[index - 1] -= kink;
-        }
+        self.segments[last - 1] = here * stiffness + kink;
+        (self.segments[0], self.segments[last]) = (Quad::ZERO, Quad::ZERO);
     }
 
     /// The adjoint of [`Table::set_knots`]: hands out what was deposited, by knot.
     #[inline]
     pub fn withdraw(&self, mut knot: impl FnMut(usize, [f32; 2])) {
         // The flat ends have no rise, so all that they hold belongs to the end knots.
-        let [a, b, ..] = self.segments[0].to_array();
-        let mut carried = [a, b];
-        for (index, segment) in self.segments[1..self.knots].iter().enumerate() {
-            let [a, b, rise_a, rise_b] = segment.to_array();
-            knot(index, [carried[0] + a - rise_a, carried[1] + b - rise_b]);
-            carried = [rise_a, rise_b];
+        let mut carried = self.segments[0];
+        for (index, &segment) in self.segments[1..self.knots].iter().enumerate() {
+            let [.., rise_a, rise_b] = segment.to_array();
+            let rises = Quad::from_array([rise_a, rise_b, rise_a, rise_b]);
+            let [a, b, ..] = (carried + segment - rises).to_array();
+            knot(index, [a, b]);
+            carried = rises;
         }
-        let [a, b] = self.knot(self.knots - 1);
-        knot(self.knots - 1, [carried[0] + a, carried[1] + b]);
+        let [a, b, ..] = (carried + self.segments[self.knots]).to_array();
+        knot(self.knots - 1, [a, b]);
     }
 }

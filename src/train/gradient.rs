@@ -5,9 +5,9 @@
 
 use super::tape::{BLOCK, Stakes, Tape, tape_for};
 use super::{Batch, Settings, Weights};
+use crate::density::{BATCH, QUADS};
 use crate::flow::{Quad, Stack, splat};
 
-pub const BATCH: usize = 256;
 const SHARE: f32 = 1.0 / BATCH as f32;
 
 /// Working space for the gradient of one stack.
@@ -29,8 +29,7 @@ impl Gradient {
         }
         let stakes =
             Stakes { log_det: splat(batch.by_log_det() * SHARE), movement: splat(settings.movement * SHARE) };
-        let loss: f32 =
-            (0..BATCH / 4 / BLOCK).map(|block| self.round_trip(stack, batch, block, stakes)).sum();
+        let loss: f32 = (0..QUADS / BLOCK).map(|block| self.round_trip(stack, batch, block, stakes)).sum();
         let mut filler = self.by_weight.filler();
         for (tape, layer) in self.tapes.iter().zip(&stack.layers) {
             tape.iter().for_each(|tape| tape.close(layer, &mut filler));

@@ -9,7 +9,8 @@ mod tape;
 mod trainer;
 mod weights;
 
-pub use gradient::{BATCH, Gradient};
+pub use crate::density::BATCH;
+pub use gradient::Gradient;
 pub use objective::{Batch, Objective};
 pub use schedule::{Schedule, Settings, USUAL_RATE};
 pub use trainer::Trainer;

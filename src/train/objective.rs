@@ -2,11 +2,10 @@
 
 use rand::RngExt;
 
-use super::{BATCH, Settings};
-use crate::density::{Base, Random, Target, seeded};
+use super::Settings;
+use crate::density::{Base, QUADS, Random, Target, seeded};
 use crate::flow::{Lane, Point, Quad};
 
-const QUADS: usize = BATCH / 4;
 /// A map is evaluated once, at four times this many points, however costly it is.
 const POOL: usize = 8192;
 /// Below this distance a miss counts by its square, so that the loss is smooth at zero.
@@ -56,21 +55,14 @@ impl Objective {
 
     /// Samples of a target come with further Gaussian noise of sd `noise`.
     pub fn draw(&self, random: &mut Random, noise: f64) -> Batch {
-        let mut points = [[Quad::ZERO; QUADS]; 2];
-        let [x, y] = &mut points;
         match self {
             Self::Density { base, target } => {
-                for index in 0..BATCH {
-                    let point = target.sample(random, noise);
-                    x[index / 4].as_mut_array()[index % 4] = point.x as f32;
-                    y[index / 4].as_mut_array()[index % 4] = point.y as f32;
-                }
-                Batch { points, base: *base, homes: None }
+                Batch { points: target.batch(random, noise), base: *base, homes: None }
             }
             Self::Map { pool } => {
-                let mut homes = [[Quad::ZERO; QUADS]; 2];
+                let [mut points, mut homes] = [[[Quad::ZERO; QUADS]; 2]; 2];
                 for i in 0..QUADS {
-                    [x[i], y[i], homes[0][i], homes[1][i]] =
+                    [points[0][i], points[1][i], homes[0][i], homes[1][i]] =
                         pool[random.random::<u32>() as usize % pool.len()];
                 }
                 Batch { points, base: Base::default(), homes: Some(homes) }

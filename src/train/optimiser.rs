@@ -11,14 +11,14 @@ use crate::flow::{Lane, Quad, WEIGHT_LIMIT, splat};
 
 const COARSEST_ROWS: usize = 5;
 /// Each finer level counts this much less.
-const LEVEL_SCALE: f32 = 0.7;
+const LEVEL_SCALE: f32 = 0.6;
 /// Weights that are not knots count this much: each moves its layer everywhere at once.
-const PLAIN_SCALE: f32 = 0.6;
+const PLAIN_SCALE: f32 = 0.45;
 const BETA: [f32; 2] = [0.9, 0.99];
 const EPSILON: f32 = 1e-3;
 const WEIGHT_DECAY: f32 = 0.02;
 /// The gradient's norm is clipped to this multiple of its running mean.
-const CLIP: f32 = 2.0;
+const CLIP: f32 = 1.4;
 
 struct Level {
     scale: f32,
@@ -114,47 +114,70 @@ fn without_dust(value: Quad) -> Quad {
     (value + GRAIN) - GRAIN
 }
 
-/// Calls `link(coarse row, fine row, weight)` for each term of cubic B-spline subdivision with fixed ends.
+/// The weights, in an even row of a finer level, of each coarse row beside it and of the one at it.
+/// An odd row is the mean of the two coarse rows round it. This is cubic B-spline subdivision with fixed ends.
 #[inline(always)]
-fn subdivision(coarse_rows: usize, mut link: impl FnMut(usize, usize, f32)) {
-    for row in 0..coarse_rows {
-        if row == 0 || row + 1 == coarse_rows {
-            link(row, 2 * row, 1.0);
-        } else {
-            link(row - 1, 2 * row, 0.125);
-            link(row, 2 * row, 0.75);
-            link(row + 1, 2 * row, 0.125);
-        }
-        if row > 0 {
-            link(row - 1, 2 * row - 1, 0.5);
-            link(row, 2 * row - 1, 0.5);
-        }
-    }
-}
-
-#[inline(always)]
-fn add_row(from: &Matrix, from_row: usize, to: &mut Matrix, to_row: usize, weight: f32) {
-    let width = from.width;
-    let (from, to) = (&from.values[from_row * width..][..width], &mut to.values[to_row * width..][..width]);
-    for index in 0..width {
-        to[index] += from[index] * splat(weight);
-    }
+fn mask(row: usize, rows: usize) -> [Quad; 2] {
+    if row == 0 || row + 1 >= rows { [splat(0.0), splat(1.0)] } else { [splat(0.125), splat(0.75)] }
 }
 
 fn add_refined(coarse: &Matrix, fine: &mut Matrix) {
-    subdivision(
-        coarse.rows,
-        #[inline(always)]
-        |from, to, weight| add_row(coarse, from, fine, to, weight),
-    );
+    for row in 0..coarse.rows {
+        let [side, middle] = mask(row, coarse.rows);
+        let (before, here, after) = (coarse.row(row.wrapping_sub(1)), coarse.row(row), coarse.row(row + 1));
+        let even = fine.row_mut(2 * row, coarse.width);
+        for i in 0..coarse.width {
+            even[i] += side * (before[i] + after[i]) + middle * here[i];
+        }
+        if row > 0 {
+            let odd = fine.row_mut(2 * row - 1, coarse.width);
+            for i in 0..coarse.width {
+                odd[i] += splat(0.5) * (before[i] + here[i]);
+            }
+        }
+    }
 }
 
 /// The adjoint of refinement.
 fn restrict(fine: &Matrix, coarse: &mut Matrix) {
-    coarse.values.fill(Quad::ZERO);
-    subdivision(
-        coarse.rows,
-        #[inline(always)]
-        |to, from, weight| add_row(fine, from, coarse, to, weight),
-    );
+    for row in 0..coarse.rows {
+        let [before, _] = mask(row.max(1) - 1, coarse.rows);
+        let ([_, middle], [after, _]) = (mask(row, coarse.rows), mask(row + 1, coarse.rows));
+        let left = splat(if row > 0 { 0.5 } else { 0.0 });
+        let right = splat(if row + 1 < coarse.rows { 0.5 } else { 0.0 });
+        let at = 2 * row;
+        let (a, b) = (fine.row(at.wrapping_sub(2)), fine.row(at.wrapping_sub(1)));
+        let (c, d, e) = (fine.row(at), fine.row(at + 1), fine.row(at + 2));
+        let sum = coarse.row_mut(row, fine.width);
+        for i in 0..fine.width {
+            sum[i] = (before * a[i] + left * b[i]) + middle * c[i] + (right * d[i] + after * e[i]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn refinement_keeps_lines_straight_and_restriction_is_its_adjoint() {
+        let filled = |rows: usize, value: &dyn Fn(f32) -> f32| Matrix {
+            rows,
+            width: 1,
+            values: (0..rows).map(|row| splat(value(row as f32))).collect(),
+        };
+        let refined = |coarse: &Matrix| {
+            let mut fine = Matrix::zeros(9, 1);
+            add_refined(coarse, &mut fine);
+            fine.values
+        };
+        assert_eq!(refined(&filled(5, &|row| 2.0 * row + 1.0)), filled(9, &|row| row + 1.0).values);
+        let (fine, mut restricted) = (filled(9, &|row| row * row + 1.0), Matrix::zeros(5, 1));
+        restrict(&fine, &mut restricted);
+        for knot in 0..5 {
+            let hat = refined(&filled(5, &|row| f32::from(row == knot as f32)));
+            let product = hat.iter().zip(&fine.values).fold(Quad::ZERO, |sum, (&a, &b)| sum + a * b);
+            assert_eq!(restricted.values[knot], product);
+        }
+    }
 }

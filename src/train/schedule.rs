@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::flow::{Architecture, Conditioning, Coupling, KNOTS, Stack};
 
-/// The peak learning rate at 16 couplings.
+/// The learning rate of a new scene. Schedules scale it.
 pub const USUAL_RATE: f64 = 0.01;
-const WARM_UP_STEPS: f64 = 30.0;
-/// The share of a fit over which the blur and the slope penalty fall away.
-const CURRICULUM: f64 = 0.3;
+const WARM_UP_STEPS: f64 = 80.0;
+/// The share of a fit over which the blur and the stiffness fall away.
+const CURRICULUM: f64 = 0.65;
+/// The share of the penalties that is let go by the end, when the rate is too low for the grid to tangle.
+const RELEASE: f64 = 0.85;
 /// The work of a fit at most, in the units of [`step_cost`]: about two seconds.
 const FIT_BUDGET: f64 = 700_000.0;
 
@@ -47,21 +49,23 @@ impl Schedule {
     /// The settings at `progress` from 0 to 1, `age` steps after the optimiser was started.
     pub fn settings(self, progress: f64, age: u32, stack: &Stack, peak_rate: f64) -> Settings {
         let profile = stack.couplings().next().map(Coupling::family).unwrap_or_default().profile();
-        let (pace, early) = match self {
-            Self::Fit => (1.0, (1.0 - progress / CURRICULUM).max(0.0)),
-            Self::Follow => (0.3, 0.0),
+        // A drag has no stiff start to keep the grid from tangling, so movement costs it more.
+        let (pace, movement, early) = match self {
+            Self::Fit => (2.0, 0.032, (1.0 - progress / CURRICULUM).max(0.0).powi(2)),
+            Self::Follow => (0.6, 0.05, 0.0),
         };
         // Few couplings must each do more, so they are held back less.
         let depth = stack.couplings().count() as f64 / 16.0;
         let (boost, restraint) = ((1.0 / depth).min(1.5), depth.min(1.0).powf(0.8));
         let (boost, restraint) = (boost * f64::from(profile.pace), restraint * f64::from(profile.restraint));
         let warmth = (f64::from(age + 1) / WARM_UP_STEPS).min(1.0);
+        let hold = 1.0 - RELEASE * progress;
         Settings {
             rate: (peak_rate * pace * boost * warmth * (1.0 - progress)) as f32,
-            movement: (0.07 * restraint) as f32,
-            slope: ((0.001 + 0.049 * early) * restraint) as f32,
+            movement: (movement * hold * restraint) as f32,
+            slope: ((0.0014 * hold + 0.06 * early) * restraint) as f32,
             bending: (0.000_04 * restraint) as f32,
-            noise: 0.5 * early,
+            noise: 0.6 * early,
         }
     }
 }

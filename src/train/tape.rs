@@ -42,6 +42,7 @@ pub fn tape_for(layer: &Layer) -> Option<Box<dyn Tape>> {
 /// What the backward pass needs to know of four samples' way through one coupling.
 struct Passage<T: Transformer<N>, const N: usize> {
     place: Place,
+    raw: [Quad; N],
     rises: [Quad; N],
     curve: T::Curve<Quad>,
     /// y before, and how far it moved.
@@ -63,7 +64,13 @@ impl<T: Transformer<N>, const N: usize> CouplingTape<T, N> {
         let (zeros, y) = ([Quad::ZERO; N], [Quad::ZERO; 2]);
         let curve = T::curve(&zeros);
         Self {
-            passages: std::array::from_fn(|_| Passage { place: Place::default(), rises: zeros, curve, y }),
+            passages: std::array::from_fn(|_| Passage {
+                place: Place::default(),
+                raw: zeros,
+                rises: zeros,
+                curve,
+                y,
+            }),
             deposits: coupling.conditioner.tables.clone(),
             x_curve: curve,
             constants: zeros,
@@ -112,12 +119,18 @@ impl<T: Transformer<N>, const N: usize> Tape for CouplingTape<T, N> {
     fn descend(&mut self, layer: &Layer, [x, y]: [&mut Column; 2], log_det: &mut Quad) {
         let Layer::Coupling(coupling) = layer else { return };
         let (tables, mut sum) = (&coupling.conditioner.tables[..N.div_ceil(2)], *log_det);
+        // In short loops, the processor overlaps many quads. In one long loop it would wait on each.
         for index in 0..BLOCK {
-            let place = x[index].place(&tables[0]);
-            let (raw, rises) = read(tables, place);
-            let curve = T::curve(&raw);
-            let y = Self::advance(&raw, &curve, &mut y[index], &mut sum);
-            self.passages[index] = Passage { place, rises, curve, y };
+            self.passages[index].place = x[index].place(&tables[0]);
+        }
+        for passage in &mut self.passages {
+            (passage.raw, passage.rises) = read(tables, passage.place);
+        }
+        for index in 0..BLOCK {
+            let passage = &mut self.passages[index];
+            let curve = T::curve(&passage.raw);
+            (passage.y, passage.curve) =
+                (Self::advance(&passage.raw, &curve, &mut y[index], &mut sum), curve);
         }
         if T::PROFILE.triangular {
             for (x, way) in x.iter_mut().zip(&mut self.xs) {
@@ -137,7 +150,7 @@ impl<T: Transformer<N>, const N: usize> Tape for CouplingTape<T, N> {
         let deposits = &mut self.deposits[..N.div_ceil(2)];
         let per_segment = Quad::of(1.0 / deposits[0].spacing());
         for index in 0..BLOCK {
-            let Passage { place, ref rises, ref curve, y } = self.passages[index];
+            let Passage { place, ref rises, ref curve, y, .. } = self.passages[index];
             let by_raw = Self::retreat(curve, y, &mut by_y[index], stakes);
             let mut rise = by_raw[0] * rises[0];
             (1..N).for_each(|output| rise += by_raw[output] * rises[output]);

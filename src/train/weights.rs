@@ -16,6 +16,18 @@ impl Matrix {
         Self { rows, width, values: vec![Quad::ZERO; rows * width] }
     }
 
+    /// Past either end, the last row stands in.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[Quad] {
+        &self.values[row.min(self.rows - 1) * self.width..][..self.width]
+    }
+
+    /// Given the width that its loop runs to, the compiler drops the loop's bounds checks.
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: usize, width: usize) -> &mut [Quad] {
+        &mut self.values[row * width..][..width]
+    }
+
     pub fn squared_norm(&self) -> f32 {
         self.values.iter().fold(Quad::ZERO, |sum, &value| sum + value * value).reduce_add()
     }

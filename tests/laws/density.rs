@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use warpweft::density::{Base, Cells, Random, Shape, Target, seeded};
-use warpweft::flow::Point;
+use warpweft::density::{BATCH, Base, Cells, Random, Shape, Target, seeded};
+use warpweft::flow::{Lane, Point};
 
 use crate::support::{assert_close, lattice, preset, target};
 
@@ -11,7 +11,7 @@ const MIXTURE: &str = r#"[
     {"kind": "stroke", "weight": 3, "blur": 0.12, "points": [[-2, -2], [0, -1], [0, -1], [2, -2.5]]}]"#;
 
 /// Counts samples in coarse cells and compares each count with the density's integral there.
-pub fn check_sampler(sample: impl Fn(&mut Random) -> Point, log_density: impl Fn(Point) -> f64) {
+pub fn check_sampler(mut sample: impl FnMut(&mut Random) -> Point, log_density: impl Fn(Point) -> f64) {
     const SAMPLES: usize = 100_000;
     let cell = |point: Point| ((point.x * 2.0).floor() as i32, (point.y * 2.0).floor() as i32);
     let mut cells = BTreeMap::<_, [f64; 2]>::new();
@@ -35,6 +35,43 @@ fn samples_follow_the_density() {
     for base in [Base::Gaussian, Base::Square] {
         check_sampler(|random| base.sample(random), |point| base.log_density(point.x, point.y));
     }
+}
+
+fn batch(target: &Target, random: &mut Random, noise: f64) -> Vec<Point> {
+    let [x, y] = target.batch(random, noise);
+    (0..BATCH).map(|i| Point::new(x[i / 4].get(i % 4), y[i / 4].get(i % 4))).collect()
+}
+
+#[test]
+fn batches_follow_the_density_with_its_noise() {
+    let mut shapes: Vec<Shape> = serde_json::from_str(MIXTURE).unwrap();
+    shapes.push(ink([3, 2], &[1.0, 0.0, 3.0, 0.2, 2.0, 0.0], 0.1, 0.5));
+    // Far more segments than a batch has points.
+    let points = (0..700).map(|i| f64::from(i) / 700.0).map(|u| [4.0 * u * u - 2.0, 3.0]).collect();
+    let fine = [Shape::Stroke { weight: 1.0, blur: 0.06, points }];
+    for (shapes, noise) in [(&shapes[..], 0.0), (&shapes[..], 0.4), (&fine[..], 0.0)] {
+        let blurred: Vec<Shape> = shapes.iter().map(|shape| shape.mollified(noise)).collect();
+        let (sharp, blurred, mut left) =
+            (Target::new(shapes).unwrap(), Target::new(&blurred).unwrap(), vec![]);
+        let sample = |random: &mut Random| {
+            if left.is_empty() {
+                left = batch(&sharp, random, noise);
+            }
+            left.pop().unwrap()
+        };
+        check_sampler(sample, |point| blurred.log_density(point));
+    }
+}
+
+#[test]
+fn a_batch_is_spread_more_evenly_than_independent_samples() {
+    let (moons, mut random) = (preset("moons"), seeded(1));
+    // The moons are centred, so a batch's mean is all error.
+    let error = |points: Vec<Point>| points.iter().map(|point| point.x).sum::<f64>().powi(2);
+    let spread: f64 = (0..50).map(|_| error(batch(&moons, &mut random, 0.0))).sum();
+    let independent: f64 =
+        (0..50).map(|_| error((0..BATCH).map(|_| moons.sample(&mut random, 0.0)).collect())).sum();
+    assert!(spread < independent / 20.0, "{spread} against {independent}");
 }
 
 #[test]

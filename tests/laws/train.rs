@@ -141,9 +141,18 @@ fn kl(name: &str, trainer: &Trainer) -> f64 {
 #[test]
 fn one_recipe_fits_the_standard_targets_without_a_rollback() {
     for name in ["moons", "eight", "rings", "spirals", "checkerboard", "pinwheel"] {
-        let trainer = trained(name, 1, USUAL_RATE, 6000);
+        let trainer = trained(name, 1, USUAL_RATE, 2500);
         assert!(kl(name, &trainer) < 0.1 && trainer.rollbacks() == 0, "{name}: {}", kl(name, &trainer));
     }
+}
+
+#[test]
+fn a_speck_in_a_corner_fits_without_a_rollback() {
+    let speck = || target(r#"[{"kind": "blob", "mean": [3, 3], "sd": [0.02, 0.02]}]"#);
+    let mut trainer = Trainer::new(Stack::identity(16), Base::Gaussian, speck(), 1, USUAL_RATE);
+    trainer.run(Schedule::Fit, Schedule::Fit.usual_steps(&Architecture::default()));
+    let kl = Yardstick::new(&speck(), 4000).kl(Base::Gaussian, trainer.stack()).mean;
+    assert!(kl < 0.05 && trainer.rollbacks() == 0, "{kl} after {} rollbacks", trainer.rollbacks());
 }
 
 #[test]
