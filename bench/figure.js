@@ -35,22 +35,41 @@ export async function settle(page) {
   await page.waitForFunction(() => !figure.stats().training, null, { polling: 50, timeout: 120_000 });
 }
 
+export async function fit(page, start, fields) {
+  await load(page, start, fields);
+  await settle(page);
+}
+
+/** The held-out points of these shapes, and their mean log-density. */
+export function yardstick(shapes) {
+  const key = JSON.stringify(shapes);
+  if (!yardsticks.has(key)) yardsticks.set(key, heldOut(shapes, SAMPLES));
+  return yardsticks.get(key);
+}
+
 /** KL(target ‖ model) of the scene on the page, or of a saved one. */
 export async function kl(page, scene) {
   if (scene) await page.evaluate((scene) => figure.load(scene), scene);
-  const { shapes } = (await save(page)).target;
-  const key = JSON.stringify(shapes);
-  if (!yardsticks.has(key)) yardsticks.set(key, heldOut(shapes, SAMPLES));
-  const { points, meanLogDensity } = yardsticks.get(key);
+  const { points, meanLogDensity } = yardstick((await save(page)).target.shapes);
   // As one string, the points reach the page in a fraction of the time.
   const total = (points) => figure.logDensity(JSON.parse(points)).reduce((sum, log) => sum + log);
   return meanLogDensity - (await page.evaluate(total, JSON.stringify(points))) / SAMPLES;
 }
 
+/** The median KL that training for so many seconds reaches from fresh weights. */
+export async function klAfter(page, start, seconds) {
+  const run = async (seed) => {
+    await load(page, start, { seed });
+    await train(page, { seconds });
+    return kl(page);
+  };
+  return median(await bySeed(run));
+}
+
 export const toClient = (page, point) => page.evaluate((point) => figure.toClient(point), point);
 
 /** Drags between points of the plane in one second. Gives the scene just before release and 1.5 s after. */
-export async function drag(page, from, to) {
+export async function dragAcross(page, from, to) {
   const [start, end, before] = [await toClient(page, from), await toClient(page, to), await save(page)];
   await page.evaluate(() => {
     window.released = new Promise((resolve) => {

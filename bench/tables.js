@@ -1,7 +1,6 @@
 // Tables to import, and what importing one costs.
-import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
+import { residentMemory } from "./memory.js";
 import { seeded } from "./target.js";
 
 /** Two clusters in unlike units, as a geyser's eruptions and waits are. */
@@ -13,16 +12,6 @@ export function twoClusters(rows) {
     return `${(duration + spread * deviation).toFixed(3)},${Math.round(wait + 2 * deviation + 5.5 * normal())}\n`;
   };
   return `duration,waiting\n${Array.from({ length: rows }, row).join("")}`;
-}
-
-/** The resident memory of the browser's pages, in MB. */
-async function residentMemory(page) {
-  const session = await page.context().browser().newBrowserCDPSession();
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  await session.detach();
-  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-  const { stdout } = await promisify(execFile)("ps", ["-o", "rss=", "-p", ids.join()]);
-  return stdout.match(/\d+/g).reduce((total, kibibytes) => total + (kibibytes * 1024) / 1e6, 0);
 }
 
 /** Imports a table. Gives the seconds taken, the main thread's longest stall in ms, and the MB of memory added. */

@@ -82,12 +82,26 @@ function patchesOf(shape) {
   return segments.map((segment) => patch({ ...segment, weight: (shape.weight * segment.size[0]) / length }));
 }
 
-/** Fresh points of a saved scene's target, as one flat list, and their mean log-density. */
-export function heldOut(shapes, count) {
+function mixture(shapes) {
   const patches = shapes.flatMap(patchesOf);
   const weights = patches.map(({ weight }) => weight);
-  const [random, choose, total] = [seeded(2024), chooser(weights), sum(weights)];
-  const points = Array.from({ length: count }, () => patches[choose(random.uniform())].sample(random));
-  const logDensity = (point) => Math.log(sum(patches.map((one) => one.weight * one.density(point))) / total);
+  const [choose, total] = [chooser(weights), sum(weights)];
+  return {
+    sample: (random) => patches[choose(random.uniform())].sample(random),
+    logDensity: (point) => Math.log(sum(patches.map((one) => one.weight * one.density(point))) / total),
+  };
+}
+
+/** Fresh points of a saved scene's target, as one flat list, and their mean log-density. */
+export function heldOut(shapes, count) {
+  const [{ sample, logDensity }, random] = [mixture(shapes), seeded(2024)];
+  const points = Array.from({ length: count }, () => sample(random));
   return { points: points.flat(), meanLogDensity: sum(points.map(logDensity)) / count };
+}
+
+/** Other points of it, for a peer to train on. */
+export function trainingPoints(shapes, count) {
+  const [{ sample }, random, points] = [mixture(shapes), seeded(1), new Float32Array(2 * count)];
+  for (let index = 0; index < count; index++) points.set(sample(random), 2 * index);
+  return points;
 }

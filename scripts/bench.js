@@ -2,10 +2,12 @@
 // Arguments choose groups of rows: `npm run bench -- speed drag`.
 import { cpus } from "node:os";
 import { pathToFileURL } from "node:url";
-import { groups } from "../bench/rows.js";
+import { rounded, tableRow } from "../bench/report.js";
+import { groups, ON_REQUEST } from "../bench/rows.js";
 import { chromium, PAGE_PATH } from "./tools.js";
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
+const usual = Object.keys(groups).filter((name) => !ON_REQUEST.includes(name));
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : usual;
 const unknown = chosen.find((name) => !Object.hasOwn(groups, name));
 if (unknown !== undefined) {
   console.error(`There is no group “${unknown}”. Choose from: ${Object.keys(groups).join(", ")}.`);
@@ -15,8 +17,10 @@ if (unknown !== undefined) {
 await import("./build.js");
 const browser = await (await import("@playwright/test")).chromium.launch(chromium());
 
-async function openPage() {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+/** `prelude` runs in the page before its own script. */
+async function openPage({ prelude, deviceScaleFactor } = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor });
+  if (prelude) await page.addInitScript(prelude);
   await page.goto(pathToFileURL(PAGE_PATH).href);
   await page.evaluate(() => {
     window.figure = document.querySelector("warp-weft");
@@ -25,25 +29,25 @@ async function openPage() {
   return page;
 }
 
-/** @param {number} figure */
-function rounded(figure) {
-  const digits = figure < 1 ? 3 : figure < 10 ? 1 : 0;
-  return figure.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
-}
-
 console.log(`\nChromium ${browser.version()}, ${cpus().length} cores of ${cpus()[0].model.trim()}\n`);
 console.log("| Measure | Figure | Goal | Result |\n|---|--:|--:|---|");
+const notes = [];
 for (const name of chosen) {
-  const page = await openPage();
   try {
-    for await (const [measure, figure, goal] of groups[name](page)) {
+    for await (const row of groups[name](await openPage(), openPage)) {
+      if (typeof row === "string") {
+        notes.push(row);
+        continue;
+      }
+      const [measure, figure, goal] = row;
       const result = goal ? (goal.isMet(figure) ? "pass" : "miss") : "";
-      console.log(`| ${measure} | ${rounded(figure)} | ${goal?.words ?? ""} | ${result} |`);
+      console.log(tableRow([measure, rounded(figure), goal?.words ?? "", result]));
     }
   } catch (error) {
     console.error(`The group “${name}” failed: ${error.message}`);
     process.exitCode = 1;
   }
-  await page.close();
+  for (const context of browser.contexts()) await context.close();
 }
+for (const note of notes) console.log(`\n${note}`);
 await browser.close();

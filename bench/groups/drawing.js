@@ -1,0 +1,68 @@
+// How smoothly the page draws, how soon it opens, and how its costs grow.
+import { bySeed, frameRate, load, median, train } from "../figure.js";
+import { atLeast, atMost } from "../report.js";
+import { necklace } from "../scenes.js";
+
+export async function* frames(page) {
+  await load(page, "moons");
+  const [display, drawn] = [await displayRate(page), await frameRate(page, 3)];
+  yield ["Frames a second, training and playing", drawn, atLeast(30)];
+  yield ["The same, % of the display's frames", (100 * drawn) / display, atLeast(90)];
+  await load(page, "moons");
+  const longest = Math.max(...(await mainThreadTasks(page, () => frameRate(page, 3))));
+  yield ["The same: longest main-thread task, ms", longest, atMost(50)];
+}
+
+export async function* opening(idle, open) {
+  await idle.close();
+  const prelude = () => {
+    window.opened = customElements
+      .whenDefined("warp-weft")
+      .then(() => document.querySelector("warp-weft").ready)
+      .then(() => new Promise(requestAnimationFrame))
+      .then(() => performance.now());
+  };
+  const times = await bySeed(async () => {
+    const page = await open({ prelude });
+    const time = await page.evaluate(() => window.opened);
+    await page.close();
+    return time;
+  });
+  yield ["From disk to the first picture, ms", median(times), atMost(300)];
+}
+
+export async function* growth(page, open) {
+  async function* costs(label, page, start, fields) {
+    await load(page, start, fields);
+    const { steps, seconds } = await train(page, { seconds: 1 });
+    yield [`${label}: steps a second`, steps / seconds];
+    yield [`${label}: frames a second`, await frameRate(page, 1.5)];
+  }
+  for (const count of [25, 250]) yield* costs(`${count} shapes`, page, necklace(count));
+  for (const couplings of [6, 16, 64]) yield* costs(`${couplings} couplings`, page, "moons", { model: { couplings } });
+  await page.close();
+  yield* costs("16 couplings, ten times the pixels", await open({ deviceScaleFactor: Math.sqrt(10) }), "moons");
+}
+
+/** Animation frames a second, by their median spacing. */
+async function displayRate(page) {
+  const gaps = await page.evaluate(async () => {
+    const times = [];
+    while (times.length < 60) times.push(await new Promise(requestAnimationFrame));
+    return times.slice(1).map((time, index) => time - times[index]);
+  });
+  return 1000 / median(gaps);
+}
+
+/** The length in ms of each task that the main thread runs meanwhile, from the browser's own trace. */
+async function mainThreadTasks(page, meanwhile) {
+  const browser = page.context().browser();
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await meanwhile();
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const thread = ({ pid, tid }) => `${pid} ${tid}`;
+  const mains = new Set(traceEvents.filter(({ args }) => args?.name === "CrRendererMain").map(thread));
+  const tasks = traceEvents.filter((event) => event.name === "RunTask" && event.dur && mains.has(thread(event)));
+  if (tasks.length === 0) throw new Error("The trace holds no tasks.");
+  return tasks.map(({ dur }) => dur / 1000);
+}

@@ -1,0 +1,38 @@
+// How fast the default model trains, and how well it fits.
+import { readFileSync } from "node:fs";
+import { bySeed, kl, klAfter, load, median, save, train } from "../figure.js";
+import { atLeast, atMost } from "../report.js";
+import { HELD_OUT, STANDARD } from "../scenes.js";
+import { importTable, twoClusters } from "../tables.js";
+
+export async function* speed(page) {
+  const runs = await bySeed(async (seed) => {
+    await load(page, "moons", { seed });
+    return train(page, { seconds: 2 });
+  });
+  const rate = median(runs.map(({ steps, seconds }) => steps / seconds));
+  yield [`Steps a second at batch ${runs[0].batch}`, rate, atLeast(10_000)];
+}
+
+export async function* targets(page) {
+  for (const name of STANDARD) yield [`KL after 1 s: ${name}`, await klAfter(page, name, 1), atMost(0.05)];
+}
+
+export async function* unseen(page) {
+  for (const [name, scene] of Object.entries(HELD_OUT)) {
+    yield [`KL after 1 s, held out: ${name}`, await klAfter(page, scene, 1), atMost(0.05)];
+  }
+}
+
+export async function* ink(page) {
+  await load(page, "empty");
+  await page.getByRole("button", { name: "Type a word" }).click();
+  await page.keyboard.type("flow\n");
+  await train(page, { seconds: 2 });
+  yield ["KL after 2 s: a typed word", await kl(page), atMost(0.1)];
+  await load(page, "moons");
+  await importTable(page, process.env.TABLE ? readFileSync(process.env.TABLE, "utf8") : twoClusters(272));
+  await load(page, await save(page));
+  await train(page, { seconds: 2 });
+  yield ["KL after 2 s: a table of two clusters", await kl(page), atMost(0.1)];
+}
