@@ -33,6 +33,7 @@ pub const CATALOGUE: &[&Entry] = &[
     &experiments::rivals::ENTRY,
     &experiments::map_fit::ENTRY,
     &proof::untrained::ENTRY,
+    &proof::argument::ENTRY,
 ];
 
 /// The name of the exhibit that a scene with `"method": "construct"` shows.

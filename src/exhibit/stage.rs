@@ -7,8 +7,9 @@ use crate::flow::{Point, Stack};
 use crate::measure::Survey;
 use crate::scene::{Field, Scene, Swaps, View};
 
-/// The room at the top for the caption and the first figure, in ems.
-const HEADROOM: f64 = 2.7;
+/// The room at the top for the caption and the first figure, and at the foot for the hint and buttons, in ems.
+const HEADROOM: f64 = 2.6;
+const FOOTROOM: f64 = 2.3;
 
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {
@@ -36,9 +37,10 @@ impl<'a> Stage<'a> {
         Area::whole(self.size[0], self.size[1])
     }
 
-    /// The stage below its caption, for exhibits of several tiles.
+    /// The stage between its caption and its hint, for exhibits of several tiles.
     pub fn area(&self) -> Area {
-        self.whole().lowered(HEADROOM * self.em())
+        let area = self.whole().lowered(HEADROOM * self.em());
+ area.above((1.0 - FOOTROOM * self.em() / area.height).max(0.5))[0]
     }
 
     /// The same, with room for the drawing tools, which stand at the left unless the stage is upright.
