@@ -14,7 +14,7 @@ fn options(entries: &mut dyn Iterator<Item = (&str, &str, &str)>) -> String {
     let (mut markup, mut open) = (String::new(), "");
     for (group, value, label) in entries {
         if std::mem::replace(&mut open, group) != group {
-            markup += &format!("<optgroup label=\"{group}\">");
+            markup += &format!("</optgroup><optgroup label=\"{group}\">");
         }
         markup += &format!("<option value=\"{value}\">{label}");
     }
@@ -62,6 +62,7 @@ impl App {
 
     pub(super) fn exhibit_readout(&self) -> Readout {
         let (entry, lesson, figures) = (Entry::of(&self.scene), self.step_of_lesson(), self.figures());
+        let score = self.staged.exhibit.score(&self.stage());
         let shows = match lesson {
             Some((_, step)) => &step.shows,
             None if self.staged.is_playground => "presets couplings curves training",
@@ -86,9 +87,9 @@ impl App {
             ("heading", text(lesson.map_or(entry.title, |(_, step)| &step.title))),
             ("about", text(lesson.map_or(entry.about, |(_, step)| &step.words))),
             ("remark", text(self.staged.exhibit.remark(&self.stage()))),
-            ("has-score", Present(!figures.is_empty())),
-            ("score-label", text(figures.first().map_or("", |figure| &figure.label))),
-            ("score", text(figures.first().map_or("", |figure| &figure.reading))),
+            ("has-score", Present(score.is_some())),
+            ("score-label", text(score.as_ref().map_or("", |figure| &figure.label))),
+            ("score", text(score.as_ref().map_or("", |figure| &figure.reading))),
             ("has-lab", Present(self.lab.is_in_use())),
             ("lab", Attribute("value", format!("{:.2}", self.lab.progress()))),
             (

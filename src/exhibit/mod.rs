@@ -67,9 +67,14 @@ pub trait Exhibit {
     /// costly belongs in an overlay, or in a cell that is filled once.
     fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>>;
 
-    /// What it measures. The first also stands at the top right of the stage.
+    /// What it measures.
     fn figures(&self, _stage: &Stage) -> Vec<Figure> {
         Vec::new()
+    }
+
+    /// The figure that stands at the top right of the stage.
+    fn score(&self, stage: &Stage) -> Option<Figure> {
+        self.figures(stage).into_iter().next()
     }
 
     /// A line at the foot of the stage, on what there is to drag or click.

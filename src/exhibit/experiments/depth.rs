@@ -114,7 +114,11 @@ impl Exhibit for Depth {
                 ..Figure::new(format!("KL with {}", couplings(depth)), kl)
             }
         };
-        DEPTHS.into_iter().enumerate().rev().map(figure).collect()
+        DEPTHS.into_iter().enumerate().map(figure).collect()
+    }
+
+    fn score(&self, _: &Stage) -> Option<Figure> {
+        None
     }
 
     fn hint(&self) -> &'static str {

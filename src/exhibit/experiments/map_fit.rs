@@ -17,7 +17,7 @@ const SIDE: usize = 64;
 /// How far around it a drag takes the grid along.
 const PUSH_RADIUS: f64 = 0.8;
 /// The errors that the heat map and the chart tell apart.
-const ERRORS: [f64; 2] = [0.001, 3.0];
+const ERRORS: [f64; 2] = [0.001, 6.0];
 
 const MAP: Dial = Dial {
     name: "map",
@@ -84,6 +84,8 @@ struct MapFit {
     pushes: Vec<Point>,
     /// Where the wanted map takes the lattice.
     images: Vec<Point>,
+    /// How far each way the camera looks.
+    reach: f64,
     is_mirrored: bool,
     /// Of the model on show.
     recipe: Recipe,
@@ -108,6 +110,7 @@ impl MapFit {
             images: lattice(MAP_REACH, SIDE).into_iter().map(|start| wanted.apply(start)).collect(),
             pushes: scene.exhibit.points.iter().map(|&point| point.into()).collect(),
             swaps: [Swaps::Folded, Swaps::First].into_iter().find(face_up).unwrap_or(Swaps::All),
+            reach: if matches!(wanted.map, Some(Map::Bend | Map::Triangular(_))) { 3.3 } else { 2.5 },
             wanted,
             is_mirrored,
             recipe,
@@ -159,14 +162,14 @@ impl Exhibit for MapFit {
             grids,
             Pose::new(self.folding(stage), stage.scene.base, stage.time),
             MAP_REACH,
-            2.9,
+            self.reach,
         );
         pane.view.grid = false;
         let both = Tile::of_pane(grids, pane).touched(Touch::Points).with(move |picture, pane| {
             if pane.detail != Detail::Thumbnail {
                 let wanted = Formula(|start, _| self.wanted.apply(start));
                 let pose = Pose::of(&wanted, pane.pose.base, 0.0, 0.0);
-                Pane { pose, ..*pane }.draw_grid(picture, [theme.target.mix(theme.paper, 0.35); 2], 3.2);
+                Pane { pose, ..*pane }.draw_grid(picture, [theme.target.mix(theme.paper, 0.5); 2], 4.2);
             }
             pane.draw_grid(picture, [theme.warp, theme.weft], 1.0);
         });

@@ -1,6 +1,6 @@
 //! The proof's own flow onto the user's target, alone or beside the trained one.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::GROUP;
@@ -35,6 +35,8 @@ struct Untrained {
     triangular: Triangular,
     survey: Rc<Survey>,
     errors: OnceCell<FlowErrors>,
+    /// Those of the trained flow, with the weights that they are of and whether they were taken in haste.
+    trained: RefCell<(Stack, bool, FlowErrors)>,
     is_compared: bool,
 }
 
@@ -48,6 +50,7 @@ impl Untrained {
             triangular: Triangular::new(&table, scene.base),
             survey: survey.clone(),
             errors: OnceCell::new(),
+            trained: Default::default(),
             is_compared: BESIDE.choice(scene) == "trained",
         }
     }
@@ -55,6 +58,14 @@ impl Untrained {
     fn errors_of(&self, stack: &Stack, haste: bool) -> FlowErrors {
         let samples = (300_000 / self.survey.target.cost()).clamp(256, 2048) / if haste { 8 } else { 1 };
         FlowErrors::of(stack, &self.triangular, &self.survey.target, samples)
+    }
+
+    fn trained_errors(&self, stack: &Stack, haste: bool) -> FlowErrors {
+        let mut kept = self.trained.borrow_mut();
+        if (&kept.0, kept.1) != (stack, haste) {
+            *kept = (stack.clone(), haste, self.errors_of(stack, haste));
+        }
+        kept.2
     }
 
     fn folded(&self) -> &Folded {
@@ -125,17 +136,20 @@ impl Exhibit for Untrained {
 
     fn figures(&self, stage: &Stage) -> Vec<Figure> {
         let own = self.errors.get_or_init(|| self.errors_of(self.folded().built.stack(), self.survey.hasty));
-        let mut figures = vec![Figure::new("Total variation", own.total_variation)];
         if self.is_compared {
-            let trained = self.errors_of(stage.stack, self.survey.hasty || stage.is_training);
-            figures.push(Figure::new("The same, trained", trained.total_variation));
-            figures.push(Figure::new("Largest layer norm", own.norms.layer));
-            figures.push(Figure::new("The same, trained", trained.norms.layer));
-        } else {
-            figures.push(Figure::new("Distance β, at most", own.beta_bound));
-            figures.push(Figure::new("Largest layer norm", own.norms.layer));
+            let trained = self.trained_errors(stage.stack, self.survey.hasty || stage.is_training);
+            return vec![
+                Figure::new("Total variation, constructed", own.total_variation),
+                Figure::new("Total variation, trained", trained.total_variation),
+                Figure::new("Largest layer norm, constructed", own.norms.layer),
+                Figure::new("Largest layer norm, trained", trained.norms.layer),
+            ];
         }
-        figures
+        vec![
+            Figure::new("Total variation", own.total_variation),
+            Figure::new("Distance β, at most", own.beta_bound),
+            Figure::new("Largest layer norm", own.norms.layer),
+        ]
     }
 
     fn hint(&self) -> &'static str {
