@@ -38,11 +38,12 @@ export class Live {
     this.state = guarded(new Figure(root));
     this.figure.suspend(true);
     queueMicrotask(this.park);
-    const trainer = (_: unknown, index: number): Trainer => new Trainer(
-      module,
-      (report) => this.act((figure) => figure.hear(index, report)),
-      () => this.act((figure) => figure.restartTrainer(index)),
-    );
+    const trainer = (_: unknown, index: number): Trainer =>
+      new Trainer(
+        module,
+        (report) => this.act((figure) => figure.hear(index, report)),
+        () => this.act((figure) => figure.restartTrainer(index)),
+      );
     this.trainers = Array.from({ length: this.figure.trainers() }, trainer);
   }
 
@@ -84,6 +85,8 @@ export class Live {
     this.frameRequest = 0;
     this.lastFrame = undefined;
     this.act((figure) => figure.suspend(!visible));
+    // A lecture has dozens of figures, which must not each keep their workers.
+    if (!visible && this.figure.isIdle()) this.dismissTrainers();
   }
 
   /** Paints at once, in sight or not. */
@@ -119,17 +122,21 @@ export class Live {
    */
   private readonly park = (): void => {
     if (this.attached || this.requests.size > 0 || panic || !(this.state instanceof Figure)) return;
-    for (const [index, trainer] of this.trainers.entries()) {
-      trainer.stop();
-      this.state.restartTrainer(index);
-    }
+    this.dismissTrainers();
     this.state = this.state.park();
   };
 
+  private dismissTrainers(): void {
+    for (const [index, trainer] of this.trainers.entries()) {
+      trainer.stop();
+      this.figure.restartTrainer(index);
+    }
+  }
+
   private dispatch(): void {
     for (const [index, trainer] of this.trainers.entries()) {
- for (const order of this.figure.orders(index)) trainer.order(order);
-}
+      for (const order of this.figure.orders(index)) trainer.order(order);
+    }
     for (const { job, ...outcome } of JSON.parse(this.figure.outcomes()) as (Trained & { job: number })[]) {
       this.requests.get(job)?.(outcome);
       this.requests.delete(job);

@@ -11,7 +11,8 @@ impl App {
         let for_shape = (self.selected().is_some() || self.hand.handle.is_some() || lets_go)
             .then(|| shape_key(key))
             .flatten();
-        for_shape.or_else(for_tool).or_else(|| general_key(key))
+        let for_lesson = || if self.scene.lesson.is_empty() { None } else { lesson_key(key) };
+        for_shape.or_else(for_tool).or_else(for_lesson).or_else(|| general_key(key))
     }
 }
 
@@ -37,6 +38,15 @@ fn shape_key(key: &str) -> Option<(&'static str, &'static str)> {
 fn probe_key(key: &str) -> Option<(&'static str, &'static str)> {
     let (command, value) = shape_key(key).filter(|_| key.starts_with("Arrow"))?;
     Some((if command == "move-x" { "probe-x" } else { "probe-y" }, value))
+}
+
+/// A clicker turns the lecture's pages.
+fn lesson_key(key: &str) -> Option<(&'static str, &'static str)> {
+    match key {
+        "PageDown" => Some(("page", "1")),
+        "PageUp" => Some(("page", "-1")),
+        _ => None,
+    }
 }
 
 fn general_key(key: &str) -> Option<(&'static str, &'static str)> {
@@ -74,8 +84,6 @@ fn general_key(key: &str) -> Option<(&'static str, &'static str)> {
         "X" => ("pan-x", "-0.5"),
         "y" => ("pan-y", "0.5"),
         "Y" => ("pan-y", "-0.5"),
-        "." => ("page", "1"),
-        "," => ("page", "-1"),
         "0" => ("home", ""),
         _ => return None,
     })

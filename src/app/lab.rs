@@ -101,7 +101,11 @@ impl Lab {
     }
 
     pub fn has_job(&self) -> bool {
-        self.in_use && self.benches.iter().any(|bench| bench.training.has_job())
+        self.in_use && !self.is_idle()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        !self.benches.iter().any(|bench| bench.training.has_job())
     }
 
     pub fn is_running(&self) -> bool {

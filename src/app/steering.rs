@@ -107,6 +107,11 @@ impl App {
         self.training.is_running() || self.lab.is_running()
     }
 
+    /// Whether no trainer has anything left to do, on the stage or off it.
+    pub fn is_idle(&self) -> bool {
+        !self.training.has_job() && self.lab.is_idle()
+    }
+
     /// Whether anything on the stage has training left to do.
     pub(super) fn awaits_training(&self) -> bool {
         (self.training.has_job() && !self.training.benched) || self.lab.has_job()

@@ -145,6 +145,11 @@ impl Figure {
         self.app.suspend(suspended);
     }
 
+    #[wasm_bindgen(js_name = isIdle)]
+    pub fn is_idle(&self) -> bool {
+        self.app.is_idle()
+    }
+
     /// How many trainers it may have orders for.
     pub fn trainers(&self) -> usize {
         crate::app::TRAINERS

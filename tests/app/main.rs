@@ -1,6 +1,9 @@
 //! The app as a user works it, with a trainer on the same thread and no browser.
 
 mod editing;
+mod exhibits;
+mod experiments;
+mod lessons;
 mod pictures;
 mod playing;
 mod rig;

@@ -326,11 +326,10 @@ test("the examples work from disk, with no network", async ({ page, context }) =
   await page.goto(`${pathToFileURL(`${root}examples/reveal.html`)}#/1`);
   await adopt(page);
   await fitted(page);
+  await page.getByRole("button", { name: "Play the layers" }).first().click();
+  await page.waitForFunction(() => figure.time < figure.duration);
   await page.keyboard.press("PageDown");
-  await page.waitForFunction(() => figure.time > 0);
-  await expectSlide(page, 1);
-  await page.evaluate(() => Reveal.slide(3));
-  await fitted(await viewOf(page));
+  await expect(page.locator(".present").getByRole("heading", { name: "Change of variables" })).toBeVisible();
 
   await page.goto(pathToFileURL(`${root}examples/page.html`).href);
   await expect(page.locator("#density")).toHaveText(/\d/);

@@ -50,3 +50,18 @@ export async function drag(page, from, ...rest) {
 
 export const blob = (x, y, sd = 0.3) => ({ kind: "blob", weight: 1, mean: [x, y], sd: [sd, sd], angle: 0 });
 export const sceneOf = (...shapes) => ({ version: 1, target: { shapes } });
+
+/** Waits until nothing is training, and the panels have said so. */
+export async function settled(page) {
+  await page.waitForFunction(() => !figure.stats().training, null, { timeout: 100_000 });
+  await expect(page.locator("[data-text=summary]").first()).not.toHaveText("Training.");
+}
+
+/** The exhibit's figures by their labels, as the next frame shows them. */
+export function figures(page) {
+  return page.evaluate(async () => {
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    const rows = [...figure.shadowRoot.querySelector("[data-part=figures]").children];
+    return Object.fromEntries(rows.map((row) => [row.firstChild.textContent, Number(row.lastChild.value)]));
+  });
+}

@@ -1,0 +1,97 @@
+//! What holds of every exhibit.
+
+use warpweft::draw::{Mark, Picture};
+use warpweft::exhibit::{CATALOGUE, Scale, open};
+use warpweft::flow::Point;
+
+use crate::rig::{Rig, TWO_BLOBS};
+
+fn is_finite(picture: &Picture) -> bool {
+    picture.marks.iter().all(|mark| match mark {
+        Mark::Lines { paths, .. } | Mark::Fill { outlines: paths, .. } => {
+            paths.iter().flatten().all(|at| (at.x + at.y).is_finite())
+        }
+        Mark::Dots { centres, .. } => centres.iter().all(|at| (at.x + at.y).is_finite()),
+        Mark::Text { text, at, .. } => (at.x + at.y).is_finite() && !text.contains("NaN"),
+        Mark::Inset { corner, picture } => (corner.x + corner.y).is_finite() && is_finite(picture),
+        Mark::Raster(raster) => raster.pixels.len() == raster.width * raster.height,
+    })
+}
+
+#[test]
+fn every_dial_at_its_extremes_gives_finite_pictures_and_figures_and_is_saved() {
+    for entry in CATALOGUE {
+        let mut rig = Rig::new(TWO_BLOBS);
+        rig.press("exhibit", entry.name);
+        // Dials are left where they were put, so that their extremes meet.
+        for (place, dial) in entry.dials.iter().enumerate() {
+            let positions: Vec<String> = match dial.scale {
+                Scale::Choice(choices) => choices.iter().map(|choice| choice.0.into()).collect(),
+                _ => dial.slider()[..2].iter().map(f64::to_string).collect(),
+            };
+            for position in positions {
+                let case = format!("{} with {} at {position}", entry.name, dial.name);
+                rig.press(&format!("dial-{}", place + 1), &position);
+                assert!(
+                    rig.app.figures().iter().all(|figure| figure.value.is_finite()),
+                    "{case}: {:?}",
+                    rig.app.figures()
+                );
+                for share in [0.0, 0.37, 0.81, 1.0] {
+                    rig.app.set_time(share * rig.app.duration());
+                    assert!(is_finite(&rig.app.snapshot().figure(240.0, false)), "{case}");
+                }
+                let (saved, link) = (rig.app.save(), rig.app.save().link());
+                assert_eq!(open(&saved.to_json()).unwrap(), saved, "{case}");
+                assert_eq!(open(&link).unwrap().exhibit, saved.exhibit, "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_exhibit_bears_an_empty_target_a_tiny_stage_and_any_points() {
+    for entry in CATALOGUE {
+        for points in
+            ["[]", "[[4, 4]]", "[[0, 0], [0, 0], [0, 0]]", "[[4, -4], [-4, 4], [1, 1], [-4, -4], [1, 0]]"]
+        {
+            let exhibit = format!(r#""exhibit": {{"name": "{}", "points": {points}}}"#, entry.name);
+            let mut rig = Rig::new(&format!(r#"{{"version": 1, "target": {{"shapes": []}}, {exhibit}}}"#));
+            assert!(is_finite(&rig.app.snapshot().figure(16.0, false)), "{}", entry.name);
+            assert!(is_finite(&rig.app.whole_frame().stage.unwrap()), "{}", entry.name);
+        }
+    }
+}
+
+#[test]
+fn an_unknown_exhibit_or_a_dial_out_of_range_is_refused_by_name() {
+    for (fields, cause) in [
+        (r#""exhibit": {"name": "breadth"}"#, "no exhibit “breadth”"),
+        (r#""exhibit": {"name": "fit-a-map", "dials": {"map": "knot"}}"#, "“map” must be one of twist"),
+        (r#""exhibit": {"name": "pieces", "dials": {"pieces": 1000}}"#, "“pieces” must be a number between"),
+        (r#""exhibit": {"name": "depth", "points": [[9, 0]]}"#, "between -4 and 4"),
+        (r#""model": {"method": "construct", "strips": 257}"#, "257 strips"),
+        (r#""model": {"method": "construct"}, "exhibit": {"name": "depth"}"#, "cannot be shown in “depth”"),
+    ] {
+        let refusal = open(&format!(r#"{{"version": 1, {fields}}}"#)).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn a_constructed_flow_trains_nothing_answers_for_the_model_and_follows_a_drag() {
+    let mut rig =
+        Rig::new(&TWO_BLOBS.replace(r#""couplings": 4"#, r#""method": "construct", "strips": 128"#));
+    assert!(rig.work().is_none() && !rig.app.stats().training && rig.app.save().weights.is_none());
+    let peak = (0.5 / (std::f64::consts::TAU * 0.09)).ln();
+    assert!((rig.app.log_density(&[Point::new(1.02, 0.0)])[0] - peak).abs() < 0.05);
+    assert!(rig.app.kl().unwrap() < 0.05);
+
+    let mut points = [Point::new(0.7, -0.4)];
+    rig.app.forward(&mut points);
+    rig.app.inverse(&mut points);
+    assert!((points[0] - Point::new(0.7, -0.4)).norm() < 1e-5);
+
+    rig.hold(&[[1.0, 0.0], [1.0, 2.0]]);
+    assert!((rig.app.log_density(&[Point::new(1.02, 2.0)])[0] - peak).abs() < 0.1);
+}

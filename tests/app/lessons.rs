@@ -1,0 +1,48 @@
+use warpweft::exhibit::{CATALOGUE, Entry, open};
+use warpweft::scene::{presets, steps};
+
+use crate::rig::{Rig, TWO_BLOBS};
+
+#[test]
+fn every_step_opens_by_a_name_of_its_own_and_is_short() {
+    for step in steps() {
+        let scene = open(&format!("#{}", step.name)).unwrap();
+        assert_eq!((&scene.lesson, scene.short_link()), (&step.name, format!("#{}", step.name)));
+        assert_eq!(open(&scene.to_json()).unwrap(), scene);
+        assert_eq!(steps().iter().filter(|other| other.name == step.name).count(), 1);
+        assert!(presets().iter().all(|preset| preset.name != step.name));
+        assert!((2..=3).contains(&step.words.split(". ").count()), "{}", step.name);
+        assert!(step.formula.matches("<math").count() <= 1 && !step.suggestion.is_empty());
+    }
+}
+
+#[test]
+fn the_lecture_shows_every_exhibit_and_the_example_deck_has_every_step() {
+    for entry in CATALOGUE {
+        assert!(steps().iter().any(|step| Entry::of(&step.scene()).name == entry.name), "{}", entry.name);
+    }
+    let slides = include_str!("../../examples/reveal.html").split("scene=\"").skip(1);
+    assert!(slides.map(|slide| slide.split('"').next().unwrap()).eq(steps().iter().map(|step| &step.name)));
+}
+
+#[test]
+fn the_users_scene_and_its_history_outlast_a_lesson_and_stay_the_autosave() {
+    let mut rig = Rig::fitted(TWO_BLOBS);
+    let untouched = rig.shapes();
+    rig.drag(&[[1.0, 0.0], [1.0, 1.0]]);
+    rig.settle();
+    let own = rig.app.save();
+
+    rig.press("lessons", "");
+    rig.press("page", "1");
+    rig.press("preset", "rings");
+    assert_eq!((rig.app.save().lesson, rig.app.autosave()), (steps()[1].name.clone(), own.clone()));
+    rig.press("leave", "");
+    assert_eq!(rig.app.save(), own);
+
+    rig.app.load(open("the-swap").unwrap());
+    rig.press("leave", "");
+    assert_eq!(rig.app.save(), own);
+    rig.press("undo", "");
+    assert_eq!(rig.shapes(), untouched);
+}
