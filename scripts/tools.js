@@ -32,7 +32,8 @@ export function setUp() {
     !existsSync(installed) ||
     statSync(installed).mtimeMs < statSync(join(root, "package-lock.json")).mtimeMs - 5000
   ) {
-    run("npm ci --include=dev --no-audit --no-fund");
+    // The package's `prepare` script is the build, which would start itself again.
+    run("npm ci --ignore-scripts --include=dev --no-audit --no-fund");
   }
   const library = spawnSync("rustc", ["--print", "target-libdir", "--target", WASM], { encoding: "utf8" });
   if (!existsSync(library.stdout?.trim() ?? "")) run(`rustup target add ${WASM}`);

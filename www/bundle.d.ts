@@ -1,8 +1,9 @@
 // Filled in by scripts/build.js.
-declare const WASM_GZIP_BASE64: string;
-declare const WORKER_SOURCE: string;
+declare const WASM_XZ_BASE64: string;
 declare const PAGE_TEMPLATE: string;
 declare const MARKUP: string;
 declare const STYLES: string;
 /** The function that the whole bundle is wrapped in. */
 declare function warpweftBundle(): void;
+/** esbuild runs a required module at the call, where an imported one would run first. */
+declare function require(path: string): void;

@@ -1,8 +1,3 @@
-import { WarpWeft } from "./element";
-import { followAddress, PAGE_ID } from "./page";
-import { listenToParent } from "./remote";
-
-const page = document.getElementById(PAGE_ID);
-if (page) followAddress(page);
-if (!customElements.get("warp-weft")) customElements.define("warp-weft", WarpWeft);
-if (page instanceof WarpWeft && parent !== window) listenToParent(page);
+// The page and its workers run one bundle, so that the download holds wasm-bindgen's glue only once.
+if (typeof document === "undefined") require("./worker");
+else require("./define");

@@ -27,7 +27,7 @@ export class Trainer {
 
   private startWorker(): (order: string) => void {
     try {
-      workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+      workerUrl ??= URL.createObjectURL(new Blob([`(${warpweftBundle})();`], { type: "text/javascript" }));
       const worker = new Worker(workerUrl);
       worker.onmessage = ({ data }: MessageEvent<string>) => this.onReport(data);
       worker.onerror = (event) => {

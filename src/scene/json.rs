@@ -3,12 +3,11 @@
 //! `serde_json` splits the text a level at a time, and [`Json`] hands the pieces to the types. Left to itself,
 //! `serde_json` compiles a copy of its parser into every type, which costs about 30 kB of the download.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::value::{MapAccessDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error, Unexpected, Visitor};
-use serde::{Serialize, forward_to_deserialize_any};
+use serde::{Deserialize, Serialize, forward_to_deserialize_any};
 use serde_json::value::RawValue;
 
 pub(crate) fn to_json(value: &impl Serialize) -> String {
@@ -19,32 +18,44 @@ pub(crate) fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Misfit> {
     T::deserialize(Json::parse(text).map_err(Misfit::custom)?)
 }
 
-/// Why a value is not of the type that was wanted, and where in the document it is.
+/// Why a value is not of the type that was wanted. Boxed, since the code of every type passes it along.
 #[derive(Debug)]
-pub(crate) struct Misfit {
+pub(crate) struct Misfit(Box<Fault>);
+
+#[derive(Debug)]
+struct Fault {
     path: String,
     cause: String,
 }
 
 impl Misfit {
-    fn within(mut self, step: &str) -> Self {
-        self.path.insert_str(0, step);
+    #[cold]
+    fn in_field(mut self, name: &str) -> Self {
+        self.0.path.insert_str(0, &format!(".{name}"));
+        self
+    }
+
+    #[cold]
+    fn in_item(mut self, index: usize) -> Self {
+        self.0.path.insert_str(0, &format!("[{index}]"));
         self
     }
 }
 
 impl fmt::Display for Misfit {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Fault { path, cause } = &*self.0;
         // A cause may quote a text of any length.
-        write!(out, "{} cannot be read: {:.200}", self.path.strip_prefix('.').unwrap_or("JSON"), self.cause)
+        write!(out, "{} cannot be read: {cause:.200}", path.strip_prefix('.').unwrap_or("JSON"))
     }
 }
 
 impl std::error::Error for Misfit {}
 
 impl Error for Misfit {
+    #[cold]
     fn custom<T: fmt::Display>(cause: T) -> Self {
-        Self { path: String::new(), cause: cause.to_string() }
+        Self(Box::new(Fault { path: String::new(), cause: cause.to_string() }))
     }
 }
 
@@ -59,12 +70,18 @@ impl<'a> Json<'a> {
 
     /// A field's value, if this is an object that has it.
     pub fn get(self, name: &str) -> Option<Self> {
-        self.fields(&"an object").ok()?.rest.find(|(key, _)| key == name).map(|(_, value)| Self(value))
+        self.fields().ok()?.last(name).map(|field| field.1)
     }
 
-    fn fields(self, wanted: &dyn de::Expected) -> Result<Fields<'a>, Misfit> {
-        let fields: BTreeMap<_, _> = serde_json::from_str(self.0.get()).map_err(|_| self.is_not(wanted))?;
-        Ok(Fields { rest: fields.into_iter(), current: None })
+    fn fields(self) -> Result<Fields<'a>, Misfit> {
+        serde_json::from_str(self.0.get()).map_err(|_| self.is_not(&"an object"))
+    }
+
+    /// Only the fields of these names. Of one that is given twice, the last counts.
+    #[inline(never)]
+    fn fields_among(self, names: &[&str]) -> Result<Fields<'a>, Misfit> {
+        let fields = self.fields()?;
+        Ok(Fields { all: names.iter().filter_map(|name| fields.last(name).cloned()).collect(), taken: 0 })
     }
 
     fn items(self, wanted: &dyn de::Expected) -> Result<Items<'a>, Misfit> {
@@ -150,23 +167,22 @@ impl<'de> Deserializer<'de> for Json<'de> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        let fields = self.fields(&"an object")?;
-        visitor.visit_map(fields)
+        visitor.visit_map(&mut self.fields()?)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &str,
-        _: &[&str],
+        names: &[&str],
         visitor: V,
     ) -> Result<V::Value, Misfit> {
-        self.deserialize_map(visitor)
+        visitor.visit_map(&mut self.fields_among(names)?)
     }
 
     /// A variant is its name, or an object with that one field.
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Misfit> {
         if self.0.get().starts_with('{') {
-            visitor.visit_enum(MapAccessDeserializer::new(self.fields(&"an object")?))
+            visitor.visit_enum(MapAccessDeserializer::new(&mut self.fields()?))
         } else {
             visitor.visit_enum(StrDeserializer::new(&self.string(&"a name")?))
         }
@@ -185,26 +201,59 @@ impl<'de> de::SeqAccess<'de> for Items<'de> {
         let index = self.taken;
         let Some(item) = self.all.get(index) else { return Ok(None) };
         self.taken += 1;
-        seed.deserialize(Json(item)).map(Some).map_err(|misfit| misfit.within(&format!("[{index}]")))
+        seed.deserialize(Json(item)).map(Some).map_err(|misfit| misfit.in_item(index))
     }
 }
 
 struct Fields<'a> {
-    rest: std::collections::btree_map::IntoIter<String, &'a RawValue>,
-    current: Option<(String, &'a RawValue)>,
+    all: Vec<(String, Json<'a>)>,
+    taken: usize,
+}
+
+impl<'a> Fields<'a> {
+    fn last(&self, name: &str) -> Option<&(String, Json<'a>)> {
+        self.all.iter().rfind(|field| field.0 == name)
+    }
+
+    #[inline(never)]
+    fn take(&mut self) -> (&str, Json<'a>) {
+        let (name, value) = &self.all[self.taken];
+        self.taken += 1;
+        (name, *value)
+    }
+}
+
+impl<'de> Deserialize<'de> for Fields<'de> {
+    fn deserialize<D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
+        object.deserialize_map(Self { all: Vec::new(), taken: 0 })
+    }
+}
+
+impl<'de> Visitor<'de> for Fields<'de> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(mut self, mut object: A) -> Result<Self, A::Error> {
+        while let Some((name, value)) = object.next_entry()? {
+            self.all.push((name, Json(value)));
+        }
+        Ok(self)
+    }
 }
 
 impl<'de> de::MapAccess<'de> for Fields<'de> {
     type Error = Misfit;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Misfit> {
-        self.current = self.rest.next();
-        self.current.as_ref().map(|(name, _)| seed.deserialize(StrDeserializer::new(name))).transpose()
+        self.all.get(self.taken).map(|(name, _)| seed.deserialize(StrDeserializer::new(name))).transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Misfit> {
-        let (name, value) = self.current.as_ref().expect("a value is read after its key");
-        seed.deserialize(Json(value)).map_err(|misfit| misfit.within(name).within("."))
+        let (name, value) = self.take();
+        seed.deserialize(value).map_err(|misfit| misfit.in_field(name))
     }
 }
 
@@ -230,6 +279,12 @@ mod tests {
             scene.weights = Some(scene.fresh_stack());
             assert_eq!(from_json::<Scene>(&to_json(&scene)).unwrap(), scene);
         }
+    }
+
+    #[test]
+    fn the_last_of_a_repeated_field_counts() {
+        let scene = Scene::open(r#"{"version": 9, "seed": "a", "s\u0065ed": 7, "version": 1}"#).unwrap();
+        assert_eq!(scene.seed, 7);
     }
 
     #[test]

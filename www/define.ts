@@ -1,0 +1,9 @@
+// Defines the element, and wires it to the address and the parent frame where it is the whole page.
+import { WarpWeft } from "./element";
+import { followAddress, PAGE_ID } from "./page";
+import { listenToParent } from "./remote";
+
+const page = document.getElementById(PAGE_ID);
+if (page) followAddress(page);
+if (!customElements.get("warp-weft")) customElements.define("warp-weft", WarpWeft);
+if (page instanceof WarpWeft && parent !== window) listenToParent(page);
