@@ -10,11 +10,7 @@ use crate::scene::{Frame, Refusal, Scene, tidy};
 use crate::train::Schedule;
 
 fn number(value: &str) -> Result<f64, Refusal> {
-    value
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or_else(|| format!("“{value}” is not a number."))
+    crate::scene::parse_finite(value).ok_or_else(|| format!("“{value}” is not a number."))
 }
 
 /// One of an enum's variants, by its saved name.

@@ -10,6 +10,8 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error, Un
 use serde::{Deserialize, Serialize, forward_to_deserialize_any};
 use serde_json::value::RawValue;
 
+use super::parse_finite;
+
 pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain data always serialises")
 }
@@ -112,10 +114,11 @@ impl<'de> Deserializer<'de> for Json<'de> {
             b'"' => self.deserialize_string(visitor),
             b'n' => visitor.visit_unit(),
             b't' | b'f' => visitor.visit_bool(text == "true"),
-            _ => match (text.parse(), text.parse::<f64>()) {
-                (Ok(whole), _) => visitor.visit_i64(whole),
-                (_, Ok(number)) if number.is_finite() => visitor.visit_f64(number),
-                _ => Err(Misfit::custom("the number is out of range")),
+            _ => match text.parse() {
+                Ok(whole) => visitor.visit_i64(whole),
+                Err(_) => visitor.visit_f64(
+                    parse_finite(text).ok_or_else(|| Misfit::custom("the number is out of range"))?,
+                ),
             },
         }
     }

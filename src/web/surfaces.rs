@@ -95,7 +95,8 @@ impl Surfaces {
         let scale = ((scale * 50.0).round() / 50.0).max(0.25);
         self.ratio = (density * scale).min(WIDEST / size[0]);
         self.em =
-            style(&self.charts[0].element, "font-size").trim_end_matches("px").parse().unwrap_or(self.em);
+            crate::scene::parse_finite(style(&self.charts[0].element, "font-size").trim_end_matches("px"))
+                .unwrap_or(self.em);
         Layout {
             stage: size,
             still: width(self.stills.first()),

@@ -1,5 +1,7 @@
 //! Cells become numbers. Whether `1,234` is above a thousand is settled by the numbers around it.
 
+use crate::scene::parse_finite;
+
 /// Which of the point and the comma have been seen as an undoubted decimal mark.
 pub(super) type Marks = [bool; 2];
 const MARKS: [char; 2] = ['.', ','];
@@ -23,7 +25,6 @@ pub(super) fn is_missing(cell: &str) -> bool {
 }
 
 fn parse(cell: &str) -> Option<(f64, Spelling)> {
-    let finite = |text: &str| text.parse().ok().filter(|value: &f64| value.is_finite());
     let cell = cell.trim_matches(['$', '€', '£', '%', ' ', '\u{a0}']);
     if let Some(rest) = cell.strip_prefix('−') {
         return parse(rest.strip_prefix('−').map_or(rest, |_| ""))
@@ -32,19 +33,23 @@ fn parse(cell: &str) -> Option<(f64, Spelling)> {
     let ungrouped = |whole: &str, marks: &[char]| is_grouped(whole, marks).then(|| whole.replace(marks, ""));
     let spaces = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
     let Some(at) = cell.rfind(MARKS) else {
-        return Some((finite(cell).or_else(|| finite(&ungrouped(cell, &spaces)?))?, Spelling::Plain));
+        return Some((
+            parse_finite(cell).or_else(|| parse_finite(&ungrouped(cell, &spaces)?))?,
+            Spelling::Plain,
+        ));
     };
     let (whole, fraction, mark) = (&cell[..at], &cell[at + 1..], u8::from(cell[at..].starts_with(',')));
     let [this, other] = [mark, 1 - mark].map(|mark| [MARKS[usize::from(mark)]]);
-    let joined = |whole: &str| finite(&[whole, ".", fraction].concat()).filter(|_| !fraction.is_empty());
-    if let Some(value) = finite(cell).or_else(|| joined(whole)) {
+    let joined =
+        |whole: &str| parse_finite(&[whole, ".", fraction].concat()).filter(|_| !fraction.is_empty());
+    if let Some(value) = parse_finite(cell).or_else(|| joined(whole)) {
         return Some((
             value,
             if is_grouped(cell, &this) { Spelling::Doubtful(mark) } else { Spelling::Decimal(mark) },
         ));
     }
     match ungrouped(cell, &this) {
-        Some(digits) => Some((finite(&digits)?, Spelling::Decimal(1 - mark))),
+        Some(digits) => Some((parse_finite(&digits)?, Spelling::Decimal(1 - mark))),
         None => Some((
             joined(&ungrouped(whole, &other).or_else(|| ungrouped(whole, &spaces))?)?,
             Spelling::Decimal(mark),

@@ -43,7 +43,7 @@ impl Picture {
 
     /// The ink, cropped and fitted into the view. `text` is what was typed, if the picture shows that.
     pub fn ink(&self, toning: Toning, text: Option<String>) -> Result<Shape, String> {
-        let power = toning.contrast.clamp(-1.0, 1.0).exp2().powi(2);
+        let power = (toning.contrast.clamp(-1.0, 1.0) * 4_f64.ln()).exp();
         let toned = |&ink: &f64| (if toning.invert { 1.0 - ink } else { ink }).powf(power);
         let ink: Vec<f64> = self.ink.iter().map(toned).collect();
         let place = |index: usize| [index % self.width, index / self.width];
