@@ -3,7 +3,7 @@ declare const WASM_XZ_BASE64: string;
 declare const PAGE_TEMPLATE: string;
 declare const MARKUP: string;
 declare const STYLES: string;
-/** The function that the whole bundle is wrapped in. */
-declare function warpweftBundle(): void;
+/** As text, a function that runs the whole bundle. */
+declare const warpweftBundle: { toString(): string };
 /** esbuild runs a required module at the call, where an imported one would run first. */
 declare function require(path: string): void;

@@ -1,11 +1,11 @@
 // <warp-weft>: the public contract. docs/embedding.md describes each attribute and member.
+import type { ExportOptions, Stats, TableCounts, Trained } from "./api";
 import { Autosave } from "./autosave";
 import { isOn } from "./deck";
 import { exportFrom } from "./export-dialog";
-import type { ExportOptions } from "./exporter";
-import { importData, type TableCounts, takeTurn } from "./files";
+import { importData, takeTurn } from "./files";
 import { listenToControls, listenToStage } from "./input";
-import { Live, type Trained } from "./live";
+import { Live } from "./live";
 import { listenToMenus } from "./menus";
 import { PAGE_ID } from "./page";
 import { breathe } from "./slices";
@@ -15,19 +15,12 @@ import { panic, panics, startWasm } from "./wasm";
 /** `open` can be undone, and `load` cannot. */
 type Opening = "load" | "open";
 
-export interface Stats {
-  steps: number;
-  /** Null while the target is empty. */
-  kl: number | null;
-  training: boolean;
-  frames: number;
-}
-
 /** A constructed sheet needs no permission from a host's content security policy. */
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(STYLES);
 
 export class WarpWeft extends HTMLElement {
+  /** @internal */
   static readonly observedAttributes = ["scene", "theme", "autoplay", "autotrain", "fragments"];
 
   /** The first picture is drawn. */
@@ -138,6 +131,7 @@ export class WarpWeft extends HTMLElement {
     return exportFrom(this.#live, kind, options);
   }
 
+  /** @internal */
   connectedCallback(): void {
     if (!this.#started || this.#connection || panic) return;
     this.#connection = new AbortController();
@@ -157,6 +151,7 @@ export class WarpWeft extends HTMLElement {
     );
   }
 
+  /** @internal */
   disconnectedCallback(): void {
     this.#connection?.abort();
     this.#connection = undefined;
@@ -165,6 +160,7 @@ export class WarpWeft extends HTMLElement {
     this.#started?.live.detach();
   }
 
+  /** @internal */
   attributeChangedCallback(name: string): void {
     if (!this.#started || panic) return;
     const live = this.#live;

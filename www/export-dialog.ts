@@ -1,5 +1,6 @@
 // The Export menu: progress, cancelling, and handing over the file.
-import { type ExportOptions, exportAs } from "./exporter";
+import type { ExportOptions } from "./api";
+import { exportAs } from "./exporter";
 import type { Live } from "./live";
 
 const MAYBE_BLOCKED = "Inside a frame, downloads may be blocked. If no file arrived, copy the result from here.";

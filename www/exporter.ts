@@ -1,15 +1,9 @@
 // Turns a moment of the scene into a file. Clips are drawn frame by frame, never recorded.
+
 import type { Export } from "../build/warpweft.js";
+import type { ExportOptions } from "./api";
 import { encodeMp4 } from "./mp4";
 import { breathe } from "./slices";
-
-export interface ExportOptions {
-  width?: number;
-  /** For `png` and `svg`: every still of the filmstrip as one figure. */
-  filmstrip?: boolean;
-  onProgress?: (share: number) => void;
-  signal?: AbortSignal;
-}
 
 const USUAL_WIDTH: Record<string, number> = { png: 1920, svg: 1280, gif: 640, mp4: 1280, html: 1280, json: 1280 };
 const GIF_RATE = 20;

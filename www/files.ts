@@ -1,13 +1,9 @@
 // Files that a user drops, pastes or picks. The browser decodes them; what they mean is decided in Rust.
+
 import { TableReader } from "../build/warpweft.js";
+import type { TableCounts } from "./api";
 import type { Live } from "./live";
 import { breathe } from "./slices";
-
-export interface TableCounts {
-  rows: number;
-  skipped: number;
-  columns: [string, string];
-}
 
 const MOST_BYTES = 100e6;
 const MOST_SCENE_BYTES = 16e6;

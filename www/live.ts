@@ -1,13 +1,9 @@
 // A figure at work: it carries orders to the trainer and asks for frames for as long as any are needed.
+
 import { Figure, type Parked } from "../build/warpweft.js";
+import type { Trained } from "./api";
 import { Trainer } from "./trainer";
 import { guarded, panic } from "./wasm";
-
-export interface Trained {
-  steps: number;
-  batch: number;
-  seconds: number;
-}
 
 /** Device pixels to a pixel of this window. */
 function density(): number {

@@ -1,5 +1,6 @@
 //! Scenes and links: what opens, what comes back, and how the rest is refused.
 
+mod api;
 mod forever;
 mod limits;
 mod links;

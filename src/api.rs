@@ -1,0 +1,124 @@
+//! What other crates may rely on. Every type is opaque, so that the modules behind it stay free to change.
+
+use std::fmt;
+
+use crate::density::{self, Random, Target, seeded};
+use crate::flow::Point;
+use crate::scene::{self, Bypass, Mixture};
+use crate::train::{Schedule, Trainer};
+
+/// Why something was refused, in words for a person. A refusal changes nothing.
+#[derive(Clone, Debug)]
+pub struct Error(String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// One component of a target. [`Scene::set_target`] checks its numbers.
+#[derive(Clone, Debug)]
+pub struct Shape(density::Shape);
+
+impl Shape {
+    /// A Gaussian, with standard deviations `sd` along the axes. Its mass is in proportion to `weight`.
+    pub fn blob(weight: f64, mean: [f64; 2], sd: [f64; 2]) -> Self {
+        Self(density::Shape::Blob { weight, mean, sd, angle: 0.0 })
+    }
+
+    /// Uniform by arc length on a polyline, plus Gaussian noise of standard deviation `blur`.
+    pub fn stroke(weight: f64, points: &[[f64; 2]], blur: f64) -> Self {
+        Self(density::Shape::Stroke { weight, blur, points: points.to_vec() })
+    }
+}
+
+/// A target, a flow and its weights: the document that the page saves and opens.
+///
+/// The default is the page's: two moons, and an untrained flow.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    document: scene::Scene,
+    /// Steps since it was opened, so that each fit draws fresh samples.
+    steps: u32,
+}
+
+impl Scene {
+    /// Reads a scene's JSON, a link or a preset's name. JSON also chooses the model and the seed.
+    pub fn open(text: &str) -> Result<Self, Error> {
+        Ok(Self { document: scene::Scene::open(text).map_err(Error)?, steps: 0 })
+    }
+
+    /// The scene as JSON, with any weights, for [`Scene::open`] or for the page.
+    pub fn to_json(&self) -> String {
+        self.document.to_json()
+    }
+
+    /// Makes the target the mixture of these shapes, and keeps the weights.
+    pub fn set_target(&mut self, shapes: &[Shape]) -> Result<(), Error> {
+        let shapes: Vec<_> = shapes.iter().map(|shape| shape.0.clone()).collect();
+        scene::check_shapes(&shapes).map_err(Error)?;
+        self.document.target = Mixture { shapes, blur: 0.0 };
+        Ok(())
+    }
+
+    /// Runs one whole schedule of maximum likelihood from the present weights.
+    ///
+    /// Fails if the target is empty, or if training diverges.
+    pub fn train(&mut self, steps: u32) -> Result<(), Error> {
+        let document = &self.document;
+        let mut stack = document.stack();
+        // As on the page, training goes on with every layer in its place.
+        for Bypass { index, layer } in document.bypassed.iter().filter(|_| document.weights.is_some()) {
+            stack.layers[*index] = layer.clone();
+        }
+        let seed = u64::from(self.steps) << 32 | u64::from(document.seed);
+        let mut trainer = Trainer::new(stack, document.base, self.target()?, seed, document.rate);
+        trainer.run(Schedule::Fit, steps);
+        if trainer.has_given_up() {
+            return Err(Error("Training diverged. Lower the scene’s rate.".into()));
+        }
+        self.document.weights = Some(trainer.stack().clone());
+        self.document.bypassed.clear();
+        self.steps = self.steps.wrapping_add(steps);
+        Ok(())
+    }
+
+    /// Samples of the flow.
+    pub fn sample(&self, count: usize, seed: u64) -> Vec<[f64; 2]> {
+        let mut points = draw(count, seed, &|random| self.document.base.sample(random));
+        let stack = self.document.stack();
+        stack.forward::<f64>(&mut points, stack.duration());
+        points.into_iter().map(Into::into).collect()
+    }
+
+    /// The flow's log-density at each point, in nats.
+    pub fn log_density(&self, points: &[[f64; 2]]) -> Vec<f64> {
+        let points: Vec<Point> = points.iter().map(|&point| point.into()).collect();
+        let stack = self.document.stack();
+        self.document.base.pushed::<f64>(&stack, stack.duration(), &points)
+    }
+
+    /// Samples of the target. Fails if it is empty.
+    pub fn sample_target(&self, count: usize, seed: u64) -> Result<Vec<[f64; 2]>, Error> {
+        let target = self.target()?;
+        Ok(draw(count, seed, &|random| target.sample(random, 0.0)).into_iter().map(Into::into).collect())
+    }
+
+    /// The target's log-density at each point, in nats. Fails if it is empty.
+    pub fn target_log_density(&self, points: &[[f64; 2]]) -> Result<Vec<f64>, Error> {
+        let target = self.target()?;
+        Ok(points.iter().map(|&point| target.log_density(point.into())).collect())
+    }
+
+    fn target(&self) -> Result<Target, Error> {
+        self.document.target.distribution().ok_or_else(|| Error("The target has no shapes.".into()))
+    }
+}
+
+fn draw(count: usize, seed: u64, one: &dyn Fn(&mut Random) -> Point) -> Vec<Point> {
+    let mut random = seeded(seed);
+    (0..count).map(|_| one(&mut random)).collect()
+}
