@@ -33,7 +33,7 @@ async function bundle(entry, constants) {
 
 /** @param {string} path */
 const read = (path) => readFileSync(path, "utf8");
-const styles = ["theme", "controls", "layout"].map((name) => read(`www/${name}.css`)).join("");
+const styles = ["theme", "controls", "layout", "exhibits"].map((name) => read(`www/${name}.css`)).join("");
 const wasm = readFileSync("build/small.wasm.xz", "base64");
 const body = await bundle("www/main.ts", {
   WASM_XZ_BASE64: wasm,

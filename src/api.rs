@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::density::{self, Random, Target, seeded};
-use crate::flow::Point;
+use crate::flow::{Method, Point};
 use crate::scene::{self, Bypass, Mixture};
 use crate::train::{Schedule, Trainer};
 
@@ -47,8 +47,16 @@ pub struct Scene {
 
 impl Scene {
     /// Reads a scene's JSON, a link or a preset's name. JSON also chooses the model and the seed.
+    ///
+    /// Refuses a scene that shows one of the paper's constructions or experiments.
     pub fn open(text: &str) -> Result<Self, Error> {
-        Ok(Self { document: scene::Scene::open(text).map_err(Error)?, steps: 0 })
+        let document = scene::Scene::open(text).map_err(Error)?;
+        if document.model.method != Method::Train || !document.exhibit.is_playground() {
+            return Err(Error(
+                "This scene shows a construction or an experiment, which only the page opens.".into(),
+            ));
+        }
+        Ok(Self { document, steps: 0 })
     }
 
     /// The scene as JSON, with any weights, for [`Scene::open`] or for the page.

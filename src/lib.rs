@@ -22,6 +22,8 @@ pub mod density;
 #[doc(hidden)]
 pub mod draw;
 #[doc(hidden)]
+pub mod exhibit;
+#[doc(hidden)]
 pub mod flow;
 #[doc(hidden)]
 pub mod measure;

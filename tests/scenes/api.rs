@@ -1,4 +1,4 @@
-//! The crate as another crate sees it. Later releases must pass these unchanged.
+//! The crate as another crate sees it. Later releases must keep these calls working.
 
 use warpweft::{Scene, Shape};
 
@@ -38,6 +38,8 @@ fn a_flow_learns_a_target_and_is_saved_with_its_weights() {
 #[test]
 fn a_refusal_names_its_cause_and_changes_nothing() {
     assert!(Scene::open("no such preset").unwrap_err().to_string().contains("preset"));
+    let constructed = r#"{"version": 1, "model": {"method": "construct"}}"#;
+    assert!(Scene::open(constructed).unwrap_err().to_string().contains("construction"));
     let mut scene = Scene::default();
     for shape in [Shape::blob(1.0, [f64::NAN, 0.0], [1.0, 1.0]), Shape::stroke(1.0, &[], 0.1)] {
         assert!(scene.set_target(&[shape]).unwrap_err().to_string().contains("Shape 1"));
