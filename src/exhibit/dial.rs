@@ -108,7 +108,7 @@ impl Dial {
         let [least, _, greatest] = self.range();
         let number = match self.scale {
             Scale::Logarithmic(_) => 10_f64.powf(position),
-            Scale::Count(_) | Scale::Strips => 2_f64.powf(position).round(),
+            Scale::Count(_) | Scale::Strips => (position * std::f64::consts::LN_2).exp().round(),
             _ => position,
         };
         Setting::Number(number.max(least).min(greatest))
