@@ -16,9 +16,9 @@ export async function residentMemory(page) {
 export function watchWasmMemory() {
   const watch = () => {
     self.memories = [];
-    const note = (instance) => {
-      memories.push(instance.exports.memory);
-      return instance;
+    const note = (made) => {
+      memories.push((made.instance ?? made).exports.memory);
+      return made;
     };
     const { Instance, instantiate } = WebAssembly;
     WebAssembly.Instance = new Proxy(Instance, { construct: (_, parts) => note(new Instance(...parts)) });
@@ -34,7 +34,8 @@ export function watchWasmMemory() {
 /** In MB, of a page opened under `watchWasmMemory` and of its workers. Wasm memory never shrinks, so this is its peak. */
 export async function wasmMemory(page) {
   const sizes = () => memories.map(({ buffer }) => buffer.byteLength);
-  const bytes = (await Promise.all([page, ...page.workers()].map((scope) => scope.evaluate(sizes)))).flat();
-  if (bytes.length < 2) throw new Error("The memories of the page and its worker were not both found.");
-  return bytes.reduce((total, size) => total + size) / 1e6;
+  const found = await Promise.all([page, ...page.workers()].map((scope) => scope.evaluate(sizes)));
+  if (!found[0].length || !found[1]?.length)
+    throw new Error("The wasm memory of the page or its worker was not found.");
+  return found.flat().reduce((total, size) => total + size) / 1e6;
 }

@@ -120,17 +120,15 @@ impl<T: Transformer<N>, const N: usize> Tape for CouplingTape<T, N> {
         let Layer::Coupling(coupling) = layer else { return };
         let (tables, mut sum) = (&coupling.conditioner.tables[..N.div_ceil(2)], *log_det);
         // In short loops, the processor overlaps many quads. In one long loop it would wait on each.
-        for index in 0..BLOCK {
-            self.passages[index].place = x[index].place(&tables[0]);
+        for (passage, x) in self.passages.iter_mut().zip(&*x) {
+            passage.place = x.place(&tables[0]);
         }
         for passage in &mut self.passages {
             (passage.raw, passage.rises) = read(tables, passage.place);
         }
-        for index in 0..BLOCK {
-            let passage = &mut self.passages[index];
+        for (passage, y) in self.passages.iter_mut().zip(y) {
             let curve = T::curve(&passage.raw);
-            (passage.y, passage.curve) =
-                (Self::advance(&passage.raw, &curve, &mut y[index], &mut sum), curve);
+            (passage.y, passage.curve) = (Self::advance(&passage.raw, &curve, y, &mut sum), curve);
         }
         if T::PROFILE.triangular {
             for (x, way) in x.iter_mut().zip(&mut self.xs) {
