@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use crate::density::{Base, Target};
 use crate::flow::Stack;
-use crate::measure::{Distances, Estimate, Survey};
+use crate::measure::{Distances, Estimate, Floors, Survey};
+use crate::scene::Scene;
 
 /// The chart looks back this many steps.
 const MEMORY: u32 = 40_000;
@@ -33,8 +34,14 @@ impl Fit {
         self.survey.as_ref().is_some_and(|survey| survey.hasty)
     }
 
-    pub fn kl(&self, base: Base, stack: &Stack) -> Option<Estimate> {
-        self.survey.as_ref().map(|survey| *self.kl.get_or_init(|| survey.sampled_kl(base, stack)))
+    /// For a model with a floor it is integrated, since the noise of samples could take it below.
+    pub fn kl(&self, scene: &Scene, stack: &Stack) -> Option<Estimate> {
+        let measure = if Floors::are_proved(scene.base, &scene.model) {
+            Survey::integrated_kl
+        } else {
+            Survey::sampled_kl
+        };
+        self.survey.as_ref().map(|survey| *self.kl.get_or_init(|| measure(survey, scene.base, stack)))
     }
 
     pub fn distances(&self, base: Base, stack: &Stack) -> Option<Distances> {

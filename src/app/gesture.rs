@@ -3,16 +3,14 @@
 use std::rc::Rc;
 
 use super::App;
+use super::grips::dragged;
 use super::tinker::Bend;
 use super::tools::{PEN_STEP, Tool};
 use crate::density::{BOUND, Shape};
-use crate::draw::{Detail, Grip, Handles, Pixel, Touch};
+use crate::draw::{Grip, Pixel, Touch};
 use crate::exhibit::Exhibit;
-use crate::flow::{Point, Vector};
+use crate::flow::Point;
 use crate::scene::{Frame, Refusal};
-
-/// No shape is resized to less than this either side of its centre.
-const LEAST_HALF: f64 = 0.04;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pointer {
@@ -24,7 +22,7 @@ pub struct Pointer {
 }
 
 impl Pointer {
-    fn slack(self) -> f64 {
+    pub(super) fn slack(self) -> f64 {
         if self.coarse { 14.0 } else { 5.0 }
     }
 }
@@ -35,7 +33,7 @@ pub(super) struct Hand {
     pub hovered: Option<(usize, Grip)>,
     /// The pane that the pointer was last over.
     pub tile: usize,
-    /// Whether a press would take hold of one of the exhibit's points, or pick a trial.
+    /// The CSS cursor, where the target is not what a press would edit.
     pub cursor: Option<&'static str>,
     /// The exhibit's handle that the arrows move.
     pub handle: Option<usize>,
@@ -91,56 +89,7 @@ impl Hand {
     }
 }
 
-/// `frame` once its `grip` has been taken from one point to another.
-fn dragged(frame: Frame, grip: Grip, from: Point, to: Point, shift: bool) -> Frame {
-    match grip {
-        Grip::Body => Frame { centre: frame.centre + (to - from), ..frame },
-        Grip::Corner(signs) => {
-            let mut half = frame.half + (frame.local(to) - frame.local(from)).component_mul(&signs);
-            if shift {
-                half = frame.half * (half.sum() / frame.half.sum().max(LEAST_HALF));
-            }
-            Frame { half: half.sup(&frame.half.inf(&Vector::repeat(LEAST_HALF))), ..frame }
-        }
-        Grip::Turn => {
-            let (from, to) = (from - frame.centre, to - frame.centre);
-            let (angle, notch) = (frame.angle + from.perp(&to).atan2(from.dot(&to)), 15_f64.to_radians());
-            Frame { angle: if shift { (angle / notch).round() * notch } else { angle }, ..frame }
-        }
-    }
-}
-
 impl App {
-    /// The selected shape's handles. A stroke keeps no angle, so while it turns they come from the gesture.
-    pub(super) fn handles(&self) -> Option<Handles> {
-        let (_, shape) = self.selected().filter(|_| self.hand.tool == Tool::Select)?;
-        let frame = match self.hand.gesture {
-            Gesture::Holding { grip: Grip::Turn, frame, .. } => frame,
-            _ => Frame::of(shape),
-        };
-        let is_editable = self.tableau(Detail::Moving).tile(self.hand.tile).touch == Touch::Target;
-        is_editable.then(|| Handles::new(shape, frame, self.camera()))
-    }
-
-    /// A grip of the selected shape, or else the smallest shape under the pointer.
-    fn under(&self, pointer: Pointer) -> Option<(usize, Grip)> {
-        let camera = self.camera();
-        let near = |&(_, at): &(Grip, Pixel)| at.distance(pointer.at) <= 7.0 * camera.pen() + pointer.slack();
-        let grip = self.handles().and_then(|handles| handles.grips().into_iter().find(near));
-        let covering = |slack: f64| {
-            let shapes = self.shapes().iter().enumerate().rev();
-            let size = |shape: &Shape| Frame::of(shape).half.sum();
-            let hits =
-                shapes.filter(|(_, shape)| shape.covers(camera.to_plane(pointer.at), slack / camera.scale));
-            hits.min_by(|a, b| size(a.1).total_cmp(&size(b.1))).map(|(index, _)| (index, Grip::Body))
-        };
-        self.hand
-            .selected
-            .zip(grip.map(|grip| grip.0))
-            .or_else(|| covering(0.0))
-            .or_else(|| covering(pointer.slack()))
-    }
-
     /// Turns to the pane under the pointer, and says what a press does there.
     fn enter(&mut self, pointer: Pointer) -> Option<Touch> {
         let (tile, touch) = self.tile_at(pointer.at)?;
@@ -148,16 +97,6 @@ impl App {
             self.screen.overlay_changed();
         }
         Some(touch)
-    }
-
-    /// The drag of the exhibit's points that a press would begin.
-    fn shaping(&self, pointer: Pointer) -> Option<Gesture> {
-        let (camera, exhibit) = (self.camera(), self.staged.exhibit.clone());
-        let gaps = exhibit.handles().into_iter().map(|handle| camera.to_pixel(handle).distance(pointer.at));
-        let near = gaps.enumerate().filter(|(_, gap)| *gap <= 10.0 * camera.pen() + pointer.slack());
-        let (handle, from) =
-            (near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|near| near.0), camera.to_plane(pointer.at));
-        exhibit.dragged(handle, from, from).map(|_| Gesture::Shaping { exhibit, handle, from })
     }
 
     pub fn pointer_down(&mut self, pointer: Pointer) {
@@ -303,23 +242,6 @@ impl App {
     fn hover(&mut self, over: Option<(usize, Grip)>) {
         if std::mem::replace(&mut self.hand.hovered, over) != over {
             self.screen.overlay_changed();
-        }
-    }
-
-    /// The name of the CSS cursor that says what a press would do.
-    pub(super) fn cursor(&self) -> &'static str {
-        match self.hand.hovered {
-            _ if matches!(
-                self.hand.gesture,
-                Gesture::Holding { .. } | Gesture::Panning(_) | Gesture::Shaping { .. }
-            ) =>
-            {
-                "grabbing"
-            }
-            Some((_, Grip::Corner(signs))) if signs.x == signs.y => "nesw-resize",
-            Some((_, Grip::Corner(_))) => "nwse-resize",
-            Some(_) => "grab",
-            None => self.hand.cursor.unwrap_or("crosshair"),
         }
     }
 }

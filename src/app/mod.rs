@@ -8,11 +8,13 @@ mod export;
 mod fit;
 mod gesture;
 mod gif;
+mod grips;
 mod history;
 mod imports;
 mod keys;
 mod lab;
 mod playback;
+mod playing;
 mod programme;
 mod protocol;
 mod readout;
@@ -36,7 +38,8 @@ pub use runner::Runner;
 pub use screen::{Layout, Update};
 pub use steering::TRAINERS;
 
-use crate::draw::{Folding, Outlines, Timeline};
+use self::playing::Autoplay;
+use crate::draw::{Outlines, Timeline};
 use crate::flow::{Point, Stack};
 use crate::scene::Scene;
 
@@ -89,15 +92,6 @@ pub struct Stats {
     pub kl: Option<f64>,
     pub training: bool,
     pub frames: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Autoplay {
-    #[default]
-    Off,
-    /// Seconds for which the fitted picture is still to be shown.
-    Waiting(f64),
-    Playing,
 }
 
 impl App {
@@ -183,7 +177,7 @@ impl App {
 
     /// The KL that is shown, or `None` if there is no target.
     pub fn kl(&self) -> Option<f64> {
-        self.fit.kl(self.scene.base, self.flow()).map(crate::measure::Estimate::shown)
+        self.fit.kl(&self.scene, self.flow()).map(crate::measure::Estimate::shown)
     }
 
     pub fn stats(&self) -> Stats {
@@ -197,78 +191,5 @@ impl App {
 
     pub fn notify(&mut self, words: &str) {
         words.clone_into(&mut self.notice);
-    }
-
-    pub fn duration(&self) -> f64 {
-        self.timeline.duration()
-    }
-
-    pub fn time(&self) -> f64 {
-        self.playback.time
-    }
-
-    pub fn set_time(&mut self, time: f64) {
-        self.pause();
-        self.playback.time = time.clamp(0.0, self.duration());
-        self.screen.time_changed();
-    }
-
-    pub fn play(&mut self) {
-        self.autoplay = Autoplay::Off;
-        self.playback.backwards = self.scene.view.backwards;
-        self.playback.play(&self.timeline);
-        self.screen.time_changed();
-    }
-
-    pub fn pause(&mut self) {
-        self.autoplay = Autoplay::Off;
-        self.playback.pause();
-    }
-
-    /// Plays one layer; `false` if there is none that way.
-    pub fn step(&mut self, backwards: bool) -> bool {
-        self.autoplay = Autoplay::Off;
-        self.screen.time_changed();
-        self.playback.step(&self.timeline, backwards, self.reduced_motion)
-    }
-
-    /// Has the layers play once the fitted picture has been seen, unless the scene stands at a chosen time.
-    pub fn set_autoplay(&mut self, on: bool) {
-        if on && !self.reduced_motion && self.time() == self.duration() {
-            self.autoplay = Autoplay::Waiting(playback::HOLD);
-        } else if !on && self.autoplay != Autoplay::Off {
-            self.pause();
-        }
-    }
-
-    fn folding(&self) -> Folding<'_> {
-        self.stage().folding()
-    }
-
-    /// Lets `seconds` pass on both clocks.
-    fn tick(&mut self, seconds: f64) {
-        self.training.tick(seconds);
-        self.lab.tick(seconds);
-        match self.autoplay {
-            Autoplay::Waiting(_) if self.awaits_training() => {}
-            Autoplay::Waiting(left) if left > 0.0 => self.autoplay = Autoplay::Waiting(left - seconds),
-            Autoplay::Waiting(_) => {
-                self.play();
-                self.autoplay = Autoplay::Playing;
-            }
-            Autoplay::Playing if !self.playback.is_moving() => self.autoplay = Autoplay::Off,
-            _ => {}
-        }
-        let (before, view) = (self.time(), &self.scene.view);
-        self.playback.tick(&self.timeline, seconds * view.speed, view.looping);
-        if self.time() != before {
-            self.screen.time_changed();
-        }
-    }
-
-    /// Whether either clock needs another tick.
-    fn is_ticking(&self) -> bool {
-        let counting_down = self.autoplay != Autoplay::Off && !self.awaits_training();
-        counting_down || self.playback.is_moving() || self.training.is_paced()
     }
 }

@@ -5,6 +5,7 @@ use super::Shown::{Attribute, Markup, Present, Value};
 use super::readout::{Readout, text};
 use crate::draw::{Detail, Touch};
 use crate::exhibit::{CATALOGUE, Dial, Entry, Figure, Scale};
+use crate::flow::Family;
 use crate::scene::steps;
 
 pub(super) const DIALS: [&str; 4] = ["dial-1", "dial-2", "dial-3", "dial-4"];
@@ -21,9 +22,15 @@ fn options(entries: &mut dyn Iterator<Item = (&str, &str, &str)>) -> String {
     markup
 }
 
-/// The options of the two menus in the header, by the names of their parts.
-pub fn menus() -> [(&'static str, String); 2] {
+/// The options of the menus that list what the code has, by the names of their parts.
+pub fn menus() -> [(&'static str, String); 3] {
     [
+        (
+            "families",
+            options(
+                &mut Family::ALL.iter().map(|family| ("", family.profile().name, family.profile().title)),
+            ),
+        ),
         ("exhibits", options(&mut CATALOGUE.iter().map(|entry| (entry.group, entry.name, entry.title)))),
         ("steps", options(&mut steps().iter().map(|step| (&*step.chapter, &*step.name, &*step.title)))),
     ]

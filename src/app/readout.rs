@@ -67,7 +67,8 @@ impl App {
     fn fit_readout(&self) -> Readout {
         let error = self
             .fit
-            .kl(self.scene.base, self.flow())
+            .kl(&self.scene, self.flow())
+            .filter(|kl| kl.standard_error > 0.0)
             .map(|kl| format!("± {:.3}", kl.standard_error.min(100.0)));
         let kl = self.kl().map(|kl| {
             if kl < 100.0 { format!("{kl:.*}", 2 + usize::from(kl < 0.1)) } else { "> 100".into() }

@@ -8,8 +8,9 @@ use crate::measure::MassGrid;
 pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
     let Some(survey) = pane.survey.filter(|_| !pane.pose.is_turning()) else { return };
     let (camera, theme) = (&pane.camera, pane.theme);
-    let model = MassGrid::new(&pane.pose.log_density(&mut MassGrid::centres(survey.side))).marginals();
-    let target = survey.masses().marginals();
+    let centres = MassGrid::centres(survey.side);
+    let model = MassGrid::new(&pane.pose.log_density(&mut centres.clone())).marginals();
+    let target = survey.marginals();
     let peak = target.iter().flatten().fold(0.4, |peak: f64, &density| peak.max(density));
     for axis in 0..2 {
         let at = |position: f64, density: f64| {
@@ -22,8 +23,7 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
             }
         };
         let curve = |densities: &[f64]| -> Path {
-            let centre = |index: usize| BOUND * ((2 * index + 1) as f64 / densities.len() as f64 - 1.0);
-            let inner = densities.iter().enumerate().map(|(index, &density)| at(centre(index), density));
+            let inner = centres.iter().zip(densities).map(|(centre, &density)| at(centre.x, density));
             [at(-BOUND, 0.0)].into_iter().chain(inner).chain([at(BOUND, 0.0)]).collect()
         };
         picture

@@ -60,7 +60,7 @@ impl Trial {
 
     /// The one score of a trial that follows the target.
     pub fn kl(&self, survey: &Survey, base: Base) -> f64 {
-        self.scores(&|stack| vec![survey.integrated_kl(base, stack)])[0]
+        self.scores(&|stack| vec![survey.integrated_kl(base, stack).shown()])[0]
     }
 
     pub fn forget_scores(&mut self) {

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 use std::f64::consts::TAU;
 
 use crate::density::{Base, Target, seeded};
-use crate::flow::{Architecture, Family, Mixing, Point, Vector};
+use crate::flow::{Architecture, Family, Method, Mixing, Point, Vector};
 
 /// The integrals are taken on finer and finer grids, until two in a row agree to within [`AGREEMENT`].
 const GRIDS: [usize; 4] = [96, 144, 288, 576];
@@ -45,6 +45,7 @@ impl Floors {
     /// The highest floor that is proved for this model, if any is.
     pub fn proven(&self, base: Base, model: &Architecture) -> Option<f64> {
         match (base, model.family, model.mixing) {
+            _ if model.method == Method::Construct => None,
             (Base::Gaussian, Family::Affine, Mixing::None) => Some(self.unmixed),
             (Base::Gaussian, Family::Additive, Mixing::None) => Some(self.unmixed.max(self.area_preserving)),
             (Base::Gaussian, Family::Additive, Mixing::Swap | Mixing::Rotation) => Some(self.area_preserving),

@@ -19,6 +19,7 @@ pub struct Survey {
     /// During a drag, fewer samples and cells are used.
     pub hasty: bool,
     log_densities: OnceCell<Vec<f64>>,
+    marginals: OnceCell<[Vec<f64>; 2]>,
     yardstick: OnceCell<Yardstick>,
     floors: OnceCell<Option<Floors>>,
 }
@@ -32,6 +33,7 @@ impl Survey {
             side,
             hasty,
             log_densities: OnceCell::new(),
+            marginals: OnceCell::new(),
             yardstick: OnceCell::new(),
             floors: OnceCell::new(),
         }
@@ -47,22 +49,26 @@ impl Survey {
         MassGrid::new(self.table())
     }
 
+    pub fn marginals(&self) -> &[Vec<f64>; 2] {
+        self.marginals.get_or_init(|| self.masses().marginals())
+    }
+
     pub fn sampled_kl(&self, base: Base, stack: &Stack) -> Estimate {
         let samples = (1_200_000 / self.target.cost()).clamp(512, 8192) / if self.hasty { 8 } else { 1 };
         self.yardstick.get_or_init(|| Yardstick::new(&self.target, samples)).kl(base, stack)
     }
 
     /// KL by the midpoint rule, which has no noise to take it below a floor; by samples if the table misses any mass.
-    pub fn integrated_kl(&self, base: Base, stack: &Stack) -> f64 {
+    pub fn integrated_kl(&self, base: Base, stack: &Stack) -> Estimate {
         let area = (2.0 * BOUND / self.side as f64).powi(2);
         let cells = MassGrid::centres(self.side).into_iter().zip(self.table().iter().copied());
         let (centres, logs): (Vec<Point>, Vec<f64>) = cells.filter(|cell| cell.1 > -14.0).unzip();
         if (logs.iter().map(|log| log.exp() * area).sum::<f64>() - 1.0).abs() > 1e-3 {
-            return self.sampled_kl(base, stack).shown();
+            return self.sampled_kl(base, stack);
         }
         let model = base.pushed_quickly(stack, stack.duration(), &centres);
         let mean = logs.iter().zip(model).map(|(log, model)| log.exp() * area * (log - model)).sum();
-        Estimate { mean, standard_error: 0.0 }.shown()
+        Estimate { mean, standard_error: 0.0 }
     }
 
     pub fn distances(&self, base: Base, stack: &Stack) -> Distances {

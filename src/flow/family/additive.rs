@@ -7,6 +7,7 @@ pub struct Additive;
 impl Transformer<1> for Additive {
     const PROFILE: Profile = Profile {
         name: "additive",
+ title: "Additive",
         formula: "y ← y + t",
         triangular: false,
         start: &[0.0],

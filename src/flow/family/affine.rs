@@ -13,6 +13,7 @@ pub fn reversed<L: Lane>([s, t]: [L; 2]) -> [L; 2] {
 impl Transformer<2> for Affine {
     const PROFILE: Profile = Profile {
         name: "affine",
+ title: "Affine",
         formula: "y ← y·eˢ + t",
         triangular: false,
         start: &[0.0; 2],

@@ -54,7 +54,10 @@ families! { $
 
 /// All that the rest of the program knows of a family, apart from its arithmetic.
 pub struct Profile {
+    /// As saved in a scene.
     pub name: &'static str,
+    /// In the menu.
+    pub title: &'static str,
     /// The layer as played, base → target.
     pub formula: &'static str,
     /// Whether x moves too, by the same transformer with constant parameters.

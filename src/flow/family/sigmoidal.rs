@@ -72,6 +72,7 @@ pub struct Mixture<L> {
 impl Transformer<{ 3 * UNITS }> for Sigmoidal {
     const PROFILE: Profile = Profile {
         name: "sigmoidal",
+ title: "Deep sigmoidal",
         formula: "y ← g⁻¹(y),  g = logit Σ wⱼ·σ((y − bⱼ)/τⱼ)",
         triangular: true,
         start: &[0.0, 0.0, -0.24, 0.0, 0.0, -0.08, 0.0, 0.0, 0.08, 0.0, 0.0, 0.24],

@@ -94,6 +94,7 @@ pub struct Nodes<L> {
 impl Transformer<PARAMETERS> for Spline {
     const PROFILE: Profile = Profile {
         name: "spline",
+ title: "Spline",
         formula: "y ← g⁻¹(y),  g a rational-quadratic spline",
         triangular: false,
         start: &[0.0; PARAMETERS],

@@ -1,0 +1,155 @@
+import { readFileSync } from "node:fs";
+import { root } from "../../scripts/tools.js";
+import { adopt, drag, expect, figures, open, saved, settled, stats, test } from "./support.js";
+
+const STEPS = JSON.parse(readFileSync(`${root}www/lessons.json`, "utf8"));
+/** The least KL on moons that is possible without swaps. */
+const UNMIXED_FLOOR = 0.679;
+
+const call = (page, member, points) =>
+  page.evaluate(([member, points]) => [...figure[member](points)], [member, points]);
+const kl = async (page) => (await stats(page)).kl;
+const close = (values, digits = 5) => values.map((value) => expect.closeTo(value, digits));
+
+/** The exhibit's figure whose label starts so. */
+async function reading(page, label) {
+  const all = await figures(page);
+  const found = Object.keys(all).find((name) => name.startsWith(label));
+  expect(found, `${label} among ${Object.keys(all)}`).toBeDefined();
+  return all[found];
+}
+
+/** Presses Home or End on a dial, and gives a figure before and after. */
+async function swing(page, dial, key, label) {
+  const before = await reading(page, label);
+  await page.locator(`[data-dial=${dial}] input`).press(key);
+  return [before, await reading(page, label)];
+}
+
+async function falls(page, dial, key, label, factor) {
+  const [before, after] = await swing(page, dial, key, label);
+  expect(after).toBeLessThan(before / factor);
+}
+
+/** The flow's derivative at a base point, by differences. */
+async function determinant(page, [x, y]) {
+  const step = 1e-6;
+  const [a, b, c, d, e, f] = await call(page, "forward", [x, y, x + step, y, x, y + step]);
+  return ((c - a) * (f - b) - (d - b) * (e - a)) / step ** 2;
+}
+
+async function staysAboveItsFloor(page) {
+  const gap = (await reading(page, "KL on the right")) - (await reading(page, "Floor"));
+  expect(gap).toBeGreaterThanOrEqual(0);
+  expect(gap).toBeLessThan(0.1);
+  expect(await reading(page, "KL on the left")).toBeLessThan(0.05);
+}
+
+/** For each step, a check of what its words claim. */
+const CLAIMS = {
+  "what-is-a-flow": async (page) => expect(await kl(page)).toBeLessThan(0.05),
+  async "change-of-variables"(page) {
+    const z = (await saved(page)).view.probe;
+    const [logModel] = await call(page, "logDensity", await call(page, "forward", z));
+    const logBase = -(z[0] ** 2 + z[1] ** 2) / 2 - Math.log(2 * Math.PI);
+    expect(logModel).toBeCloseTo(logBase - Math.log(await determinant(page, z)), 3);
+    expect(Number((await page.locator("[data-text=log-model]").textContent()).replace("−", "-"))).toBeCloseTo(
+      logModel,
+      1,
+    );
+  },
+  async "one-coupling"(page) {
+    const [x, y] = await call(page, "forward", [1.5, 0]);
+    expect([x, y > 0.3]).toEqual([1.5, true]);
+  },
+  async "easy-to-undo"(page) {
+    expect(await call(page, "inverse", await call(page, "forward", [0.4, 1]))).toEqual(close([0.4, 1]));
+    expect(await determinant(page, [0.4, 1])).toBeCloseTo(await determinant(page, [0.4, -2]), 5);
+  },
+  async "x-never-moves"(page) {
+    expect((await call(page, "forward", [1.2, 0.3]))[0]).toBe(1.2);
+    expect(await kl(page)).toBeGreaterThan(UNMIXED_FLOOR);
+  },
+  "the-swap": async (page) => expect(await kl(page)).toBeLessThan(UNMIXED_FLOOR - 0.2),
+  "why-swaps": staysAboveItsFloor,
+  async stacking(page) {
+    expect((await saved(page)).weights.filter(({ kind }) => kind === "coupling")).toHaveLength(12);
+    expect(await kl(page)).toBeLessThan(0.05);
+  },
+  async inverting(page) {
+    const svg = await page.evaluate(async () => (await figure.export("svg")).text());
+    const [inner, outer] = [...svg.matchAll(/(\d+)% inside/g)].map((match) => Number(match[1]));
+    expect(Math.max(Math.abs(inner - 39), Math.abs(outer - 86))).toBeLessThan(5);
+  },
+  training: async (page) => expect(await kl(page)).toBeLessThan(0.05),
+  async "depth-helps"(page) {
+    expect(await reading(page, "KL with 32")).toBeLessThan((await reading(page, "KL with 4")) / 3);
+  },
+  "fitting-a-map": async (page) => expect(await reading(page, "Mean")).toBeLessThan(0.02),
+  "keeping-area": staysAboveItsFloor,
+  async bridges(page) {
+    // The ridge of the model's density half-way, against the target's density there.
+    const line = Array.from({ length: 4000 }, (_, index) => [0, index / 500 - 4]).flat();
+    const logTarget = -0.5 * (1.7 / 0.4) ** 2 - Math.log(2 * Math.PI * 0.16);
+    expect(Math.max(...(await call(page, "logDensity", line)))).toBeGreaterThan(logTarget + 1);
+  },
+  async "the-argument"(page) {
+    await expect(page.getByRole("list", { name: "The argument" }).getByRole("listitem")).toHaveCount(6);
+    await page.getByRole("button", { name: "The staircase" }).click();
+    expect((await saved(page)).lesson).toBe("the-staircase");
+    await page.getByLabel("Step", { exact: true }).selectOption("the-argument");
+  },
+  async "no-training"(page) {
+    const duration = await page.evaluate(() => figure.duration);
+    await falls(page, "strips", "End", "Total variation", 5);
+    expect(await page.evaluate(() => [figure.duration, figure.stats().steps])).toEqual([duration, 0]);
+  },
+  async "the-price"(page) {
+    expect(await reading(page, "Largest layer norm, constructed")).toBeGreaterThan(1e9);
+    expect(await reading(page, "Largest layer norm, trained")).toBeLessThan(100);
+    expect(await reading(page, "Total variation, trained")).toBeLessThan(0.06);
+    expect(await reading(page, "Total variation, constructed")).toBeLessThan(0.06);
+  },
+  "no-promise": async (page) => expect(await kl(page)).toBeGreaterThan(0.15),
+};
+
+test("the lecture, step by step: each says what its numbers bear out, and the user's scene waits", async ({ page }) => {
+  test.setTimeout(600_000);
+  expect(Object.keys(CLAIMS).sort()).toEqual(STEPS.map(({ name }) => name).sort());
+  await open(page, "#eight");
+  await drag(page, [2, 0], [2.6, 0.5]);
+  await settled(page);
+  const own = await saved(page);
+
+  await page.getByRole("button", { name: "Lessons" }).click();
+  for (const { name, words } of STEPS) {
+    await test.step(name, async () => {
+      await expect(page.locator("[data-text=about]")).toHaveText(words);
+      await settled(page);
+      const overflow = await page.locator("aside").evaluate((panel) => panel.scrollHeight - panel.clientHeight);
+      expect.soft(overflow, "the panel fits without scrolling").toBe(0);
+      await CLAIMS[name](page);
+      await page.getByRole("button", { name: "Next step" }).click({ force: true });
+    });
+  }
+  await page.getByRole("button", { name: "Leave" }).click();
+  expect(await saved(page)).toEqual(own);
+});
+
+test("a step opens from its link, keeps its words on a slide, and a reload during a visit finds the user's scene", async ({
+  page,
+}) => {
+  await open(page, "?controls=minimal#the-bend");
+  await expect(page.getByRole("heading", { name: "The bend" })).toBeVisible();
+  await expect(page.locator("math")).toBeVisible();
+
+  await open(page, "#eight");
+  await drag(page, [2, 0], [2.6, 0.5]);
+  const { target } = await saved(page);
+  await page.getByRole("button", { name: "Lessons" }).click();
+  await page.keyboard.press("PageDown");
+  expect((await saved(page)).lesson).toBe(STEPS[1].name);
+  await page.reload();
+  await adopt(page);
+  expect(await saved(page)).toMatchObject({ target });
+});

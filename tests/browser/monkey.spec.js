@@ -1,0 +1,188 @@
+// A seeded monkey. MONKEY_ACTIONS=5000 MONKEY_SEED=2 makes it a long run.
+import { PNG } from "pngjs";
+import { expect, open, saved, settled, test } from "./support.js";
+
+const ACTIONS = Number(process.env.MONKEY_ACTIONS ?? 250);
+const SIZES = [
+  [1280, 720],
+  [390, 844],
+  [900, 500],
+  [1100, 800],
+  [700, 450],
+];
+const EDITING_KEYS = ["n", "N", "a", "d", "Delete", "ArrowLeft", "ArrowUp", "+", "-", "[", "w", "b", "c", "E", "R"];
+const VIEWING_KEYS = [
+  " ",
+  "j",
+  "l",
+  "Home",
+  "End",
+  "r",
+  "L",
+  ">",
+  "t",
+  "T",
+  "s",
+  "1",
+  "2",
+  "3",
+  "z",
+  "Z",
+  "x",
+  "0",
+  "p",
+  "v",
+];
+
+/** Park and Miller's generator. */
+function dice(seed) {
+  let state = seed * 7919;
+  const next = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+  return { next, pick: (items) => items[Math.floor(next() * items.length)] };
+}
+
+function monkey(page, { next, pick }) {
+  const onStage = async () => {
+    const box = await page.locator(".stage").boundingBox();
+    return [box.x + box.width * (0.15 + 0.7 * next()), box.y + box.height * (0.15 + 0.7 * next())];
+  };
+  const key = async (keys) => {
+    await page.evaluate(() => figure.shadowRoot.activeElement?.blur());
+    await page.keyboard.press(pick(keys));
+  };
+  /** Works one of the controls that can be seen, with a leaning to a slider's ends. */
+  const control = async (selector) => {
+    const part = pick(await page.locator(selector).filter({ visible: true }).all());
+    const [tag, type, least, most, count] =
+      (await part?.evaluate((it) => [it.tagName, it.type, +it.min, +it.max, it.length])) ?? [];
+    if (tag === "SELECT") await part.selectOption({ index: Math.floor(next() * count) });
+    // A figure's button is made anew at each frame of training, and would never hold still for a click.
+    else if (tag === "BUTTON") await part.dispatchEvent("click");
+    else if (type === "range") {
+      await part.evaluate(
+        (it, value) => {
+          it.value = value;
+          for (const name of ["input", "change"]) it.dispatchEvent(new Event(name, { bubbles: true }));
+        },
+        least + (most - least) * pick([0, 1, next(), next() ** 2]),
+      );
+    }
+  };
+  const bring = (bytes, type) =>
+    page.evaluate(
+      ([bytes, type]) => figure.importData(new Blob([new Uint8Array(bytes)], { type })).catch(String),
+      [[...bytes], type],
+    );
+
+  const edits = {
+    async drag() {
+      await page.mouse.move(...(await onStage()));
+      await page.mouse.down();
+      await page.mouse.move(...(await onStage()), { steps: 3 });
+      // Keys do not wait for a drag to end.
+      if (next() < 0.2) await page.keyboard.press(pick(["Escape", "Control+z", "PageDown", "Delete", " "]));
+      await page.mouse.move(...(await onStage()), { steps: 2 });
+      await page.mouse.up();
+    },
+    click: async () => page.mouse.click(...(await onStage())),
+    key: () => key(EDITING_KEYS),
+    undo: () => key(["Control+z", "Control+z", "Control+y"]),
+    panel: () => control("aside section [data-do]"),
+    dial: () => control(".card [data-do], .argument button, .tools [data-do]"),
+    async model() {
+      await page.locator("[data-do=tab][value=model]").dispatchEvent("click");
+      await control("[data-do=family], [data-do=mixing], [data-do=base], [data-do=rate], [data-do=conditioner]");
+    },
+    lesson: () => control("header :is([data-do=lessons], nav [data-do]), [data-do=leave]"),
+    table: () =>
+      bring(
+        Buffer.from(Array.from({ length: pick([0, 1, 40]) }, () => `${next()},${next() ** 3}`).join("\n")),
+        "text/csv",
+      ),
+    picture() {
+      const picture = new PNG({ width: 12, height: 9 });
+      picture.data.set(picture.data.map(() => 255 * next()));
+      return bring(PNG.sync.write(picture), "image/png");
+    },
+  };
+  const looks = {
+    exhibit: () => control("[data-do=exhibit]:not(button)"),
+    tab: () => control("[data-do=tab]"),
+    transport: () => control(".transport [data-do], .film input"),
+    view: () => key(VIEWING_KEYS),
+    async resize() {
+      const [width, height] = pick(SIZES);
+      await page.setViewportSize({ width, height });
+    },
+    async export() {
+      const size = await page.evaluate(
+        async (kind) => (await figure.export(kind, { width: 320 })).size,
+        pick(["json", "svg", "png", "html"]),
+      );
+      expect(size).toBeGreaterThan(100);
+    },
+  };
+  return { edits, looks };
+}
+
+/** What must hold after any action. Gives the target, and whether it is a lesson's. */
+async function inspect(page) {
+  const { json, words, density, time, failed } = await page.evaluate(() => ({
+    json: JSON.stringify(figure.save()),
+    words: figure.shadowRoot.querySelector(".app").innerText,
+    density: figure.logDensity([0.1, 0.2])[0],
+    time: figure.time,
+    failed: !figure.shadowRoot.querySelector(".failure").hidden,
+  }));
+  expect({ failed, density: Number.isNaN(density), time: Number.isNaN(time) }).toEqual({
+    failed: false,
+    density: false,
+    time: false,
+  });
+  // JSON writes a NaN as null.
+  expect(`${json} ${words}`).not.toMatch(/null|NaN/);
+  const { target, lesson } = JSON.parse(json);
+  return { target, inLesson: lesson !== undefined };
+}
+
+test("a monkey breaks nothing, loses nothing, and leaves a scene that saves and loads", async ({ page }) => {
+  test.setTimeout(120_000 + 2000 * ACTIONS);
+  const random = dice(Number(process.env.MONKEY_SEED ?? 1));
+  const { edits, looks } = monkey(page, random);
+  const names = [...Object.keys({ ...edits, ...looks }), "drag", "drag", "dial", "exhibit", "panel"];
+  await open(page);
+
+  let before = await inspect(page);
+  let own = before.target;
+  for (let action = 1; action <= ACTIONS; action += 1) {
+    const name = random.pick(names);
+    await test.step(`${action}: ${name}`, async () => {
+      await (edits[name] ?? looks[name])();
+      const after = await inspect(page);
+      if (name in looks) expect(after.target, "looking changes no target").toEqual(before.target);
+      if (before.inLesson && !after.inLesson) expect(after.target, "a lesson loses no scene").toEqual(own);
+      if (!after.inLesson) own = after.target;
+      before = after;
+      if (action % 50 === 0 && after.target.shapes.length > 0) {
+        expect((await page.evaluate(() => figure.train({ steps: 3 }))).steps, "the worker answers").toBe(3);
+      }
+    });
+  }
+
+  // Slow motion would take minutes to end.
+  const slow = page.locator("[data-do=slow][aria-pressed=true]");
+  if (await slow.count()) await slow.dispatchEvent("click");
+  await page.evaluate(() => figure.pause());
+  await settled(page);
+  const [scene, densities] = [await saved(page), () => page.evaluate(() => [...figure.logDensity([0.1, 0.2, -1, 1])])];
+  const expected = await densities();
+  await page.evaluate((scene) => {
+    figure.setAttribute("autotrain", "false");
+    return figure.load(scene);
+  }, scene);
+  expect(await saved(page)).toEqual(scene);
+  if (scene.weights) expect(await densities()).toEqual(expected);
+});
