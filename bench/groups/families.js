@@ -35,8 +35,8 @@ export async function* shallow(page) {
 
 export async function* closest(page) {
   for (const name of STANDARD) {
-    await load(page, name, { model: MODELS.spline });
+    await load(page, name, { model: { ...MODELS.spline, knots: 129 } });
     await train(page, { seconds: 10 });
-    yield [`${MODELS.spline.couplings} spline: KL after 10 s: ${name}`, await kl(page), atMost(0.015)];
+    yield [`${MODELS.spline.couplings} spline, 129 knots: KL after 10 s: ${name}`, await kl(page), atMost(0.015)];
   }
 }
