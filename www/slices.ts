@@ -14,6 +14,7 @@ export function workInSlices(
   runner: Runner,
   milliseconds: number,
   report: (json: string) => void,
+  onIdle?: () => void,
 ): (order: string) => void {
   let working = false;
   return async (order) => {
@@ -27,5 +28,6 @@ export function workInSlices(
       report(news);
     }
     working = false;
+    onIdle?.();
   };
 }

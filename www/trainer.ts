@@ -1,13 +1,19 @@
 // The line to a trainer: in a worker, or on this thread where a host forbids workers.
+// A worker that dies is replaced: `onLost` asks for the orders with which a new one carries on.
 import { Runner } from "../build/warpweft.js";
 import { workInSlices } from "./slices";
+import { Watchdog } from "./watchdog";
+
+/** If so many workers in a row die before their first report, workers do not work here. */
+const MOST_LOSSES = 3;
 
 let workerUrl: string | undefined;
 
 export class Trainer {
   private send?: (order: string) => void;
   private hangUp?: () => void;
-  private workersFail = false;
+  private losses = 0;
+  private readonly watchdog = new Watchdog(() => this.replaceWorker());
 
   constructor(
     private readonly module: WebAssembly.Module,
@@ -16,7 +22,7 @@ export class Trainer {
   ) {}
 
   order(order: string): void {
-    this.send ??= this.workersFail ? this.startHere() : this.startWorker();
+    this.send ??= this.losses < MOST_LOSSES ? this.startWorker() : this.startHere();
     this.send(order);
   }
 
@@ -25,20 +31,43 @@ export class Trainer {
     this.send = this.hangUp = undefined;
   }
 
+  private replaceWorker(): void {
+    this.losses++;
+    this.stop();
+    this.onLost();
+  }
+
   private startWorker(): (order: string) => void {
     try {
       workerUrl ??= URL.createObjectURL(new Blob([`(${warpweftBundle})();`], { type: "text/javascript" }));
       const worker = new Worker(workerUrl);
-      worker.onmessage = ({ data }: MessageEvent<string>) => this.onReport(data);
+      let orders = 0;
+      worker.onmessage = ({ data }: MessageEvent<string | number>) => {
+        this.watchdog.hear();
+        if (data === orders) this.watchdog.rest();
+        if (typeof data === "number") return;
+        this.losses = 0;
+        this.onReport(data);
+      };
       worker.onerror = (event) => {
         event.preventDefault();
-        this.workersFail = true;
-        this.stop();
-        this.onLost();
+        // A script that ran and threw gives an ErrorEvent. One that a policy kept from loading gives a bare event.
+        if (event instanceof ErrorEvent) console.warn("Warpweft lost a worker:", event.message);
+        else this.losses = MOST_LOSSES;
+        this.replaceWorker();
       };
       worker.postMessage(this.module);
-      this.hangUp = () => worker.terminate();
-      return (order) => worker.postMessage(order);
+      this.hangUp = () => {
+        worker.onmessage = null;
+        worker.onerror = (event) => event.preventDefault();
+        worker.terminate();
+        this.watchdog.rest();
+      };
+      return (order) => {
+        orders++;
+        this.watchdog.expect();
+        worker.postMessage(order);
+      };
     } catch {
       return this.startHere();
     }

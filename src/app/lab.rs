@@ -136,7 +136,7 @@ impl Lab {
         (bench.trial, bench.training.steps) = (trial, 0);
         bench.training.start(
             scene,
-            Plan { schedule, length, fits_map: recipe.map_is_mirrored.is_some() },
+            Plan { schedule, length, fits_map: recipe.map_is_mirrored.is_some(), done: (0, 0.0) },
             false,
         );
     }

@@ -17,6 +17,8 @@ pub struct Plan {
     pub length: Length,
     /// Whether the aim is the map of the scene's exhibit, and not its target.
     pub fits_map: bool,
+    /// The steps and seconds of it that a lost trainer has done.
+    pub done: (u32, f64),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,7 +36,7 @@ pub struct Report {
     pub job: u32,
     pub rows: Vec<Vec<f32>>,
     pub steps: u32,
-    /// Since the last `Start`.
+    /// Since the plan began.
     pub seconds: f64,
     /// Through the schedule, from 0 to 1.
     pub progress: f64,

@@ -31,7 +31,7 @@ struct Run {
 
 impl Plan {
     pub fn usual(schedule: Schedule, model: &Architecture) -> Self {
-        Self { schedule, length: Length::Steps(schedule.usual_steps(model)), fits_map: false }
+        Self { schedule, length: Length::Steps(schedule.usual_steps(model)), fits_map: false, done: (0, 0.0) }
     }
 }
 
@@ -58,8 +58,8 @@ impl Runner {
                         model: scene.model,
                         plan,
                         steps,
-                        origin: steps,
-                        started: now,
+                        origin: steps - plan.done.0,
+                        started: now - plan.done.1,
                         progress: 0.0,
                     }
                 });

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Runner;
-use super::protocol::{Length, Order, Plan, Report};
+use super::protocol::{Order, Plan, Report};
 use crate::scene::Scene;
 use crate::train::{BATCH, Schedule};
 
@@ -140,11 +140,8 @@ impl Training {
         self.granted = 0;
         self.orders.clear();
         let Some(job) = &mut self.job else { return };
-        let length = match job.plan.length {
-            Length::Steps(steps) if job.asked => Length::Steps(steps - (self.steps - job.origin)),
-            length => length,
-        };
-        let plan = Plan { length, ..job.plan };
+        let done = (self.steps - job.origin, job.seconds);
+        let plan = if job.asked { Plan { done, ..job.plan } } else { job.plan };
         self.orders.push(Order::Start { job: self.latest, scene: Box::new(scene), steps: self.steps, plan });
     }
 

@@ -1,4 +1,6 @@
-use warpweft::app::Length;
+use std::cell::Cell;
+
+use warpweft::app::{Length, Order, Runner};
 use warpweft::scene::Scene;
 
 use crate::rig::{Rig, TWO_BLOBS};
@@ -28,6 +30,30 @@ fn a_drag_that_crosses_the_last_report_is_still_followed() {
     assert!(rig.app.stats().training);
     rig.settle();
     assert!(rig.app.kl().unwrap() < 0.1);
+}
+
+#[test]
+fn a_new_trainer_takes_the_last_weights_and_only_the_time_that_is_left() {
+    let mut app = Rig::new(TWO_BLOBS).app;
+    app.train(Some(Length::Seconds(10.0))).unwrap();
+    // Each trainer lives for 6 seconds, by a clock that moves whenever it is read.
+    let reports = [(); 2].map(|()| {
+        let (mut runner, now) = (Runner::default(), Cell::new(0.0));
+        for order in app.training.take_orders() {
+            assert!(!matches!(&order, Order::Start { scene, .. } if scene.weights != app.save().weights));
+            runner.obey(order, 0.0);
+        }
+        let report = runner.work(6.0, &|| now.replace(now.get() + 0.1)).unwrap();
+        app.hear(&report);
+        app.restart_trainer(0);
+        report
+    });
+    let outcome = app.training.take_outcomes()[0];
+    assert!(
+        reports[0].progress < 1.0
+            && outcome.steps == reports[1].steps
+            && (10.0..10.5).contains(&outcome.seconds)
+    );
 }
 
 #[test]
