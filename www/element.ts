@@ -1,4 +1,5 @@
 // <warp-weft>: the public contract. docs/embedding.md describes each attribute and member.
+import { checkSceneSize } from "../build/warpweft.js";
 import type { ExportOptions, Stats, TableCounts, Trained } from "./api";
 import { Autosave } from "./autosave";
 import { isOn } from "./deck";
@@ -199,6 +200,7 @@ export class WarpWeft extends HTMLElement {
   }
 
   #replace(text: string, how: Opening): void {
+    checkSceneSize(text.length);
     this.#started?.autosave.leave();
     this.#live.act((figure) => figure[how](text));
     takeTurn(this.#live);

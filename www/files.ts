@@ -1,12 +1,10 @@
 // Files that a user drops, pastes or picks. The browser decodes them; what they mean is decided in Rust.
-
-import { TableReader } from "../build/warpweft.js";
+import { checkSceneSize, TableReader } from "../build/warpweft.js";
 import type { TableCounts } from "./api";
 import type { Live } from "./live";
 import { breathe } from "./slices";
 
 const MOST_BYTES = 100e6;
-const MOST_SCENE_BYTES = 16e6;
 const MOST_PIXELS = 50e6;
 /** Ink has far fewer cells than a picture of this size has pixels. */
 const LONGER_SIDE = 512;
@@ -37,12 +35,24 @@ export function takeTurn(live: Live): () => void {
 
 /** A scene replaces everything; anything else becomes the target. */
 export async function openFile(live: Live, file: Blob): Promise<unknown> {
-  if (extension(file) !== "json" && file.type !== "application/json") return importData(live, file);
-  if (file.size > MOST_SCENE_BYTES) throw new Error("This file is larger than the limit of 16 MB for a scene.");
+  const isPage = /^html?$/.test(extension(file)) || file.type === "text/html";
+  if (!isPage && extension(file) !== "json" && file.type !== "application/json") return importData(live, file);
+  checkSceneSize(file.size);
   const text = await file.text();
   if (!text.trim()) throw new Error("This file is empty.");
-  live.act((figure) => figure.open(text));
+  live.act((figure) => figure.open(isPage ? sceneIn(text) : text));
   takeTurn(live);
+}
+
+/** A parsed document is inert: it runs no script and fetches nothing. */
+function sceneIn(page: string): string {
+  const scene = new DOMParser()
+    .parseFromString(page, "text/html")
+    .querySelector("warp-weft[scene]")
+    ?.getAttribute("scene");
+  if (!scene)
+    throw new Error("This web page holds no Warpweft scene. To use a table in it, copy its cells and paste them here.");
+  return scene;
 }
 
 export async function importData(live: Live, file: Blob): Promise<TableCounts | undefined> {
@@ -57,20 +67,26 @@ export async function importData(live: Live, file: Blob): Promise<TableCounts | 
 }
 
 async function importTable(live: Live, file: Blob, checkTurn: () => void): Promise<TableCounts> {
-  const [reader, decoder] = [new TableReader(), new TextDecoder()];
+  const [counter, reader] = [TableReader.counting(), new TableReader()];
   const progress = live.part<HTMLProgressElement>("reading");
-  try {
-    for (let start = 0; start < file.size; start += SLICE) {
-      const bytes = await file.slice(start, start + SLICE).arrayBuffer();
+  const pass = async (to: TableReader, slice: number): Promise<void> => {
+    const decoder = new TextDecoder();
+    for (let start = 0; start < file.size; start += slice) {
+      const bytes = await file.slice(start, start + slice).arrayBuffer();
       checkTurn();
-      reader.feed(decoder.decode(bytes, { stream: start + SLICE < file.size }));
-      [progress.value, progress.hidden] = [start / file.size, start === 0];
+      to.feed(decoder.decode(bytes, { stream: start + slice < file.size }));
+      [progress.value, progress.hidden] = [to === reader ? start / file.size : 0, start === 0];
     }
+  };
+  try {
+    await pass(counter, 4 * SLICE);
+    await pass(reader, SLICE);
     await breathe();
     checkTurn();
     return JSON.parse(live.act((figure) => figure.importTable(reader)));
   } finally {
     progress.hidden = true;
+    counter.free();
     reader.free();
   }
 }

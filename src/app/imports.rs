@@ -50,21 +50,22 @@ impl Original {
     }
 
     fn read(&self) -> Result<(Shape, Option<Counts>, String), Refusal> {
-        let made = match self {
+        let (made, warnings) = match self {
             Self::Picture(picture, toning) => return Ok((picture.ink(*toning, None)?, None, String::new())),
-            Self::Table(table, columns) => table.ink(*columns)?,
+            Self::Table(table, columns) => (table.ink(*columns)?, &table.warnings),
         };
         let left_out = |count: usize, first: Option<usize>, why: &str| {
             first.map_or(String::new(), |line| {
                 format!(" Skipped {} {why}, the first on line {line}.", grouped(count as u32))
             })
         };
-        let report = format!(
+        let mut report = format!(
             "Read {} rows.{}{}",
             grouped(made.rows as u32),
             left_out(made.skipped, made.first_skipped, "without a number in both columns"),
             left_out(made.outliers, made.first_outlier, "far away from all the rest"),
         );
+        warnings.iter().for_each(|warning| report.extend([" ", warning]));
         let counts = Counts { rows: made.rows, skipped: made.skipped + made.outliers, columns: made.columns };
         Ok((made.shape, Some(counts), report))
     }
@@ -83,7 +84,8 @@ impl App {
     fn import(&mut self, original: Original) -> Result<Option<Counts>, Refusal> {
         let (shape, counts, report) = original.read()?;
         self.replace_target(Mixture { shapes: vec![shape.clone()], blur: 0.0 });
-        if counts.as_ref().is_some_and(|counts| counts.skipped > 0) {
+        let has_warnings = matches!(&original, Original::Table(table, _) if !table.warnings.is_empty());
+        if has_warnings || counts.as_ref().is_some_and(|counts| counts.skipped > 0) {
             self.notify(&report);
         }
         self.history.forget_files();

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use super::json::Json;
 use super::{Refusal, Scene, VERSION, ZOOM};
 use crate::density::{BOUND, Shape};
+use crate::flow::MOST_COUPLINGS;
 
-pub const MAX_SCENE_BYTES: usize = 16_000_000;
+const MAX_SCENE_BYTES: usize = 16_000_000;
 const MAX_SHAPES: usize = 256;
 const MAX_STROKE_POINTS: usize = 20_000;
 const MAX_EXHIBIT_POINTS: usize = 1024;
@@ -16,7 +17,7 @@ const MAX_TITLE: usize = 200;
 /// The range of a blob's sd and of any blur. Without some blur, KL would be infinite.
 const SPREAD: RangeInclusive<f64> = 0.001..=8.0;
 
-pub(super) fn size(bytes: usize) -> Result<(), Refusal> {
+pub fn size(bytes: usize) -> Result<(), Refusal> {
     if bytes > MAX_SCENE_BYTES { Err("This scene is larger than the limit of 16 MB.".into()) } else { Ok(()) }
 }
 
@@ -26,6 +27,20 @@ pub(super) fn version(json: Json) -> Result<(), Refusal> {
         Some(Ok(version @ 1..)) => supported(version),
         _ => Err("A scene is a JSON object with \"version\": 1, and this has no such version.".into()),
     }
+}
+
+/// Counts the long lists before they are built, since built they take many times the room of their text.
+pub(super) fn counts(json: Json) -> Result<(), Refusal> {
+    if let Some(shapes) = json.get("target").and_then(|target| target.get("shapes")) {
+        at_most(shapes.count(), MAX_SHAPES, "shapes")?;
+        let points = shapes.each().filter_map(|shape| shape.get("points")).map(Json::count);
+        at_most(points.sum(), MAX_STROKE_POINTS, "stroke points")?;
+    }
+    let layers = |name| json.get(name).map_or(0, Json::count);
+    if layers("weights").max(layers("bypassed")) > 2 * MOST_COUPLINGS {
+        return Err(format!("This scene has weights for more than the limit of {MOST_COUPLINGS} couplings."));
+    }
+    Ok(())
 }
 
 pub(super) fn supported(version: u32) -> Result<(), Refusal> {
@@ -58,7 +73,10 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Refusal> {
     within("Each coordinate of an exhibit’s points", scene.exhibit.points.as_flattened(), -BOUND..=BOUND)?;
     if !scene.bypassed.is_empty() {
         let mut restored = scene.fresh_stack();
-        for bypass in &scene.bypassed {
+        for (place, bypass) in scene.bypassed.iter().enumerate() {
+            if scene.bypassed[..place].iter().any(|earlier| earlier.index == bypass.index) {
+                return Err("A layer is bypassed twice.".into());
+            }
             *restored.layers.get_mut(bypass.index).ok_or("A bypassed layer is not in this model.")? =
                 bypass.layer.clone();
         }

@@ -70,6 +70,16 @@ impl<'a> Json<'a> {
         serde_json::from_str(text).map(Self)
     }
 
+    /// How many items there are, if this is a list. It allocates nothing.
+    pub fn count(self) -> usize {
+        serde_json::from_str(self.0.get()).map_or(0, |items: Vec<de::IgnoredAny>| items.len())
+    }
+
+    /// The items, if this is a list.
+    pub fn each(self) -> impl Iterator<Item = Self> {
+        self.items(&"a list").map_or(Vec::new(), |items| items.all).into_iter().map(Self)
+    }
+
     /// A field's value, if this is an object that has it.
     pub fn get(self, name: &str) -> Option<Self> {
         self.fields().ok()?.last(name).map(|field| field.1)

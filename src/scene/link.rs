@@ -4,9 +4,11 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_PARSE_ZLIB_HEADER;
+use miniz_oxide::inflate::core::{DecompressorOxide, TINFL_LZ_DICT_SIZE, decompress};
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib};
 
-use super::{MAX_SCENE_BYTES, Refusal, Scene, Step, VERSION, View, check, presets, to_json};
+use super::{Refusal, Scene, Step, VERSION, View, check, presets, to_json};
 use crate::flow::WEIGHT_LIMIT;
 
 const DAMAGED: &str = "This link is damaged: part of it has been changed. Copy it again from its source.";
@@ -95,13 +97,12 @@ fn unpack(payload: &str) -> Result<Scene, Refusal> {
     // Most cuts leave a ragged end. Without it, the decompressor can tell a cut from other damage.
     let whole_groups = &payload.as_bytes()[..payload.len() / 4 * 4];
     let packed = URL_SAFE_NO_PAD.decode(payload).or_else(|_| URL_SAFE_NO_PAD.decode(whole_groups));
-    let bytes = decompress_to_vec_zlib_with_limit(&packed.map_err(|_| DAMAGED)?, MAX_SCENE_BYTES).map_err(
-        |error| match error.status {
-            TINFLStatus::HasMoreOutput => "This link unpacks to more than the limit of 16 MB.",
-            TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => CUT_OFF,
-            _ => DAMAGED,
-        },
-    )?;
+    let packed = packed.map_err(|_| DAMAGED)?;
+    check_unpacked_size(&packed)?;
+    let bytes = decompress_to_vec_zlib(&packed).map_err(|error| match error.status {
+        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => CUT_OFF,
+        _ => DAMAGED,
+    })?;
     let mut parts = bytes.splitn(2, |&byte| byte == 0);
     let mut scene = Scene::from_json(str::from_utf8(parts.next().unwrap_or_default()).map_err(|_| DAMAGED)?)?;
     if let Some(mut numbers) = parts.next() {
@@ -112,6 +113,20 @@ fn unpack(payload: &str) -> Result<Scene, Refusal> {
         check::scene(&scene)?;
     }
     Ok(scene)
+}
+
+/// Unpacks into one small window, over and over. WebAssembly never gives back memory that it has taken.
+fn check_unpacked_size(mut packed: &[u8]) -> Result<(), Refusal> {
+    let (mut state, mut window, mut size) = (DecompressorOxide::new(), vec![0; TINFL_LZ_DICT_SIZE], 0);
+    loop {
+        let (status, read, written) =
+            decompress(&mut state, packed, &mut window, 0, TINFL_FLAG_PARSE_ZLIB_HEADER);
+        (packed, size) = (&packed[read..], size + written);
+        check::size(size)?;
+        if status != TINFLStatus::HasMoreOutput {
+            return Ok(());
+        }
+    }
 }
 
 /// A row is its unit as an `f32`, then each number as an `i16` count of units, less the count before it.

@@ -14,7 +14,7 @@ mod view;
 
 use serde::{Deserialize, Serialize};
 
-pub use check::{MAX_SCENE_BYTES, check_shapes};
+pub use check::{check_shapes, size as check_size};
 pub use frame::{Frame, halo};
 pub(crate) use frame::{distance_to_segment, tidy};
 pub(crate) use json::{from_json, to_json};
@@ -125,6 +125,7 @@ impl Scene {
     fn from_json(json: &str) -> Result<Self, Refusal> {
         let json = json::Json::parse(json).map_err(|error| check::malformed(&error))?;
         check::version(json)?;
+        check::counts(json)?;
         let scene = Self::deserialize(json).map_err(|misfit| format!("This scene’s {misfit}."))?;
         check::scene(&scene)?;
         Ok(scene)

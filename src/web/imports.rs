@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use super::figure::Figure;
 use super::refusal;
-use crate::scene::{import, to_json};
+use crate::scene::{check_size, import, to_json};
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -17,9 +17,19 @@ impl TableReader {
         Self::default()
     }
 
+    pub fn counting() -> Self {
+        Self(import::TableReader::counting())
+    }
+
     pub fn feed(&mut self, text: &str) -> Result<(), JsValue> {
         self.0.feed(text).map_err(refusal)
     }
+}
+
+/// Refuses a scene by its size, before it is read or copied into wasm.
+#[wasm_bindgen(js_name = checkSceneSize)]
+pub fn check_scene_size(bytes: f64) -> Result<(), JsValue> {
+    check_size(bytes as usize).map_err(refusal)
 }
 
 #[wasm_bindgen]

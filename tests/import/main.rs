@@ -1,13 +1,24 @@
 //! Tables and pictures, as people bring them.
 
+mod doubts;
+mod limits;
+mod rounding;
+#[path = "../scenes/safety.rs"]
+mod safety;
+mod spellings;
+
 use rand::RngExt;
 use warpweft::density::{Shape, seeded};
-use warpweft::scene::import::{Imported, Picture, TableReader, Toning};
+use warpweft::scene::import::{Imported, Picture, Table, TableReader, Toning};
 
-fn read<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Result<Imported, String> {
+fn table<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Result<Table, String> {
     let mut reader = TableReader::default();
     pieces.into_iter().try_for_each(|piece| reader.feed(piece))?;
-    let table = reader.finish()?;
+    reader.finish()
+}
+
+fn read<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Result<Imported, String> {
+    let table = table(pieces)?;
     table.ink(table.usual_columns())
 }
 

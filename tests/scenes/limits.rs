@@ -1,3 +1,8 @@
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::core::CompressorOxide;
+use miniz_oxide::deflate::stream::deflate;
+use miniz_oxide::{DataFormat, MZFlush};
 use warpweft::scene::Scene;
 
 use super::{assert_refused, weighted};
@@ -34,6 +39,42 @@ fn a_scene_opens_at_each_limit_and_is_refused_just_past_it() {
         assert_eq!(Scene::open(&scene(limit)).err(), None);
         assert_refused(&scene(limit + 1), cause);
     }
+}
+
+/// The most memory that refusing this text holds at once.
+#[track_caller]
+fn bytes_to_refuse(text: &str, cause: &str) -> usize {
+    allocation_counter::measure(|| assert_refused(text, cause)).bytes_max as usize
+}
+
+#[test]
+fn a_scene_far_past_a_limit_is_refused_before_it_is_built() {
+    let cells = format!(r#"{{"columns":128,"rows":128,"levels":"{}AA=="}}"#, "////".repeat(5461));
+    let ink = format!(r#"{{"kind":"ink","centre":[0,0],"size":[1,1],"cells":{cells}}}"#);
+    let stroke = format!(r#"{{"kind":"stroke","points":[{}]}}"#, vec!["[0,1]"; 500_000].join(","));
+    let layers = vec![r#"{"kind":"swap"}"#; 100_000].join(",");
+    for (text, cause) in [
+        (with(r#""model":{"couplings":4000000000}"#), "64"),
+        (with(&format!(r#""weights":[{layers}]"#)), "64 couplings"),
+        (target(&[ink.as_str(); 300]), "256"),
+        (target(&[&stroke]), "stroke points"),
+        (with(&" ".repeat(20_000_000)), "16 MB"),
+    ] {
+        let bytes = bytes_to_refuse(&text, cause);
+        assert!(bytes < 100_000, "{bytes} bytes for “{cause}”");
+    }
+}
+
+#[test]
+fn a_link_that_unpacks_to_gigabytes_is_never_unpacked() {
+    // After a full flush a block stands alone, so it can be repeated.
+    let (mut compressor, mut block) = (CompressorOxide::default(), vec![0; 4096]);
+    compressor.set_format_and_level(DataFormat::Raw, 9);
+    let length = deflate(&mut compressor, &vec![b' '; 1_000_000], &mut block, MZFlush::Full).bytes_written;
+    let zlib = [&[0x78, 0xda][..], &block[..length].repeat(2000)].concat();
+    let link = format!("#v1.{}", URL_SAFE_NO_PAD.encode(zlib));
+    let bytes = bytes_to_refuse(&link, "16 MB");
+    assert!(bytes < 4 * link.len(), "{bytes} bytes for a link of {}", link.len());
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn small() -> Scene {
     weighted(json, f32::sin)
 }
 
-fn packed(bytes: &[u8]) -> String {
+pub fn packed(bytes: &[u8]) -> String {
     format!("#v1.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(bytes, 1)))
 }
 

@@ -1,10 +1,13 @@
 //! Scenes and links: what opens, what comes back, and how the rest is refused.
 
 mod api;
+mod extremes;
 mod forever;
 mod limits;
 mod links;
 mod pictures;
+mod properties;
+mod safety;
 
 use warpweft::scene::Scene;
 

@@ -2,10 +2,13 @@
 
 use rand::RngExt;
 
-use super::{SPAN, ranked};
+use super::{SPAN, ranked, rounding};
 use crate::density::{Cells, Dots, Shape, Source, seeded};
 
 const SIDE: usize = 96;
+const LONGEST_SIDE: usize = Cells::MOST.isqrt();
+/// The sd of a rounding error, in steps: 1/√12.
+const ROUNDING_ERROR: f64 = 0.289;
 /// A value is an outlier this many widths beyond the middle 98% of its column.
 const FENCE: f64 = 3.0;
 
@@ -44,6 +47,19 @@ impl Range {
     fn share(self, value: f64) -> f64 {
         (value - self.0[0]) / (self.0[1] - self.0[0])
     }
+
+    /// The range that the cells cover, and their number. A rounded value stands for all that round to it, so it
+    /// gets a cell one step wide. Finer cells would make spikes that the data do not have.
+    fn divided(self, points: &[[f64; 2]], axis: usize) -> (Self, usize) {
+        let by_steps = |step: f64| {
+            let ([low, high], steps) = (self.0, (1.0 / step).round());
+            let half = (high - low) / steps / 2.0;
+            let fits = steps < LONGEST_SIDE as f64 && ((high + half) - (low - half)).is_finite();
+            fits.then_some((Self([low - half, high + half]), steps as usize + 1))
+        };
+        let mut shares = points.iter().map(|point| self.share(point[axis]));
+        rounding::step(&mut shares).and_then(by_steps).unwrap_or((self, SIDE))
+    }
 }
 
 pub(super) fn binned(
@@ -51,23 +67,27 @@ pub(super) fn binned(
     ranges: [Range; 2],
     columns: [String; 2],
 ) -> Result<Shape, String> {
-    let mut counts = vec![0.0; SIDE * SIDE];
+    let [(across, width), (up, height)] = [0, 1].map(|axis| ranges[axis].divided(&points, axis));
+    let (ranges, sides) = ([across, up], [width, height]);
+    let mut counts = vec![0.0; width * height];
     for point in &mut points {
         *point = [0, 1].map(|axis| ranges[axis].share(point[axis]));
-        let [column, row] = point.map(|share| ((share * SIDE as f64) as usize).min(SIDE - 1));
-        counts[row * SIDE + column] += 1.0;
+        let [column, row] =
+            [0, 1].map(|axis| ((point[axis] * sides[axis] as f64) as usize).min(sides[axis] - 1));
+        counts[row * width + column] += 1.0;
     }
     // A partial shuffle, since evenly spaced rows could fall in step with the table's order.
     let (count, mut random) = (points.len(), seeded(0));
     (0..count.min(Dots::MOST)).for_each(|index| points.swap(index, random.random_range(index..count)));
+    let least_blur = (SPAN / SIDE as f64).max(ROUNDING_ERROR * SPAN / width.max(height) as f64);
     Ok(Shape::Ink {
         weight: 1.0,
         // Scott's rate, with a smaller constant: his suits one Gaussian and would merge clusters.
-        blur: (0.45 / libm::cbrt(count as f64).sqrt()).max(SPAN / SIDE as f64),
+        blur: (0.45 / libm::cbrt(count as f64).sqrt()).max(least_blur),
         centre: [0.0; 2],
         size: [SPAN; 2],
         angle: 0.0,
-        cells: Cells::new([SIDE; 2], &counts)?,
+        cells: Cells::new(sides, &counts)?,
         source: Some(Source::Table {
             columns,
             edges: ranges.map(|range| range.0),

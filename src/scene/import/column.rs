@@ -73,6 +73,8 @@ pub(super) struct Column {
     spellings: Vec<Spelling>,
     pub marks: Marks,
     words: usize,
+    /// It holds numbers, but there was no room for them.
+    pub is_left_out: bool,
     /// Why the column cannot be read safely.
     pub doubt: Option<String>,
 }

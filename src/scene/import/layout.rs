@@ -1,6 +1,7 @@
 //! What the first lines tell of a table: its delimiter, its header and where its data start.
 
 use super::column::{is_missing, is_number};
+use super::doubts::{is_header_of_years, one_column};
 use super::records::{Record, Splitter, comment};
 
 /// Commas come last, because they also turn up inside the numbers of the other formats.
@@ -10,6 +11,7 @@ pub(super) struct Layout {
     pub delimiter: u8,
     pub names: Vec<String>,
     pub first_line: usize,
+    pub warning: Option<String>,
 }
 
 fn numbers(record: &Record) -> usize {
@@ -63,7 +65,20 @@ impl Layout {
                 numbers(record) > 0 && !counts_columns(record) && numbers(record) + 1 >= numbers(usual);
             words.count() >= 2 && !is_flawed_row
         };
-        let header = records.iter().rfind(|record| record.line < first.line && is_header(record));
+        let mut header = records.iter().rfind(|record| record.line < first.line && is_header(record));
+        let below_header = |record: &&Record| header.is_none_or(|header| header.line < record.line);
+        let wide: Vec<&Record> = rows().filter(below_header).collect();
+        let top = wide.iter().position(|record| record.fields.len() >= usual.width()).unwrap_or(0);
+        if let [top, later @ ..] = &wide[top..]
+            && header.is_none_or(|header| header.width() != top.width())
+            && is_header_of_years(top, later)?
+        {
+            header = Some(top);
+        }
+        let first = records
+            .iter()
+            .find(|record| is_row(record) && header.is_none_or(|header| header.line < record.line))
+            .unwrap_or(first);
         let commented = || {
             let (line, text) =
                 lines.iter().rfind(|(line, text)| *line < first.line && comment(text).is_some())?;
@@ -71,6 +86,12 @@ impl Layout {
             (record.fields.len() == usual.fields.len()).then_some(record.fields)
         };
         let mut names = header.map(|header| header.fields.clone()).or_else(commented).unwrap_or_default();
+
+        let warning = if *delimiter == b',' && names.is_empty() {
+            one_column(records, lines, first.line)?
+        } else {
+            None
+        };
 
         // R leaves its column of row names out of the header.
         let has_row_names = !is_number(&first.fields[0]) || first.fields[0] == "1";
@@ -92,7 +113,7 @@ impl Layout {
         let opening = records.iter().find(|record| {
             record.line > after_header && numbers(record) > 0 && record.fields.len() >= usual.width()
         });
-        Ok(Self { delimiter: *delimiter, names, first_line: opening.unwrap_or(first).line })
+        Ok(Self { delimiter: *delimiter, names, first_line: opening.unwrap_or(first).line, warning })
     }
 }
 

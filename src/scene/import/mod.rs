@@ -2,10 +2,12 @@
 
 mod binning;
 mod column;
+mod doubts;
 mod layout;
 mod picture;
 mod reader;
 mod records;
+mod rounding;
 mod table;
 
 pub use picture::{Picture, Toning};

@@ -23,16 +23,29 @@ pub(super) fn comment(line: &str) -> Option<&str> {
     (!errors.iter().any(|error| rest.starts_with(error))).then_some(rest)
 }
 
+fn is_aside(line: &str) -> bool {
+    line.starts_with("```") || line.trim().is_empty() || comment(line).is_some()
+}
+
 impl Splitter {
     pub fn new(delimiter: u8) -> Self {
         let csv = ReaderBuilder::new().delimiter(delimiter).build();
         Self { delimiter, csv, field: Vec::new(), unfinished: None }
     }
 
+    /// Whether this line ends a record. Unless a quotation runs on, that is seen without splitting it.
+    pub fn ends_record(&mut self, line: usize, text: &str) -> bool {
+        let is_balanced =
+            || !text.contains('"') || text.bytes().filter(|&byte| byte == b'"').count() % 2 == 0;
+        if self.unfinished.is_none() && text.bytes().any(|byte| byte.is_ascii_digit()) && is_balanced() {
+            return !is_aside(text);
+        }
+        self.split(line, text).is_some()
+    }
+
     /// The record that this line ends, unless it is a comment or empty. `text` ends in a newline.
     pub fn split(&mut self, line: usize, text: &str) -> Option<Record> {
-        let is_code_fence = text.starts_with("```");
-        if self.unfinished.is_none() && (is_code_fence || text.trim().is_empty() || comment(text).is_some()) {
+        if self.unfinished.is_none() && is_aside(text) {
             return None;
         }
         let mut record = self.unfinished.take().unwrap_or(Record { line, fields: Vec::new() });

@@ -8,6 +8,8 @@ pub struct Table {
     columns: Vec<Column>,
     lines: Vec<u32>,
     usual: [usize; 2],
+    /// What the user should know of how it was read.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -25,14 +27,14 @@ pub struct Imported {
 }
 
 impl Table {
-    pub(super) fn new(mut columns: Vec<Column>, lines: Vec<u32>) -> Self {
+    pub(super) fn new(mut columns: Vec<Column>, lines: Vec<u32>, warnings: Vec<String>) -> Self {
         let indices = columns[..columns.len() - 2].iter().take_while(|column| column.is_index()).count();
         for (index, column) in columns.iter_mut().enumerate().filter(|(_, column)| column.name.is_empty()) {
             column.name = format!("column {}", index + 1);
         }
         let mut varying = (indices..columns.len()).filter(|&index| columns[index].varies());
         let usual = varying.next().zip(varying.next()).map_or([indices, indices + 1], Into::into);
-        Self { columns, lines, usual }
+        Self { columns, lines, usual, warnings }
     }
 
     /// The names of the numeric columns.
