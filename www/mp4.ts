@@ -26,6 +26,8 @@ function mend(config?: VideoDecoderConfig): void {
 
 export async function encodeMp4(frames: AsyncIterable<HTMLCanvasElement>, framerate: number): Promise<Blob> {
   if (typeof VideoEncoder === "undefined") throw new Error(UNABLE);
+  // WebKitGTK crashes the page if an encoder is its first use of media. Any question about playback comes safely first.
+  document.createElement("video").canPlayType("video/mp4");
   const target = new ArrayBufferTarget();
   let muxer: Muxer<ArrayBufferTarget> | undefined;
   let wake = (): void => {};
