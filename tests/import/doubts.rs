@@ -27,7 +27,7 @@ fn years_among_years_or_under_a_header_are_data() {
         assert_eq!(read([text]).unwrap().rows, 3, "{text}");
     }
     let with_a_gap = format!("1990,2000,2010\nNA,3,4\n{}", "1991,35,1\n1992,40,2\n".repeat(5));
-    assert_eq!(read([with_a_gap.as_str()]).unwrap().rows, 11);
+    assert_eq!(read([with_a_gap.as_str()]).unwrap().columns, ["column 1", "column 2"]);
     let doubtful = "A,2019,2020\nB,1850,1990\nC,2200,2300";
     assert!(read([doubtful]).unwrap_err().contains("Line 1 could be a header of years"));
 }
