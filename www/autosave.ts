@@ -46,7 +46,8 @@ export class Autosave {
   private readonly flush = (): void => {
     if (this.timer === undefined) return;
     this.cancel();
-    this.storage((storage) => storage.setItem(this.key, this.live.figure.autosave()));
+    const scene = this.live.figure.autosave();
+    if (scene) this.storage((storage) => storage.setItem(this.key, scene));
   };
 
   /** On leaving, the time may have moved on since the last change. */

@@ -31,6 +31,9 @@ export class WarpWeft extends HTMLElement {
   #connection?: AbortController;
   /** What `load` was last given, unless the `scene` attribute has been set since. */
   #loaded?: string;
+  /** The last `scene` attribute that was not a lesson's, once there has been one. */
+  #ownStart?: string;
+  #startsInLesson = false;
 
   constructor() {
     super();
@@ -195,6 +198,10 @@ export class WarpWeft extends HTMLElement {
       if (this.#loaded === undefined) this.#openStart("open");
       else this.#replace(this.#loaded, "open");
     });
+    this.#root.addEventListener(
+      "click",
+      ({ target }) => (target as Element).matches("[data-do=leave]") && this.#leftLesson(),
+    );
     if (this.isConnected) this.connectedCallback();
     for (const name of ["theme", "autotrain", "scene"]) this.attributeChangedCallback(name);
   }
@@ -218,6 +225,8 @@ export class WarpWeft extends HTMLElement {
       live.act((figure) => figure[how](start));
       takeTurn(live);
       this.#loaded = undefined;
+      this.#startsInLesson = live.figure.isInLesson();
+      if (!this.#startsInLesson) this.#ownStart = start;
       const kept = autosave?.begin(start);
       if (kept) live.act((figure) => figure.load(kept));
       else this.attributeChangedCallback("autoplay");
@@ -226,6 +235,16 @@ export class WarpWeft extends HTMLElement {
       live.notify(error);
     }
     live.paint();
+  }
+
+  /** Work that is done after a lesson is not kept under its name, or its link would no longer open it. */
+  #leftLesson(): void {
+    if (!this.#startsInLesson) return;
+    this.#startsInLesson = false;
+    const kept = this.#started?.autosave.begin(this.#ownStart ?? "");
+    if (kept && this.#ownStart === undefined) this.#live.act((figure) => figure.load(kept));
+    if (this.id === PAGE_ID && location.hash)
+      history.replaceState(null, "", this.#ownStart?.startsWith("#") ? this.#ownStart : "#");
   }
 
   #fail(words: string): void {

@@ -172,6 +172,7 @@ impl App {
             ("lessons", _) => self.visit(&steps()[0].name)?,
             ("lesson", _) => self.visit(value)?,
             ("page", _) => self.turn_page(number(value)? as isize)?,
+            ("step-again", _) => self.visit(&self.first_step.clone())?,
             ("leave", _) => self.go_home(),
             ("select", _) if !handles.is_empty() => {
                 self.hand.handle = cycled(self.hand.handle, number(value)?, handles.len());

@@ -101,6 +101,7 @@ impl App {
 
     pub fn pointer_down(&mut self, pointer: Pointer) {
         self.history.close();
+        self.keep_stand_in();
         let Some(touch) = self.enter(pointer) else { return };
         let from = self.camera().to_plane(pointer.at);
         self.hand.gesture = match (touch, self.hand.tool, self.under(pointer)) {

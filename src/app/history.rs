@@ -103,8 +103,12 @@ impl App {
         }
     }
 
-    /// Like [`App::load`], as an edit that can be undone.
+    /// Like [`App::load`], as an edit of the user's own scene that can be undone, or as a visit to a lesson.
     pub fn open(&mut self, scene: Scene) {
+        if !scene.lesson.is_empty() {
+            return self.visit_scene(scene);
+        }
+        self.go_home();
         self.remember();
         let history = std::mem::take(&mut self.history);
         self.load(scene);

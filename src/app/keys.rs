@@ -11,7 +11,7 @@ impl App {
         let for_shape = (self.selected().is_some() || self.hand.handle.is_some() || lets_go)
             .then(|| shape_key(key))
             .flatten();
-        let for_lesson = || if self.scene.lesson.is_empty() { None } else { lesson_key(key) };
+        let for_lesson = || if self.is_in_lesson() { lesson_key(key) } else { None };
         for_shape.or_else(for_tool).or_else(for_lesson).or_else(|| general_key(key))
     }
 }

@@ -51,6 +51,8 @@ impl Lab {
         let same_trials = self.trials.iter().map(|trial| &trial.recipe).eq(&recipes)
             && (base, rate) == (before.base, before.rate);
         if same_trials && self.brief == before {
+            // They may have been scored in haste, during a drag that has now ended.
+            self.trials.iter_mut().filter(|trial| trial.recipe.follows()).for_each(Trial::forget_scores);
             return if self.waiting && !waits {
                 self.fill_benches()
             };
@@ -101,11 +103,7 @@ impl Lab {
     }
 
     pub fn has_job(&self) -> bool {
-        self.in_use && !self.is_idle()
-    }
-
-    pub fn is_idle(&self) -> bool {
-        !self.benches.iter().any(|bench| bench.training.has_job())
+        self.in_use && self.benches.iter().any(|bench| bench.training.has_job())
     }
 
     pub fn is_running(&self) -> bool {

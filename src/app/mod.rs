@@ -54,6 +54,8 @@ pub struct App {
     lab: lab::Lab,
     /// The user's own scene, during a lesson.
     home: Option<Box<visits::Home>>,
+    /// The step that was opened, before any that it led to.
+    first_step: String,
     playback: playback::Playback,
     autoplay: Autoplay,
     pub training: training::Training,
@@ -149,9 +151,9 @@ impl App {
     }
 
     /// The scene to come back to. Half-trained weights would never be trained further, so they are left out.
-    pub fn autosave(&self) -> Scene {
-        if let Some(home) = self.home.as_ref().filter(|home| home.is_autosaved) {
-            return home.scene.clone();
+    pub fn autosave(&self) -> Option<Scene> {
+        if self.is_in_lesson() {
+            return self.home_to_autosave();
         }
         let mut scene = self.save();
         if self.stack == self.scene.fresh_stack() || self.training.own_plan().is_some() {
@@ -160,7 +162,7 @@ impl App {
         if self.autoplay == Autoplay::Playing {
             scene.view.time = None;
         }
-        scene
+        Some(scene)
     }
 
     pub fn forward(&self, points: &mut [Point]) {

@@ -10,6 +10,8 @@ use crate::scene::steps;
 
 pub(super) const DIALS: [&str; 4] = ["dial-1", "dial-2", "dial-3", "dial-4"];
 
+const FIGURES: [&str; 6] = ["figure-1", "figure-2", "figure-3", "figure-4", "figure-5", "figure-6"];
+
 /// The options of a menu, from their groups, values and labels.
 fn options(entries: &mut dyn Iterator<Item = (&str, &str, &str)>) -> String {
     let (mut markup, mut open) = (String::new(), "");
@@ -51,14 +53,17 @@ fn control((dial, command): (&&Dial, &str)) -> String {
     format!("<label class=row data-dial={}><span class=name>{label}</span>{control}</label>", dial.name)
 }
 
-fn row(Figure { label, value, reading, trial }: &Figure) -> String {
+/// Its value goes in later: a button that is made anew loses its click and its focus.
+fn row((Figure { label, trial, .. }, part): (&Figure, &str)) -> String {
     let (tag, action) = match trial {
         Some(trial) => {
             ("button", format!("data-do=adopt value={trial} title=\"Take this model to the playground\""))
         }
         None => ("div", String::new()),
     };
-    format!("<{tag} class=row {action}><span>{label}</span><data value={value}>{reading}</data></{tag}>")
+    format!(
+        "<{tag} class=row {action}><span>{label}</span><data data-part={part} data-text={part}></data></{tag}>"
+    )
 }
 
 impl App {
@@ -110,6 +115,7 @@ impl App {
                 }),
             ),
             ("in-lesson", Present(lesson.is_some())),
+            ("has-strayed", Present(self.has_strayed())),
             ("at-home", Present(lesson.is_none())),
             ("lesson", Value(self.scene.lesson.clone())),
             (
@@ -135,7 +141,15 @@ impl App {
             readout.push((command, Value(dial.map_or(String::new(), |dial| dial.position(&self.scene)))));
             readout.push((command, text(dial.map_or(String::new(), |dial| dial.reading(&self.scene)))));
         }
-        readout.push(("figures", Markup(figures.iter().map(row).collect())));
+        readout.push(("figures", Markup(figures.iter().zip(FIGURES).map(row).collect())));
+        for (place, part) in FIGURES.into_iter().enumerate() {
+            let figure = figures.get(place);
+            readout.push((
+                part,
+                Attribute("value", figure.map_or(String::new(), |figure| figure.value.to_string())),
+            ));
+            readout.push((part, text(figure.map_or("", |figure| &figure.reading))));
+        }
         readout
     }
 }

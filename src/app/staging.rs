@@ -84,15 +84,23 @@ impl App {
     pub(super) fn show(&mut self, name: &str) -> Result<(), Refusal> {
         Entry::named(name).ok_or_else(|| format!("There is no exhibit “{name}”."))?;
         // Within the lecture, an exhibit comes with its words.
-        let step = steps()
-            .iter()
-            .find(|step| !self.scene.lesson.is_empty() && Entry::of(&step.scene()).name == name);
+        let step = steps().iter().find(|step| self.is_in_lesson() && Entry::of(&step.scene()).name == name);
         if let Some(step) = step {
-            return self.visit(&step.name);
+            self.digress(step);
+            return Ok(());
         }
         self.remember();
         self.change_exhibit(name);
         Ok(())
+    }
+
+    /// Whoever draws on the playground that stands in for an exhibit stays there.
+    pub(super) fn keep_stand_in(&mut self) {
+        if self.staged.is_playground && !Entry::of(&self.scene).name.is_empty() {
+            let tool = self.hand.tool;
+            self.change_exhibit("");
+            self.hand.tool = tool;
+        }
     }
 
     fn change_exhibit(&mut self, name: &str) {

@@ -82,7 +82,8 @@ impl App {
     pub fn hear_from(&mut self, trainer: usize, report: &Report) {
         match trainer.checked_sub(1) {
             Some(bench) if self.lab.hear(bench, report, self.fit.survey.as_deref()) => {
-                self.screen.model_changed()
+                self.revision += u32::from(!self.lab.has_job());
+                self.screen.model_changed();
             }
             Some(_) => {}
             None => self.hear(report),
@@ -107,9 +108,9 @@ impl App {
         self.training.is_running() || self.lab.is_running()
     }
 
-    /// Whether no trainer has anything left to do, on the stage or off it.
+    /// Whether the trainers could go without a job in view being cut short.
     pub fn is_idle(&self) -> bool {
-        !self.training.has_job() && self.lab.is_idle()
+        !self.is_training() && !self.awaits_training()
     }
 
     /// Whether anything on the stage has training left to do.

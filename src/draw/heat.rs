@@ -34,8 +34,10 @@ impl Heat {
         let camera = &pane.camera;
         let (across, down) = (camera.width / width as f64, camera.height / height as f64);
         let mut points = vec![Point::origin(); width];
+        // A hair off centre, or a column could lie just on a strip's edge, and paint a ramp far thinner than itself.
+        let middle = 0.507;
         for row in (pixels.len() / width..height).take(cells.div_ceil(width).max(1)) {
-            let first = camera.to_plane(Pixel { x: 0.5 * across, y: (row as f64 + 0.5) * down });
+            let first = camera.to_plane(Pixel { x: middle * across, y: (row as f64 + 0.5) * down });
             for (column, point) in points.iter_mut().enumerate() {
                 *point = Point::new(first.x + column as f64 * (across / camera.scale), first.y);
             }

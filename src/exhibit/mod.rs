@@ -25,7 +25,7 @@ pub use trial::{Recipe, Trial};
 use crate::draw::{Tableau, Tile, Timeline};
 use crate::flow::{Method, Point, Stack};
 use crate::measure::Survey;
-use crate::scene::{Refusal, Scene};
+use crate::scene::{Refusal, Scene, Step};
 
 pub const CATALOGUE: &[&Entry] = &[
     &playground::ENTRY,
@@ -67,7 +67,7 @@ pub trait Exhibit {
     /// costly belongs in an overlay, or in a cell that is filled once.
     fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>>;
 
-    /// What it measures.
+    /// What it measures: six figures at most.
     fn figures(&self, _stage: &Stage) -> Vec<Figure> {
         Vec::new()
     }
@@ -133,6 +133,8 @@ impl Entry {
 /// [`Scene::open`], which also refuses an exhibit that does not exist and a dial beyond its range.
 pub fn open(text: &str) -> Result<Scene, Refusal> {
     let mut scene = Scene::open(text)?;
+    // A step that this copy does not have leaves its scene without words.
+    scene.lesson = Step::named(&scene.lesson).map_or(String::new(), |step| step.name.clone());
     let name = scene.exhibit.name.as_str();
     if Entry::named(name).is_none() {
         let names: Vec<&str> = CATALOGUE[1..].iter().map(|entry| entry.name).collect();

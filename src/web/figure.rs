@@ -63,8 +63,13 @@ impl Figure {
         self.app.save().to_json()
     }
 
-    pub fn autosave(&self) -> String {
-        self.app.autosave().to_json()
+    pub fn autosave(&self) -> Option<String> {
+        self.app.autosave().as_ref().map(Scene::to_json)
+    }
+
+    #[wasm_bindgen(js_name = isInLesson)]
+    pub fn is_in_lesson(&self) -> bool {
+        self.app.is_in_lesson()
     }
 
     pub fn revision(&self) -> u32 {

@@ -107,3 +107,21 @@ fn the_playgrounds_model_waits_off_the_stage_and_trains_on_its_return() {
     rig.settle();
     assert!(rig.app.kl().unwrap() < 0.1);
 }
+
+#[test]
+fn a_finished_experiment_tells_its_host_and_needs_no_trainer() {
+    let mut rig = showing("side-by-side");
+    let revision = rig.app.revision;
+    assert!(!rig.app.is_idle());
+    rig.settle();
+    assert!(rig.app.is_idle() && rig.app.revision > revision);
+}
+
+#[test]
+fn a_stroke_on_an_emptied_target_is_drawn_where_the_hand_goes() {
+    let mut rig = showing("depth");
+    rig.press("preset", "empty");
+    rig.drag(&[[-2.0, 0.0], [0.0, 1.0], [2.0, 0.0]]);
+    let centre = warpweft::scene::Frame::of(&rig.shapes()[0]).centre;
+    assert!(centre.x.abs() < 0.1 && rig.app.save().exhibit.is_playground());
+}

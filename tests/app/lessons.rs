@@ -36,13 +36,30 @@ fn the_users_scene_and_its_history_outlast_a_lesson_and_stay_the_autosave() {
     rig.press("lessons", "");
     rig.press("page", "1");
     rig.press("preset", "rings");
-    assert_eq!((rig.app.save().lesson, rig.app.autosave()), (steps()[1].name.clone(), own.clone()));
+    assert_eq!((rig.app.save().lesson, rig.app.autosave()), (steps()[1].name.clone(), Some(own.clone())));
     rig.press("leave", "");
     assert_eq!(rig.app.save(), own);
 
     rig.app.load(open("the-swap").unwrap());
-    rig.press("leave", "");
-    assert_eq!(rig.app.save(), own);
+    assert_eq!(rig.app.autosave(), None);
+    rig.app.open(open("rings").unwrap());
+    rig.press("undo", "");
+    assert_eq!(rig.app.save(), own, "a file opened during a lesson replaces the user's scene, as an edit");
     rig.press("undo", "");
     assert_eq!(rig.shapes(), untouched);
+}
+
+#[test]
+fn a_step_can_be_begun_again_and_leaves_no_slow_motion_behind() {
+    let mut rig = Rig::new("the-argument");
+    rig.press("slow", "");
+    rig.press("exhibit", "construct");
+    assert_eq!((rig.app.save().lesson.as_str(), rig.app.training.slow), ("no-training", false));
+    rig.press("step-again", "");
+    assert_eq!(rig.app.save().lesson, "the-argument");
+}
+
+#[test]
+fn a_scene_of_an_unknown_step_is_the_users_own() {
+    assert!(Rig::new(r#"{"version": 1, "lesson": "a-later-step"}"#).app.autosave().is_some());
 }

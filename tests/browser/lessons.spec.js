@@ -153,3 +153,18 @@ test("a step opens from its link, keeps its words on a slide, and a reload durin
   await adopt(page);
   expect(await saved(page)).toMatchObject({ target });
 });
+
+test("work done after leaving a step's link is the user's own, and the link still opens the step", async ({ page }) => {
+  await open(page, "#the-swap");
+  await page.getByRole("button", { name: "Leave" }).click();
+  await page.getByRole("button", { name: "rings" }).click();
+  const { target } = await saved(page);
+  await page.reload();
+  await adopt(page);
+  expect(await saved(page)).toMatchObject({ target });
+
+  await page.goto("about:blank");
+  await open(page, "#the-swap");
+  await page.getByRole("button", { name: "Leave" }).click();
+  expect(await saved(page)).toMatchObject({ target });
+});

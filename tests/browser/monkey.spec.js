@@ -132,7 +132,7 @@ function monkey(page, { next, pick }) {
 async function inspect(page) {
   const { json, words, density, time, failed } = await page.evaluate(() => ({
     json: JSON.stringify(figure.save()),
-    words: figure.shadowRoot.querySelector(".app").innerText,
+    words: figure.shadowRoot.querySelector(".app").textContent,
     density: figure.logDensity([0.1, 0.2])[0],
     time: figure.time,
     failed: !figure.shadowRoot.querySelector(".failure").hidden,

@@ -169,7 +169,7 @@ impl Exhibit for MapFit {
             if pane.detail != Detail::Thumbnail {
                 let wanted = Formula(|start, _| self.wanted.apply(start));
                 let pose = Pose::of(&wanted, pane.pose.base, 0.0, 0.0);
-                Pane { pose, ..*pane }.draw_grid(picture, [theme.target.mix(theme.paper, 0.5); 2], 4.2);
+                Pane { pose, ..*pane }.draw_grid(picture, [theme.target.mix(theme.paper, 0.4); 2], 4.2);
             }
             pane.draw_grid(picture, [theme.warp, theme.weft], 1.0);
         });
@@ -177,27 +177,31 @@ impl Exhibit for MapFit {
         let (mut pane, trial) =
             (stage.map_pane(heat, stage.pose(UNMOVED, 0.0), MAP_REACH, 2.1), &stage.trials[0]);
         pane.view.grid = false;
-        pane.camera = heat.camera().framing(Point::origin(), 2.1);
-        let misses =
-            stage.titled_pane("Error at each point of the square", heat, pane).with(move |picture, pane| {
-                let share = |error: f64| (error / ERRORS[0]).ln() / (ERRORS[1] / ERRORS[0]).ln();
-                let shade =
-                    |share: f64| Colour::along(&[theme.paper, theme.model, theme.weft, theme.target], share);
-                let shades: Vec<Colour> =
-                    self.errors(trial)[3..].iter().map(|&error| shade(share(error))).collect();
-                pane.shade(picture, MAP_REACH, &shades);
-                for (row, error) in [1.0, 0.1, 0.01].into_iter().enumerate() {
-                    let at = Point::new(MAP_REACH + 0.35, 1.0 - row as f64);
-                    pane.dots(picture, &[at], shade(share(error)), 0.5 * pane.em / pane.camera.pen());
-                    pane.label(
-                        picture,
-                        &error.to_string(),
-                        Point::new(at.x + 0.2, at.y),
-                        Align::Start,
-                        theme.ink,
-                    );
-                }
-            });
+        // With room for the key at its right.
+        let key = (4.0 * pane.em / heat.width).min(0.5);
+        let reach =
+            2.1 * (heat.height / (heat.width * (1.0 - key))).max(1.0) * (heat.width / heat.height).min(1.0);
+        pane.camera = heat.camera().framing(Point::new(2.1 * key / (1.0 - key), 0.0), reach);
+        let misses = stage.titled_pane("Error at each point", heat, pane).with(move |picture, pane| {
+            let share = |error: f64| (error / ERRORS[0]).ln() / (ERRORS[1] / ERRORS[0]).ln();
+            let shade =
+                |share: f64| Colour::along(&[theme.paper, theme.model, theme.weft, theme.target], share);
+            let shades: Vec<Colour> =
+                self.errors(trial)[3..].iter().map(|&error| shade(share(error))).collect();
+            pane.shade(picture, MAP_REACH, &shades);
+            for (row, error) in [1.0, 0.1, 0.01].into_iter().enumerate() {
+                let em = pane.em / pane.camera.scale;
+                let at = Point::new(MAP_REACH + 0.9 * em, 1.6 * em * (1.0 - row as f64));
+                pane.dots(picture, &[at], shade(share(error)), 0.5 * pane.em / pane.camera.pen());
+                pane.label(
+                    picture,
+                    &error.to_string(),
+                    Point::new(at.x + 0.5 * em, at.y),
+                    Align::Start,
+                    theme.ink,
+                );
+            }
+        });
         vec![both, misses, Tile::of_chart(chart, self.chart(stage))]
     }
 
