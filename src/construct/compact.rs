@@ -16,8 +16,16 @@ pub struct CompactSupport {
 impl CompactSupport {
     /// F, which is not one-to-one on the whole plane.
     pub fn exact(p: Point) -> Point {
-        let (sin, cos) = p.y.sin_cos();
-        Self::affine(Point::new(p.x.exp() * cos - 1.0, p.x.exp() * sin), 1.0)
+        Self::affine(Self::slid(p, 1.0), 1.0)
+    }
+
+    /// z ↦ (eᵗᶻ − 1)/t, which slides from the identity at t = 0 to W⁻¹∘F at t = 1.
+    pub fn slid(p: Point, t: f64) -> Point {
+        if t < 1e-9 {
+            return p;
+        }
+        let ((sin, cos), size) = ((t * p.y).sin_cos(), (t * p.x).exp());
+        Point::new(size * cos - 1.0, size * sin) / t
     }
 
     /// W, the tangent of F at the origin, or a fraction of the straight way to it from the identity.
@@ -25,7 +33,7 @@ impl CompactSupport {
         p + (Jacobian::new(0.8, 0.3, -0.2, 1.1) * p + Vector::new(0.5, -0.25) - p) * fraction
     }
 
-    /// The velocity of z ↦ (eᵗᶻ − 1)/t where it has reached `w`, faded out as |z| goes from 1 to 2.
+    /// The velocity of [`Self::slid`] where it has reached `w`, faded out as |z| goes from 1 to 2.
     pub fn velocity(w: Point, t: f64) -> Vector {
         let times = |a: Vector, b: Vector| Vector::new(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
         // The limit at t = 0. Any earlier than this, the general formula is mostly rounding.

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::{Sculpture, Triangular, twist};
+use super::{Triangular, twist};
 use crate::flow::{Point, Vector};
 
 /// Maps are fitted and measured on the square [−MAP_REACH, MAP_REACH]².
@@ -18,10 +18,6 @@ pub enum Map {
     /// Negates x.
     Reflection,
     Triangular(Triangular),
-    /// The twist and then the triangular map. The twist leaves a standard Gaussian as it is, so this is
-    /// quite another map with the very same density.
-    TwistedTriangular(Triangular),
-    Sculpted(Sculpture),
 }
 
 impl Map {
@@ -33,8 +29,6 @@ impl Map {
             Self::Fisheye => p * (1.0 + (-p.coords.norm_squared() / 2.0).exp()),
             Self::Reflection => Point::new(-p.x, p.y),
             Self::Triangular(map) => map.apply(p),
-            Self::TwistedTriangular(map) => map.apply(twist(p, FRAC_PI_2)),
-            Self::Sculpted(sculpture) => sculpture.apply(p),
         }
     }
 

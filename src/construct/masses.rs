@@ -88,18 +88,18 @@ impl MassTable {
         self.columns().map(|column| column.iter().sum()).collect()
     }
 
-    /// For each of `count` equal strips, its mass at each height. A column on an edge is shared.
+    /// For each of `count` equal strips, its mass at each height.
     pub(super) fn strips(&self, count: usize) -> Vec<f64> {
-        let mut rows = vec![0.0; count * self.cells];
-        let width = self.cells as f64 / count as f64;
-        for (strip, row) in rows.chunks_mut(self.cells).enumerate() {
-            let (left, right) = (strip as f64 * width, (strip + 1) as f64 * width);
-            for (i, column) in self.columns().enumerate().take(right.ceil() as usize).skip(left as usize) {
-                let share = right.min((i + 1) as f64) - left.max(i as f64);
-                row.iter_mut().zip(column).for_each(|(sum, mass)| *sum += share * mass);
-            }
+        merged(&self.masses, self.cells, count)
+    }
+
+    /// The same masses in fewer cells a side.
+    pub(super) fn coarsened(&self, cells: usize) -> Self {
+        let columns = self.strips(cells);
+        Self {
+            cells,
+            masses: columns.chunks(self.cells).flat_map(|column| merged(column, 1, cells)).collect(),
         }
-        rows
     }
 
     /// The quantiles of either coordinate of a base, with the same cells and floor as a target has.
@@ -109,6 +109,20 @@ impl MassTable {
         normalise(&mut row, FLOOR);
         Arc::new(TableCurve::new(&row, self.cells))
     }
+}
+
+/// Adds up neighbouring lines of `length` masses until `count` are left. A line on an edge is shared.
+fn merged(masses: &[f64], length: usize, count: usize) -> Vec<f64> {
+    let mut rows = vec![0.0; count * length];
+    let width = (masses.len() / length) as f64 / count as f64;
+    for (strip, row) in rows.chunks_mut(length).enumerate() {
+        let (left, right) = (strip as f64 * width, (strip + 1) as f64 * width);
+        for (i, line) in masses.chunks(length).enumerate().take(right.ceil() as usize).skip(left as usize) {
+            let share = right.min((i + 1) as f64) - left.max(i as f64);
+            row.iter_mut().zip(line).for_each(|(sum, mass)| *sum += share * mass);
+        }
+    }
+    rows
 }
 
 fn centre(cell: usize, cells: usize) -> f64 {

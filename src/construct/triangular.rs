@@ -31,6 +31,11 @@ impl Triangular {
         }
     }
 
+    /// From the table with only this many cells a side, two or more. The base keeps the finer ones.
+    pub fn coarse(table: &MassTable, base: Base, cells: usize) -> Self {
+        Self { base_quantiles: table.quantiles_of(base), ..Self::new(&table.coarsened(cells), base) }
+    }
+
     pub fn base(&self) -> Base {
         self.base
     }

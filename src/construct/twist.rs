@@ -124,7 +124,15 @@ impl CutTwist {
         errors(stack, &probes(), &|p| twist(p, self.angle))
     }
 
-    fn share(self) -> f64 {
+    /// The sup error on the ramps of the first staircase, which the points of [`Self::errors`] all but miss.
+    pub fn error_on_ramps(self, stack: &Stack, strips: Strips) -> f64 {
+        let starts: Vec<Point> =
+            strips.on_ramps().into_iter().step_by(strips.count.div_ceil(12)).map(from_unit).collect();
+        errors(stack, &starts, &|p| twist(p, self.angle)).sup
+    }
+
+    /// The angle of one piece.
+    pub fn share(self) -> f64 {
         self.angle / self.pieces as f64
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Align, Colour, Detail, Mark, Pane, Picture, Pixel, Raster};
+use super::{Align, Colour, Detail, Formula, Mark, Pane, Picture, Pixel, Pose, Raster};
 use crate::flow::Point;
 
 /// About how wide a text is, in ems. Nothing here can measure one.
@@ -38,6 +38,25 @@ impl Pane<'_> {
     /// `radius` is in pens. A particle's is 2.
     pub fn dots(&self, picture: &mut Picture, points: &[Point], colour: Colour, radius: f64) {
         picture.dots(self.camera.path(points), colour, radius * self.camera.pen());
+    }
+
+    /// The sheet's grid as another map than the pane's own carries it.
+    pub fn grid_of(
+        &self,
+        picture: &mut Picture,
+        map: &dyn Fn(Point) -> Point,
+        colours: [Colour; 2],
+        weight: f64,
+    ) {
+        let map = Formula(|start, _| map(start));
+        Pane { pose: Pose::of(&map, self.pose.base, 0.0, 0.0), ..*self }.draw_grid(picture, colours, weight);
+    }
+
+    /// The same, broad and pale, as the map that another grid should come to lie on.
+    pub fn wanted_grid(&self, picture: &mut Picture, map: &dyn Fn(Point) -> Point) {
+        if self.detail != Detail::Thumbnail {
+            self.grid_of(picture, map, [self.theme.target.mix(self.theme.paper, 0.35); 2], 3.2);
+        }
     }
 
     /// Words on a patch of paper, kept within the picture. Thumbnails go without.

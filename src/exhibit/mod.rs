@@ -32,8 +32,14 @@ pub const CATALOGUE: &[&Entry] = &[
     &experiments::depth::ENTRY,
     &experiments::rivals::ENTRY,
     &experiments::map_fit::ENTRY,
+    &experiments::same_density::ENTRY,
     &proof::untrained::ENTRY,
     &proof::argument::ENTRY,
+    &proof::blur::ENTRY,
+    &proof::triangular::ENTRY,
+    &proof::compact::ENTRY,
+    &proof::pieces::ENTRY,
+    &proof::twist::ENTRY,
 ];
 
 /// The name of the exhibit that a scene with `"method": "construct"` shows.

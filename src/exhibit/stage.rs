@@ -40,7 +40,7 @@ impl<'a> Stage<'a> {
     /// The stage between its caption and its hint, for exhibits of several tiles.
     pub fn area(&self) -> Area {
         let area = self.whole().lowered(HEADROOM * self.em());
- area.above((1.0 - FOOTROOM * self.em() / area.height).max(0.5))[0]
+        area.above((1.0 - FOOTROOM * self.em() / area.height).max(0.5))[0]
     }
 
     /// The same, with room for the drawing tools, which stand at the left unless the stage is upright.

@@ -11,5 +11,5 @@ pub use bracket::Bracket;
 pub use floors::Floors;
 pub use grid::MassGrid;
 pub use kl::{Estimate, Yardstick};
-pub use maps::{MapErrors, lattice, pushed_masses};
+pub use maps::{MapErrors, lattice};
 pub use survey::{Distances, Survey, stretch};

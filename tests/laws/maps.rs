@@ -1,7 +1,7 @@
-use warpweft::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular};
+use warpweft::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular, twist};
 use warpweft::density::{BOUND, Base};
-use warpweft::flow::{Point, Stack, Vector};
-use warpweft::measure::{MapErrors, lattice, pushed_masses};
+use warpweft::flow::{Point, Quad, Stack, Vector};
+use warpweft::measure::{MapErrors, lattice};
 use warpweft::train::{Objective, Schedule, Trainer, USUAL_RATE};
 
 use crate::support::preset;
@@ -14,36 +14,59 @@ fn no_map_folds_and_only_the_reflection_turns_the_plane_over() {
     assert!(sculpture.drag(Point::new(0.0, 1.0), Point::new(0.0, -0.5), 0.6));
     assert!(!sculpture.drag(Point::origin(), Point::new(1e9, 0.0), 0.6));
     let triangular = Map::Triangular(Triangular::new(&MassTable::new(&preset("moons")), Base::Gaussian));
-    for map in [Map::Twist, Map::Bend, Map::Fisheye, Map::Reflection, triangular, Map::Sculpted(sculpture)] {
+    let check = |map: &dyn Fn(Point) -> Point, is_mirrored: bool| {
         for p in lattice(MAP_REACH, 40) {
-            let [across, up] =
-                [Vector::x(), Vector::y()].map(|axis| map.apply(p + axis * 1e-7) - map.apply(p));
-            assert_eq!(across.perp(&up) < 0.0, map.is_mirrored(), "at {p}");
+            let [across, up] = [Vector::x(), Vector::y()].map(|axis| map(p + axis * 1e-7) - map(p));
+            assert_eq!(across.perp(&up) < 0.0, is_mirrored, "at {p}");
+        }
+    };
+    for map in [Map::Twist, Map::Bend, Map::Fisheye, Map::Reflection, triangular] {
+        check(&|p| map.apply(p), map.is_mirrored());
+    }
+    check(&|p| sculpture.apply(p), false);
+}
+
+/// The mass that `map` carries from the base to each of `side`² cells of the working square, ordered as
+/// the [`lattice`] is. It takes 64 evaluations a cell, and needs no inverse.
+fn pushed_masses(base: Base, map: &dyn Fn(Point) -> Point, side: usize) -> Vec<f64> {
+    let starts = lattice(BOUND, 8 * side);
+    let area = (2.0 * BOUND).powi(2) / starts.len() as f64;
+    let cell = |at: f64| {
+        (at.abs() < BOUND).then(|| (((at / BOUND + 1.0) / 2.0 * side as f64) as usize).min(side - 1))
+    };
+    let mut masses = vec![0.0; side * side];
+    for start in starts {
+        let end = map(start);
+        if let (Some(column), Some(row)) = (cell(end.x), cell(end.y)) {
+            masses[row * side + column] += base.log_density(start.x, start.y).exp() * area;
         }
     }
+    masses
 }
 
 #[test]
 fn two_quite_different_maps_give_the_target_density() {
     let (moons, side) = (preset("moons"), 64);
-    let maps = [Map::Triangular, Map::TwistedTriangular]
-        .map(|kind| kind(Triangular::new(&MassTable::new(&moons), Base::Gaussian)));
+    let triangular = &Triangular::new(&MassTable::new(&moons), Base::Gaussian);
+    let maps = [0.0, 1.5].map(|angle| move |p| triangular.apply(twist(p, angle)));
     let area = (2.0 * BOUND / side as f64).powi(2);
     for map in &maps {
-        let masses = pushed_masses(Base::Gaussian, &|p| map.apply(p), side);
+        let masses = pushed_masses(Base::Gaussian, map, side);
         let gap = |(cell, mass): (Point, f64)| (moons.log_density(cell).exp() * area - mass).abs();
         let total_variation = lattice(BOUND, side).into_iter().zip(masses).map(gap).sum::<f64>() / 2.0;
         assert!(total_variation < 0.05, "{total_variation}");
     }
-    let [plain, twisted] =
-        maps.map(|map| lattice(MAP_REACH, 50).iter().map(|&p| map.apply(p)).collect::<Vec<_>>());
+    let [plain, twisted] = maps.map(|map| lattice(MAP_REACH, 50).iter().map(|&p| map(p)).collect::<Vec<_>>());
     assert!(MapErrors::between(&plain, &twisted).l1 > 0.5);
 }
 
 fn fit(map: &Map, stack: Stack, steps: u32) -> MapErrors {
     let mut trainer = Trainer::towards(stack, Objective::map(&|p| map.apply(p), MAP_REACH, 1), 1, USUAL_RATE);
     trainer.run(Schedule::Fit, steps);
-    MapErrors::of(trainer.stack(), &|p| map.apply(p), MAP_REACH, 64)
+    let mut images = lattice(MAP_REACH, 64);
+    let wanted: Vec<Point> = images.iter().map(|&p| map.apply(p)).collect();
+    trainer.stack().forward::<Quad>(&mut images, trainer.stack().duration());
+    MapErrors::between(&images, &wanted)
 }
 
 #[test]

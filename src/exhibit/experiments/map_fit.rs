@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{DEPTHS, GROUP, couplings, depth_axis};
 use crate::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Align, Colour, Detail, Folding, Formula, Pane, Pose, Tile, Timeline, Touch, UNMOVED};
+use crate::draw::{Align, Colour, Folding, Pose, Tile, Timeline, Touch, UNMOVED};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Recipe, Scale, Stage, Trial};
 use crate::flow::{Architecture, Point, Quad, Stack};
 use crate::measure::{MapErrors, lattice};
@@ -163,11 +163,7 @@ impl Exhibit for MapFit {
         );
         pane.view.grid = false;
         let both = Tile::of_pane(grids, pane).touched(Touch::Points).with(move |picture, pane| {
-            if pane.detail != Detail::Thumbnail {
-                let wanted = Formula(|start, _| self.wanted.apply(start));
-                let pose = Pose::of(&wanted, pane.pose.base, 0.0, 0.0);
-                Pane { pose, ..*pane }.draw_grid(picture, [theme.target.mix(theme.paper, 0.35); 2], 3.2);
-            }
+            pane.wanted_grid(picture, &|start| self.wanted.apply(start));
             pane.draw_grid(picture, [theme.warp, theme.weft], 1.0);
         });
 

@@ -1,8 +1,9 @@
-//! Exhibits that train models of their own, on the user's target, to show what universality needs.
+//! Exhibits that show what universality needs. Most train models of their own, on the user's target.
 
 pub mod depth;
 pub mod map_fit;
 pub mod rivals;
+pub mod same_density;
 
 pub use map_fit::wanted_map;
 

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::GROUP;
 use super::following::Following;
-use crate::construct::{Axis, FlowErrors, MassTable, Phase, Strips, Triangular, untrained};
+use super::triangular::table_of;
+use crate::construct::{Axis, FlowErrors, Phase, Strips, Triangular, untrained};
 use crate::draw::{Beat, Pane, Tile, Timeline, Touch};
 use crate::exhibit::{CONSTRUCTED, Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
 use crate::flow::Stack;
@@ -40,8 +41,7 @@ struct Untrained {
 
 impl Untrained {
     fn of(scene: &Scene, survey: &Rc<Survey>) -> Self {
-        let table =
-            if survey.hasty { MassTable::hasty(&survey.target) } else { MassTable::new(&survey.target) };
+        let table = table_of(survey);
         let built = untrained(&table, scene.base, Strips::new(STRIPS.count(scene)));
         Self {
             shown: Following::new(Folded::new(built), STRIPS.count(scene)),

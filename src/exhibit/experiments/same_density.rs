@@ -1,0 +1,127 @@
+//! A density does not fix its map: the triangular map, with and without a twist before it.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::GROUP;
+use crate::construct::{Triangular, twist};
+use crate::density::{Base, seeded};
+use crate::draw::{Pose, Tile, TimedMap, Timeline, Touch};
+use crate::exhibit::proof::triangular::table_of;
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::flow::{Mapped, Point};
+use crate::measure::{MapErrors, MassGrid};
+
+/// Whatever the scene's is: the twist would not leave a square alone.
+const BASE: Base = Base::Gaussian;
+const DURATION: f64 = 1.0 + Triangular::DURATION;
+
+const ANGLE: Dial =
+    Dial { name: "angle", label: "Twist, degrees", scale: Scale::Even([0.0, 120.0, 360.0], 5.0) };
+
+pub const ENTRY: Entry = Entry {
+    name: "same-density",
+    group: GROUP,
+    title: "Two maps, one density",
+    about: "A twist turns each circle about the centre, so it leaves a Gaussian as it was. Twist first, and the \
+            points end somewhere else, yet the density is the same. To match a map is to do more than match \
+            its density.",
+    presets: true,
+    dials: &[&ANGLE],
+    build: |scene, survey| {
+        let triangular = Rc::new(Triangular::new(&table_of(survey?), BASE));
+        let twisted = |angle| Twisted { angle, triangular: triangular.clone() };
+        let maps = [twisted(ANGLE.number(scene).to_radians()), twisted(0.0)];
+        Some(Rc::new(SameDensity { maps, gaps: OnceCell::new() }))
+    },
+};
+
+/// One unit of time for the twist, and then the triangular map's two.
+struct Twisted {
+    angle: f64,
+    triangular: Rc<Triangular>,
+}
+
+impl TimedMap for Twisted {
+    fn carry(&self, points: &mut [Point], time: f64) {
+        points.iter_mut().for_each(|point| *point = twist(*point, self.angle * time.min(1.0)));
+        self.triangular.carry(points, time - 1.0);
+    }
+
+    /// Turning circles keeps area, so the twist adds nothing to the determinant.
+    fn origins(&self, points: &[Point], time: f64) -> Vec<Mapped<f64>> {
+        let mut origins = self.triangular.origins(points, time - 1.0);
+        for origin in &mut origins {
+            let start = twist(Point::new(origin.x, origin.y), -self.angle * time.min(1.0));
+            (origin.x, origin.y) = (start.x, start.y);
+        }
+        origins
+    }
+
+    fn cost(&self, time: f64) -> f64 {
+        4.0 + self.triangular.cost(time - 1.0)
+    }
+}
+
+struct SameDensity {
+    /// With the twist, and without.
+    maps: [Twisted; 2],
+    /// Between the maps, over samples of the base, and between their densities.
+    gaps: OnceCell<[f64; 2]>,
+}
+
+impl SameDensity {
+    fn measure(&self) -> [f64; 2] {
+        let [(images, masses), (other_images, other_masses)] = self.maps.each_ref().map(|map| {
+            let mut random = seeded(0);
+            let mut images: Vec<Point> = (0..2048).map(|_| BASE.sample(&mut random)).collect();
+            map.carry(&mut images, DURATION);
+            (images, MassGrid::new(&map.log_density(BASE, &MassGrid::centres(64), DURATION)))
+        });
+        [MapErrors::between(&images, &other_images).l1, masses.total_variation(&other_masses)]
+    }
+}
+
+impl Exhibit for SameDensity {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        let mut timeline = Timeline::labelled(&["base", "twist", "move x", "move y"]);
+        timeline.beats[0].seconds = 4.0;
+        timeline
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        match stage.time {
+            0.0 => "The same Gaussian, twice",
+            _ if self.maps[0].angle == 0.0 => "With no twist, the maps are the same",
+            ..=1.0 => "The grid swirls, and the density stays still",
+            DURATION => "Different maps, the same density",
+            _ => "The same triangular map carries both",
+        }
+        .into()
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let [first, second] = stage.area_beside_tools().split(0.5);
+        let tile = |title: &str, area, map: &'a Twisted| {
+            let mut pane = stage.flow_pane(area, Pose::of(map, BASE, stage.time, DURATION));
+            pane.view.outlines &= stage.time > 1.0;
+            stage.titled_pane(title, area, pane).touched(Touch::Target)
+        };
+        vec![
+            tile("A twist, then the same map", second, &self.maps[0]),
+            tile("The triangular map", first, &self.maps[1]),
+        ]
+    }
+
+    fn figures(&self, _: &Stage) -> Vec<Figure> {
+        let [maps, densities] = *self.gaps.get_or_init(|| self.measure());
+        vec![
+            Figure::new("Mean distance of maps", maps),
+            Figure::new("Total variation of densities", densities),
+        ]
+    }
+
+    fn hint(&self) -> &'static str {
+        "A dot has the same colour in both pictures."
+    }
+}

@@ -1,0 +1,180 @@
+//! Lemma 5: noise gives a few points a density, and moves them by no more than its mean length.
+
+use std::cell::OnceCell;
+use std::f64::consts::{FRAC_PI_2, TAU};
+use std::rc::Rc;
+
+use super::GROUP;
+use crate::density::{BOUND, Base, seeded};
+use crate::draw::charts::{Axis, Chart, Style};
+use crate::draw::{Align, Detail, Tile, TimedMap, Timeline, circle};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::flow::{Point, Vector};
+use crate::measure::{Bracket, MassGrid};
+
+/// β is measured on a grid of this many cells a side.
+const SIDE: usize = 64;
+const CELL: f64 = 2.0 * BOUND / SIDE as f64;
+const MOST_NOISE: f64 = 0.6;
+const CHARTED: [f64; 4] = [0.1, 0.2, 0.4, MOST_NOISE];
+
+const NOISE: Dial =
+    Dial { name: "noise", label: "Noise t", scale: Scale::Even([0.04, 0.2, MOST_NOISE], 0.02) };
+const POINTS: Dial = Dial { name: "points", label: "Points", scale: Scale::Count([4.0, 32.0, 128.0]) };
+
+pub const ENTRY: Entry = Entry {
+    name: "blur",
+    group: GROUP,
+    title: "Blur points into a density",
+    about: "A few points have no density. Add Gaussian noise of standard deviation t, and they have a smooth one, \
+            positive everywhere. The less noise, the smaller the distance β from the points (Lemma 5), so it \
+            is enough to reach smooth densities.",
+    presets: true,
+    dials: &[&NOISE, &POINTS],
+    build: |scene, survey| {
+        let (target, mut random) = (&survey?.target, seeded(0));
+        // At the centres of cells, the grid holds the points exactly.
+        let snapped = |at: f64| centre((((at + BOUND) / CELL) as usize).min(SIDE - 1));
+        let points = (0..POINTS.count(scene)).map(|_| target.sample(&mut random, 0.0).map(snapped)).collect();
+        Some(Rc::new(Blur { points, noise: NOISE.number(scene), brackets: OnceCell::new() }))
+    },
+};
+
+fn centre(cell: usize) -> f64 {
+    (cell as f64 + 0.5) * CELL - BOUND
+}
+
+/// The mean length of the noise.
+fn bound(noise: f64) -> f64 {
+    noise * FRAC_PI_2.sqrt()
+}
+
+/// The density of one coordinate of the noise, averaged over a cell whose centre is at `offset`.
+fn mean_over_cell(offset: f64, noise: f64) -> f64 {
+    if noise == 0.0 {
+        return if offset == 0.0 { 1.0 / CELL } else { 0.0 };
+    }
+    let height = |within: &f64| (-0.5 * ((offset + within * CELL) / noise).powi(2)).exp();
+    [-0.375, -0.125, 0.125, 0.375].iter().map(height).sum::<f64>() / (4.0 * noise * TAU.sqrt())
+}
+
+struct Blur {
+    points: Vec<Point>,
+    noise: f64,
+    brackets: OnceCell<Vec<(f64, Bracket)>>,
+}
+
+impl Blur {
+    fn masses(&self, noise: f64) -> MassGrid {
+        let mut densities = vec![0.0; SIDE * SIDE];
+        for point in &self.points {
+            let across: Vec<f64> =
+                (0..SIDE).map(|cell| mean_over_cell(centre(cell) - point.x, noise)).collect();
+            for (cell, row) in densities.chunks_mut(SIDE).enumerate() {
+                let up = mean_over_cell(centre(cell) - point.y, noise) / self.points.len() as f64;
+                row.iter_mut().zip(&across).for_each(|(density, across)| *density += across * up);
+            }
+        }
+        densities.iter_mut().for_each(|density| *density = density.ln());
+        MassGrid::new(&densities)
+    }
+
+    /// By rising noise, with the slider's among them.
+    fn brackets(&self) -> &[(f64, Bracket)] {
+        self.brackets.get_or_init(|| {
+            let (points, mut noises) = (self.masses(0.0), CHARTED.to_vec());
+            noises.insert(self.place(), self.noise);
+            noises.into_iter().map(|noise| (noise, Bracket::between(&points, &self.masses(noise)))).collect()
+        })
+    }
+
+    fn place(&self) -> usize {
+        CHARTED.iter().filter(|&&noise| noise < self.noise).count()
+    }
+
+    fn chart(&self, stage: &Stage) -> Chart {
+        let (brackets, ink) = (self.brackets(), stage.theme.model_ink());
+        let mut band = vec![(0.0, 0.0)];
+        band.extend(brackets.iter().map(|(noise, beta)| (*noise, beta.upper)));
+        band.extend(brackets.iter().rev().map(|(noise, beta)| (*noise, beta.lower)));
+        let (noise, Bracket { lower, upper }) = brackets[self.place()];
+        Chart::new(Axis::linear(0.0, MOST_NOISE + 0.01).named("noise t"), Axis::linear(0.0, 0.8))
+            .with("β, on a grid", Style::Band, ink, band)
+            .with(
+                "t√(π/2)",
+                Style::Dashed,
+                stage.theme.weft,
+                vec![(0.0, 0.0), (MOST_NOISE, bound(MOST_NOISE))],
+            )
+            .with("", Style::Line, ink, vec![(noise, lower), (noise, upper)])
+            .with("", Style::Dots, ink, vec![(noise, lower), (noise, upper)])
+    }
+}
+
+/// No map of the plane does this, so there is only a density: the noise grows with time.
+impl TimedMap for Blur {
+    fn carry(&self, _: &mut [Point], _: f64) {}
+
+    fn log_density(&self, _: Base, points: &[Point], time: f64) -> Vec<f64> {
+        let spread = 2.0 * (self.noise * time).powi(2);
+        let total = TAU / 2.0 * spread * self.points.len() as f64;
+        let log_density = |at: &Point| {
+            let powers = self.points.iter().map(|point| (at - point).norm_squared() / spread);
+            // Any further away, a point adds nothing that a shade could show.
+            (powers.filter(|&power| power < 12.0).map(|power| (-power).exp()).sum::<f64>() / total).ln()
+        };
+        points.iter().map(log_density).collect()
+    }
+
+    fn cost(&self, _: f64) -> f64 {
+        self.points.len() as f64 / 3.0
+    }
+}
+
+impl Exhibit for Blur {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        let mut timeline = Timeline::labelled(&["points", "blurred"]);
+        timeline.beats[0].seconds = 4.0;
+        timeline
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        match stage.time {
+            0.0 => format!("{} points, and no density", self.points.len()),
+            time => format!("With noise t = {:.2}, a smooth density", self.noise * time),
+        }
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let ([own, other], theme) = (stage.area().split(0.6), stage.theme);
+        let mut pane = stage.map_pane(own, stage.pose(self, 1.0), 0.0, 3.0);
+        (pane.view.grid, pane.view.density) = (false, stage.time > 0.0);
+        let blurred = Tile::of_pane(own, pane).with(move |picture, pane| {
+            let radius = if pane.detail == Detail::Thumbnail { 5.0 } else { 3.6 };
+            pane.dots(picture, &self.points, theme.paper, radius + 1.0);
+            pane.dots(picture, &self.points, theme.target, radius);
+            // The highest point has room above it for a label.
+            let top = self
+                .points
+                .iter()
+                .fold(self.points[0], |top, &point| if point.y > top.y { point } else { top });
+            let noise = self.noise * pane.pose.time;
+            if noise > 0.08 {
+                let ring: Vec<Point> = circle(noise).iter().map(|offset| top + offset.coords).collect();
+                pane.curve(picture, &ring, theme.ink, 1.6);
+                let above = top + Vector::y() * (noise + pane.em / pane.camera.scale);
+                pane.label(picture, "radius t", above, Align::Middle, theme.ink);
+            }
+        });
+        vec![blurred, Tile::of_chart(other, self.chart(stage))]
+    }
+
+    fn figures(&self, _: &Stage) -> Vec<Figure> {
+        let Bracket { lower, upper } = self.brackets()[self.place()].1;
+        vec![
+            Figure::new("β on a grid, at most", upper),
+            Figure::new("β on a grid, at least", lower),
+            Figure::new("Bound t√(π/2)", bound(self.noise)),
+        ]
+    }
+}

@@ -1,0 +1,109 @@
+//! Lemmas 6 and 7: a map that moves the whole plane, beside one that agrees with it on a disc and does not.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::GROUP;
+use crate::construct::CompactSupport;
+use crate::draw::{Align, Area, Mark, Pane, Tile, Timeline, UNMOVED, circle};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::flow::Point;
+use crate::scene::GridKind;
+
+/// Wide enough that h leaves the grid's edge all but still.
+const SHEET: f64 = 4.8;
+
+const STEPS: Dial = Dial { name: "steps", label: "RK4 steps", scale: Scale::Even([1.0, 8.0, 16.0], 1.0) };
+
+pub const ENTRY: Entry = Entry {
+    name: "compact",
+    group: GROUP,
+    title: "Leave the far plane still",
+    about: "Only a bounded part of a map matters: here, the orange disc. On it, F equals an affine map W after a \
+            map h that moves nothing far away (Lemmas 6 and 7). To find h, follow the motion towards F, in \
+            Runge–Kutta steps, and fade it out beyond the disc.",
+    presets: false,
+    dials: &[&STEPS],
+    build: |scene, _| {
+        Some(Rc::new(Compact { h: CompactSupport { steps: STEPS.count(scene) }, measures: OnceCell::new() }))
+    },
+};
+
+struct Compact {
+    h: CompactSupport,
+    measures: OnceCell<[f64; 2]>,
+}
+
+impl Compact {
+    fn measures(&self) -> [f64; 2] {
+        *self.measures.get_or_init(|| [self.h.error(), self.h.least_determinant()])
+    }
+
+    /// W∘h, or else F. The first unit of time bends, and the second applies W.
+    fn tile<'a>(&'a self, stage: &Stage<'a>, area: Area, is_compact: bool) -> Tile<'a> {
+        let (time, theme) = (stage.time, stage.theme);
+        let map = move |start: Point| {
+            let t = time.min(1.0);
+            let bent = if is_compact { self.h.flow(start, t) } else { CompactSupport::slid(start, t) };
+            CompactSupport::affine(bent, time - t)
+        };
+        let mut pane = stage.map_pane(area, stage.pose(UNMOVED, 2.0), SHEET, 4.0);
+        pane.view.grid = false;
+        pane.camera.centre.x += 0.7;
+        let title = if is_compact { "h, then the affine map W" } else { "The map F" };
+        stage.titled_pane(title, area, pane).with(move |picture, pane| {
+            pane.grid_of(picture, &map, [theme.warp, theme.weft], 1.0);
+            let rim: Vec<Point> = circle(1.0).into_iter().map(map).collect();
+            let colour = theme.paper.mix(theme.target, 0.22);
+            picture.marks.push(Mark::Fill { outlines: vec![pane.camera.path(&rim)], colour });
+            let mut disc = Pane { sheet: 1.0, ..*pane };
+            disc.view.lines = GridKind::Polar;
+            disc.grid_of(picture, &map, [theme.target; 2], 0.8);
+            pane.curve(picture, &rim, theme.target, 3.0);
+            if time > 0.0 {
+                let words = if is_compact { "Far out, h moves nothing" } else { "F bends the whole plane" };
+                pane.label(picture, words, Point::new(-3.1, 3.5), Align::Start, theme.ink);
+            }
+        })
+    }
+}
+
+impl Exhibit for Compact {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        let mut timeline = Timeline::labelled(&["start", "h", "then W"]);
+        timeline.beats[0].seconds = 4.0;
+        timeline
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        match stage.time {
+            0.0 => "Only the orange disc matters",
+            ..=1.0 => "h bends the disc, and not the far grid",
+            2.0 => "On the disc, the two maps agree",
+            _ => "The affine map W finishes both",
+        }
+        .into()
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        // Both grids run to the edges of their panes, so paper must part them.
+        let area = stage.area();
+        vec![self.tile(stage, area.split(0.51)[1], true), self.tile(stage, area.split(0.49)[0], false)]
+    }
+
+    fn figures(&self, _: &Stage) -> Vec<Figure> {
+        let [error, determinant] = self.measures();
+        vec![
+            Figure::new("Worst error on the disc", error),
+            Figure::new("Least determinant of h", determinant),
+        ]
+    }
+
+    fn remark(&self, _: &Stage) -> String {
+        match self.measures()[1] > 0.0 {
+            true => "The determinant is positive, so h does not fold.",
+            false => "These steps are too few: outside the disc, they fold the plane.",
+        }
+        .into()
+    }
+}

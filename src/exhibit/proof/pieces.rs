@@ -1,0 +1,186 @@
+//! Lemmas 8 to 10 and 12, Corollary 1, Theorem 5: a twist in pieces, each a move of y and a move of x.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::GROUP;
+use crate::construct::{CutTwist, MAP_REACH, twist};
+use crate::draw::charts::{Axis, Chart, Style};
+use crate::draw::{
+    Align, Beat, Detail, Pane, Picture, Tile, TimedMap, Timeline, circle, coupling_seconds, on_circle,
+};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::flow::{Point, Vector};
+
+const MOST_PIECES: usize = 16;
+
+const PIECES: Dial =
+    Dial { name: "pieces", label: "Pieces", scale: Scale::Even([1.0, 7.0, MOST_PIECES as f64], 1.0) };
+const ANGLE: Dial =
+    Dial { name: "angle", label: "Twist, degrees", scale: Scale::Even([30.0, 90.0, 180.0], 5.0) };
+
+pub const ENTRY: Entry = Entry {
+    name: "pieces",
+    group: GROUP,
+    title: "Cut a twist into pieces",
+    about: "Cut a twist into equal pieces f. Once ‖Df − I‖ is below 1, each piece is sure to be a move of y and \
+            then a move of x (Lemmas 8 to 10, Theorem 5). With too few pieces, the move of y folds the plane.",
+    presets: false,
+    dials: &[&PIECES, &ANGLE],
+    build: |scene, _| {
+        let cut = CutTwist { angle: ANGLE.number(scene).to_radians(), pieces: PIECES.count(scene) };
+        let of = |pieces| CutTwist { pieces, ..cut };
+        let margins =
+            (1..=MOST_PIECES).map(|n| [of(n).distance_from_identity(), of(n).least_slope()]).collect();
+        Some(Rc::new(Pieces { cut, margins, error: OnceCell::new() }))
+    },
+};
+
+/// [`CutTwist::factored`] for pieces that do not fold. Those that are complete make one twist, which is quicker.
+pub(super) fn played(cut: CutTwist, start: Point, time: f64) -> Point {
+    let complete = (time / 2.0).floor();
+    cut.factored(twist(start, complete * cut.share()), time - 2.0 * complete)
+}
+
+/// The piece, from 1, and the coordinate of the factor that is playing at `time` or has just played.
+pub(super) fn factor_at(time: f64) -> (usize, &'static str) {
+    let factor = time.ceil() as usize;
+    (factor.div_ceil(2), if factor % 2 == 1 { "y" } else { "x" })
+}
+
+/// A still for each factor.
+pub(super) fn factors(cut: CutTwist) -> Timeline {
+    let beat = |factor: usize| {
+        let (piece, axis) = factor_at(factor as f64);
+        Beat::new(1.5 * coupling_seconds(2 * cut.pieces), format!("{piece}: {axis}"))
+    };
+    Timeline { start: "start", beats: (1..=2 * cut.pieces).map(beat).collect() }
+}
+
+struct Pieces {
+    cut: CutTwist,
+    /// sup ‖Df − I‖ and the least ∂f₂/∂y, for each number of pieces.
+    margins: Vec<[f64; 2]>,
+    error: OnceCell<f64>,
+}
+
+impl TimedMap for Pieces {
+    fn carry(&self, points: &mut [Point], time: f64) {
+        points.iter_mut().for_each(|point| *point = played(self.cut, *point, time));
+    }
+}
+
+impl Pieces {
+    fn margin(&self) -> [f64; 2] {
+        self.margins[self.cut.pieces - 1]
+    }
+
+    fn folds(&self) -> bool {
+        self.margin()[1] <= 0.0
+    }
+
+    /// The ways of two points of the unit circle, which are stairs.
+    fn draw_ways(&self, picture: &mut Picture, pane: &Pane) {
+        let (time, theme) = (pane.pose.time, pane.theme);
+        for start in [on_circle(1.0, 0.0), on_circle(1.0, 0.5)] {
+            let corner = |factor: usize| played(self.cut, start, time.min(factor as f64));
+            let way: Vec<Point> = (0..=time.ceil() as usize).map(corner).collect();
+            pane.curve(picture, &way, theme.paper, 8.0);
+            pane.curve(picture, &way, theme.target, 4.0);
+            pane.dots(picture, &way[way.len() - 1..], theme.target, 7.0);
+        }
+    }
+
+    /// Marks where the first move has turned a vertical line back on itself.
+    fn draw_fold(&self, picture: &mut Picture, pane: &Pane) {
+        const STEPS: usize = 120;
+        let at = |step: usize| (2.0 * step as f64 / STEPS as f64 - 1.0) * MAP_REACH;
+        let (mut folds, mut deepest) = (Vec::new(), (0.0, Point::origin()));
+        for column in 0..=STEPS {
+            let mut line: Vec<Point> = (0..=STEPS).map(|row| Point::new(at(column), at(row))).collect();
+            self.carry(&mut line, pane.pose.time);
+            for ends in line.windows(2).filter(|ends| ends[1].y < ends[0].y) {
+                folds.push(pane.camera.path(ends));
+                if ends[0].y - ends[1].y > deepest.0 {
+                    deepest = (ends[0].y - ends[1].y, ends[0]);
+                }
+            }
+        }
+        if folds.is_empty() {
+            return;
+        }
+        picture.lines(folds, pane.theme.target.faded(0.6), (at(1) - at(0)) * pane.camera.scale);
+        // A twist looks the same after half a turn, so folds come in pairs.
+        for place in [deepest.1, -deepest.1] {
+            let ring: Vec<Point> = circle(0.3).iter().map(|offset| place + offset.coords).collect();
+            pane.curve(picture, &ring, pane.theme.target, 3.5);
+            let beside = place + Vector::y() * (0.3 + pane.em / pane.camera.scale).copysign(place.y);
+            pane.label(picture, "fold", beside, Align::Middle, pane.theme.target);
+        }
+    }
+
+    fn chart(&self, stage: &Stage) -> Chart {
+        let [distance, slope] = self.margins[0];
+        let mut heights = Axis::linear(slope.min(-1.0) - 0.3, distance.max(4.0) + 0.3);
+        heights.ticks.push((1.0, "1".into()));
+        let mut chart = Chart::new(Axis::counts(&[1, 2, 4, 8, MOST_PIECES]).named("pieces"), heights);
+        let rows = [("‖Df − I‖", 1.0, stage.theme.model_ink()), ("least ∂f₂/∂y", 0.0, stage.theme.target)];
+        for (row, (label, limit, colour)) in rows.into_iter().enumerate() {
+            let point = |pieces: usize| (pieces as f64, self.margins[pieces - 1][row]);
+            let level = chart.x.ends.map(|end| (end, limit)).to_vec();
+            chart = chart
+                .with("", Style::Dashed, colour, level)
+                .with(label, Style::Line, colour, (1..=MOST_PIECES).map(point).collect())
+                .with("", Style::Dots, colour, vec![point(self.cut.pieces)]);
+        }
+        chart
+    }
+}
+
+impl Exhibit for Pieces {
+    /// No move of x can follow a fold, so there the story ends.
+    fn timeline(&self, _: &Stage) -> Timeline {
+        if self.folds() { Timeline::labelled(&["start", "fold"]) } else { factors(self.cut) }
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        let (piece, axis) = factor_at(stage.time);
+        match stage.time {
+            0.0 => "The square".into(),
+            _ if self.folds() => "Too few pieces: the move of y folds".into(),
+            time if time == self.cut.duration() => format!("The twist, in {time} moves of one coordinate"),
+            _ => format!("Piece {piece} of {}: only {axis} moves", self.cut.pieces),
+        }
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let [own, other] = stage.area().split(0.58);
+        let pane = stage.map_pane(own, stage.pose(self, self.cut.duration()), MAP_REACH, 2.1);
+        let grid = Tile::of_pane(own, pane).with(move |picture, pane| {
+            if self.folds() {
+                self.draw_fold(picture, pane);
+            } else if pane.detail != Detail::Thumbnail {
+                self.draw_ways(picture, pane);
+            }
+        });
+        vec![grid, Tile::of_chart(other, self.chart(stage))]
+    }
+
+    fn figures(&self, _: &Stage) -> Vec<Figure> {
+        let [distance, slope] = self.margin();
+        vec![
+            Figure::new("Largest ‖Df − I‖", distance),
+            Figure::new("Least ∂f₂/∂y", slope),
+            Figure::new("Error of the factoring", *self.error.get_or_init(|| self.cut.factor_error())),
+        ]
+    }
+
+    fn remark(&self, _: &Stage) -> String {
+        match self.margin()[0] {
+            _ if self.folds() => "∂f₂/∂y falls below 0: points on a vertical line meet, and no move of x can part them.",
+            ..1.0 => "‖Df − I‖ is below 1, so the pieces are sure to factor.",
+            _ => "‖Df − I‖ is too large for the guarantee, but ∂f₂/∂y stays above 0, so the pieces still factor.",
+        }
+        .into()
+    }
+}

@@ -1,0 +1,129 @@
+//! Lemmas 3 and 4: the Knothe–Rosenblatt map onto the user's target, one coordinate at a time.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::GROUP;
+use crate::construct::{MassTable, Triangular};
+use crate::density::seeded;
+use crate::draw::charts::{Axis, Chart, Style};
+use crate::draw::{Detail, Tile, TimedMap, Timeline, Touch};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::flow::{Mapped, Point};
+use crate::measure::Survey;
+
+const CHARTED: [usize; 6] = [8, 16, 32, 64, 128, 256];
+
+const CELLS: Dial = Dial { name: "cells", label: "Cells a side", scale: Scale::Count([8.0, 128.0, 256.0]) };
+
+pub const ENTRY: Entry = Entry {
+    name: "triangular",
+    group: GROUP,
+    title: "One coordinate at a time",
+    about: "Move x until it is spread as the target’s x is. Then, on each vertical line, do the same for y. \
+            This triangular map reaches any smooth positive density (Lemma 4), so a flow that comes near the \
+            map comes near the density (Lemma 3). Here it is read from a table of the target.",
+    presets: true,
+    dials: &[&CELLS],
+    build: |scene, survey| {
+        let (table, cells) = (table_of(survey?), CELLS.count(scene));
+        Some(Rc::new(OneAtATime {
+            map: Triangular::coarse(&table, scene.base, cells),
+            table,
+            cells,
+            survey: survey?.clone(),
+            rough_survey: Survey::new(scene.target.distribution()?, true),
+            errors: OnceCell::new(),
+        }))
+    },
+};
+
+pub fn table_of(survey: &Survey) -> MassTable {
+    if survey.hasty { MassTable::hasty(&survey.target) } else { MassTable::new(&survey.target) }
+}
+
+impl TimedMap for Triangular {
+    fn carry(&self, points: &mut [Point], time: f64) {
+        for point in points {
+            let end = self.to_target(*point, time);
+            *point = Point::new(end.x, end.y);
+        }
+    }
+
+    fn origins(&self, points: &[Point], time: f64) -> Vec<Mapped<f64>> {
+        points.iter().map(|&point| self.to_base(point, time)).collect()
+    }
+
+    /// Part of the way through a move, the way back has to be searched for.
+    fn cost(&self, time: f64) -> f64 {
+        if time.fract() > 0.0 { 36.0 } else { 6.0 }
+    }
+}
+
+struct OneAtATime {
+    map: Triangular,
+    table: MassTable,
+    cells: usize,
+    survey: Rc<Survey>,
+    /// Its fewer cells let the marginals keep up with a move.
+    rough_survey: Survey,
+    errors: OnceCell<Vec<(f64, f64)>>,
+}
+
+impl OneAtATime {
+    /// Cells and total variation: the slider's, and then the chart's. It is the mean of max(0, 1 − p/q) over
+    /// samples of the target q, since a grid would meet each cell only at its middle.
+    fn errors(&self) -> &[(f64, f64)] {
+        self.errors.get_or_init(|| {
+            let (target, base, mut random) = (&self.survey.target, self.map.base(), seeded(0));
+            let count = (300_000 / target.cost()).clamp(256, 2048) / if self.survey.hasty { 4 } else { 1 };
+            let samples: Vec<Point> = (0..count).map(|_| target.sample(&mut random, 0.0)).collect();
+            let wanted: Vec<f64> = samples.iter().map(|&sample| target.log_density(sample)).collect();
+            let error = |cells: usize| {
+                let map = Triangular::coarse(&self.table, base, cells);
+                let found = map.log_density(base, &samples, Triangular::DURATION);
+                let lack: f64 = found.iter().zip(&wanted).map(|(p, q)| (1.0 - (p - q).exp()).max(0.0)).sum();
+                (cells as f64, lack / count as f64)
+            };
+            [self.cells].into_iter().chain(CHARTED).map(error).collect()
+        })
+    }
+}
+
+impl Exhibit for OneAtATime {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        let mut timeline = Timeline::labelled(&["base", "move x", "move y"]);
+        timeline.beats.iter_mut().for_each(|beat| beat.seconds = 3.0);
+        timeline
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        match stage.time {
+            0.0 => "The base",
+            ..=1.0 => "First x moves, to fit the curve at the foot",
+            _ => "Then y moves, along each vertical line",
+        }
+        .into()
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let ([own, other], ink) = (stage.area_beside_tools().split(0.62), stage.theme.model_ink());
+        let mut pane = stage.flow_pane(own, stage.pose(&self.map, Triangular::DURATION));
+        pane.view.marginals = stage.detail != Detail::Thumbnail;
+        if stage.time.fract() > 0.0 && stage.detail == Detail::Moving {
+            pane.survey = Some(&self.rough_survey);
+        }
+        let chart = Chart::new(Axis::counts(&CHARTED).named("cells a side"), Axis::decades(0.001, 1.0))
+            .with("total variation", Style::Marked, ink, self.errors()[1..].to_vec())
+            .with("", Style::Dots, ink, self.errors()[..1].to_vec());
+        vec![Tile::of_pane(own, pane).touched(Touch::Target), Tile::of_chart(other, chart)]
+    }
+
+    fn figures(&self, _: &Stage) -> Vec<Figure> {
+        vec![Figure::new("Total variation", self.errors()[0].1)]
+    }
+
+    fn hint(&self) -> &'static str {
+        "Drag a shape, and the map follows."
+    }
+}
