@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::GROUP;
 use crate::construct::{Triangular, twist};
 use crate::density::{Base, seeded};
-use crate::draw::{Pose, Tile, TimedMap, Timeline, Touch};
+use crate::draw::{Align, Detail, Pane, Picture, Pose, Tile, TimedMap, Timeline, Touch, on_circle};
 use crate::exhibit::proof::triangular::table_of;
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
-use crate::flow::{Mapped, Point};
+use crate::flow::{Mapped, Point, Vector};
 use crate::measure::{MapErrors, MassGrid};
 
 /// Whatever the scene's is: the twist would not leave a square alone.
@@ -82,6 +82,22 @@ impl SameDensity {
     }
 }
 
+/// Three lettered points of the circle that turns furthest.
+fn draw_travellers(picture: &mut Picture, pane: &Pane) {
+    if pane.detail == Detail::Thumbnail {
+        return;
+    }
+    let mut places = [0.05, 0.38, 0.72].map(|turns| on_circle(1.0, turns));
+    pane.pose.carry(&mut places);
+    let (em, theme) = (1.2 * pane.em, pane.theme);
+    pane.dots(picture, &places, theme.paper, 0.9 * em / pane.camera.pen());
+    pane.dots(picture, &places, theme.ink, 0.75 * em / pane.camera.pen());
+    for (letter, place) in ["A", "B", "C"].into_iter().zip(places) {
+        let foot = pane.camera.to_pixel(place - Vector::y() * 0.35 * em / pane.camera.scale);
+        picture.text(letter, foot, em, Align::Middle, theme.paper);
+    }
+}
+
 impl Exhibit for SameDensity {
     fn timeline(&self, _: &Stage) -> Timeline {
         let mut timeline = Timeline::labelled(&["base", "twist", "move x", "move y"]);
@@ -104,8 +120,9 @@ impl Exhibit for SameDensity {
         let [first, second] = stage.area_beside_tools().split(0.5);
         let tile = |title: &str, area, map: &'a Twisted| {
             let mut pane = stage.flow_pane(area, Pose::of(map, BASE, stage.time, DURATION));
+            pane.camera.scale *= 1.15;
             pane.view.outlines &= stage.time > 1.0;
-            stage.titled_pane(title, area, pane).touched(Touch::Target)
+            stage.titled_pane(title, area, pane).touched(Touch::Target).with(draw_travellers)
         };
         vec![
             tile("A twist, then the same map", second, &self.maps[0]),
@@ -122,6 +139,6 @@ impl Exhibit for SameDensity {
     }
 
     fn hint(&self) -> &'static str {
-        "A dot has the same colour in both pictures."
+        "A, B and C start alike in both pictures."
     }
 }

@@ -98,7 +98,7 @@ impl Blur {
         band.extend(brackets.iter().map(|(noise, beta)| (*noise, beta.upper)));
         band.extend(brackets.iter().rev().map(|(noise, beta)| (*noise, beta.lower)));
         let (noise, Bracket { lower, upper }) = brackets[self.place()];
-        Chart::new(Axis::linear(0.0, MOST_NOISE + 0.01).named("noise t"), Axis::linear(0.0, 0.8))
+        Chart::new(Axis::linear(0.0, MOST_NOISE + 0.01).named("noise t"), Axis::linear(0.0, 0.85))
             .with("β, on a grid", Style::Band, ink, band)
             .with(
                 "t√(π/2)",

@@ -23,8 +23,9 @@ pub const ENTRY: Entry = Entry {
     name: "pieces",
     group: GROUP,
     title: "Cut a twist into pieces",
-    about: "Cut a twist into equal pieces f. Once ‖Df − I‖ is below 1, each piece is sure to be a move of y and \
-            then a move of x (Lemmas 8 to 10, Theorem 5). With too few pieces, the move of y folds the plane.",
+    about: "Cut a twist into equal pieces f. Once ‖Df\u{a0}−\u{a0}I‖ is below 1, each piece is sure to be a \
+            move of y and then a move of x (Lemmas 8 to 10, Theorem 5). With too few pieces, the \
+            move of y folds the plane.",
     presets: false,
     dials: &[&PIECES, &ANGLE],
     build: |scene, _| {
@@ -95,27 +96,29 @@ impl Pieces {
     fn draw_fold(&self, picture: &mut Picture, pane: &Pane) {
         const STEPS: usize = 120;
         let at = |step: usize| (2.0 * step as f64 / STEPS as f64 - 1.0) * MAP_REACH;
-        let (mut folds, mut deepest) = (Vec::new(), (0.0, Point::origin()));
+        let (mut folds, mut deepest) = (Vec::new(), (f64::INFINITY, Point::origin()));
         for column in 0..=STEPS {
             let mut line: Vec<Point> = (0..=STEPS).map(|row| Point::new(at(column), at(row))).collect();
             self.carry(&mut line, pane.pose.time);
-            for ends in line.windows(2).filter(|ends| ends[1].y < ends[0].y) {
-                folds.push(pane.camera.path(ends));
-                if ends[0].y - ends[1].y > deepest.0 {
-                    deepest = (ends[0].y - ends[1].y, ends[0]);
+            for ends in line.windows(2) {
+                let rise = ends[1].y - ends[0].y;
+                folds.extend((rise < 0.0).then_some(ends[0]));
+                if rise < deepest.0 {
+                    deepest = (rise, ends[0]);
                 }
             }
         }
-        if folds.is_empty() {
+        // By the end there is a fold, even if it is too slight for these steps to find.
+        if folds.is_empty() && pane.pose.time < 1.0 {
             return;
         }
-        picture.lines(folds, pane.theme.target.faded(0.6), (at(1) - at(0)) * pane.camera.scale);
+        pane.dots(picture, &folds, pane.theme.target, 3.5);
         // A twist looks the same after half a turn, so folds come in pairs.
         for place in [deepest.1, -deepest.1] {
             let ring: Vec<Point> = circle(0.3).iter().map(|offset| place + offset.coords).collect();
             pane.curve(picture, &ring, pane.theme.target, 3.5);
             let beside = place + Vector::y() * (0.3 + pane.em / pane.camera.scale).copysign(place.y);
-            pane.label(picture, "fold", beside, Align::Middle, pane.theme.target);
+            pane.label(picture, "fold: points meet", beside, Align::Middle, pane.theme.target);
         }
     }
 

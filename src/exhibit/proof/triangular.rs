@@ -101,6 +101,7 @@ impl Exhibit for OneAtATime {
         match stage.time {
             0.0 => "The base",
             ..=1.0 => "First x moves, to fit the curve at the foot",
+            Triangular::DURATION => "The target, after one move of x and one of y",
             _ => "Then y moves, along each vertical line",
         }
         .into()
@@ -108,12 +109,14 @@ impl Exhibit for OneAtATime {
 
     fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
         let ([own, other], ink) = (stage.area_beside_tools().split(0.62), stage.theme.model_ink());
+        // A marginal stands on the lower edge, and must clear the hint.
+        let [own, _] = own.above(0.98);
         let mut pane = stage.flow_pane(own, stage.pose(&self.map, Triangular::DURATION));
         pane.view.marginals = stage.detail != Detail::Thumbnail;
         if stage.time.fract() > 0.0 && stage.detail == Detail::Moving {
             pane.survey = Some(&self.rough_survey);
         }
-        let chart = Chart::new(Axis::counts(&CHARTED).named("cells a side"), Axis::decades(0.001, 1.0))
+        let chart = Chart::new(Axis::counts(&CHARTED).named("cells a side"), Axis::decades(0.003, 1.4))
             .with("total variation", Style::Marked, ink, self.errors()[1..].to_vec())
             .with("", Style::Dots, ink, self.errors()[..1].to_vec());
         vec![Tile::of_pane(own, pane).touched(Touch::Target), Tile::of_chart(other, chart)]

@@ -23,7 +23,7 @@ const PER_FACTOR: f64 = 5.0;
 const NUDGE: Vector = Vector::new(0.04, 0.04);
 const CHARTED: [usize; 5] = [8, 16, 32, 64, 128];
 
-const STRIPS: Dial = Dial { name: "strips", label: "Strips", scale: Scale::Count([8.0, 64.0, 128.0]) };
+const STRIPS: Dial = Dial { name: "strips", label: "Strips", scale: Scale::Count([8.0, 32.0, 128.0]) };
 
 pub const ENTRY: Entry = Entry {
     name: "twist",
@@ -67,7 +67,7 @@ impl Twist {
     fn chart(&self, stage: &Stage) -> Chart {
         static SWEEP: OnceLock<[[f64; 3]; CHARTED.len()]> = OnceLock::new();
         let sweep = SWEEP.get_or_init(|| CHARTED.map(|count| Self::new(count).measures()));
-        let mut chart = Chart::new(Axis::counts(&CHARTED).named("strips"), Axis::decades(0.003, 10.0));
+        let mut chart = Chart::new(Axis::counts(&CHARTED).named("strips"), Axis::decades(0.003, 15.0));
         for (row, label, colour) in
             [(1, "worst error", stage.theme.weft), (0, "mean error", stage.theme.model_ink())]
         {
