@@ -56,7 +56,7 @@ impl TimedMap for Triangular {
 
     /// Part of the way through a move, the way back has to be searched for.
     fn cost(&self, time: f64) -> f64 {
-        if time.fract() > 0.0 { 36.0 } else { 6.0 }
+        if time.fract() > 0.0 { 48.0 } else { 6.0 }
     }
 }
 
