@@ -41,6 +41,11 @@ fn threads(kind: GridKind, reach: f64, cells: usize, pieces: usize) -> [Vec<Vec<
     }
 }
 
+/// The lines of the usual square grid, warp first, each in this many pieces.
+pub fn square_threads(reach: f64, pieces: usize) -> [Vec<Vec<Point>>; 2] {
+    threads(GridKind::Square, reach, CELLS, pieces)
+}
+
 fn carried(pane: &Pane, starts: Vec<Point>) -> impl Iterator<Item = Node> {
     let mut ends = starts.clone();
     pane.pose.carry(&mut ends);

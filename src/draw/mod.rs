@@ -27,7 +27,7 @@ mod timeline;
 
 pub use area::Area;
 pub use camera::{Camera, Pixel};
-pub use grid::SHEET;
+pub use grid::{SHEET, square_threads};
 pub use handles::{Grip, Handles};
 pub use heat::Heat;
 pub use notes::{circle, on_circle, sampled};

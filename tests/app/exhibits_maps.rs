@@ -58,7 +58,6 @@ fn a_finer_table_brings_the_triangular_map_to_the_target_even_after_a_drag() {
 fn the_compactly_supported_map_agrees_on_the_disc_and_does_not_fold() {
     let mut rig = showing("compact");
     assert!(rig.figure("Worst error") < 2e-6 && rig.figure("Least determinant") > 0.1);
-    assert!(rig.text("remark").contains("does not fold"));
     rig.press("dial-1", "2");
     assert!((2e-4..4e-4).contains(&rig.figure("Worst error")));
 }

@@ -17,7 +17,7 @@ const BASE: Base = Base::Gaussian;
 const DURATION: f64 = 1.0 + Triangular::DURATION;
 
 const ANGLE: Dial =
-    Dial { name: "angle", label: "Twist, degrees", scale: Scale::Even([0.0, 120.0, 360.0], 5.0) };
+    Dial { name: "angle", label: "Twist, degrees", scale: Scale::Even([0.0, 120.0, 240.0], 5.0) };
 
 pub const ENTRY: Entry = Entry {
     name: "same-density",

@@ -35,10 +35,6 @@ struct Compact {
 }
 
 impl Compact {
-    fn measures(&self) -> [f64; 2] {
-        *self.measures.get_or_init(|| [self.h.error(), self.h.least_determinant()])
-    }
-
     /// W∘h, or else F. The first unit of time bends, and the second applies W.
     fn tile<'a>(&'a self, stage: &Stage<'a>, area: Area, is_compact: bool) -> Tile<'a> {
         let (time, theme) = (stage.time, stage.theme);
@@ -92,7 +88,8 @@ impl Exhibit for Compact {
     }
 
     fn figures(&self, _: &Stage) -> Vec<Figure> {
-        let [error, determinant] = self.measures();
+        let [error, determinant] =
+            *self.measures.get_or_init(|| [self.h.error(), self.h.least_determinant()]);
         vec![
             Figure::new("Worst error on the disc", error),
             Figure::new("Least determinant of h", determinant),
@@ -100,10 +97,6 @@ impl Exhibit for Compact {
     }
 
     fn remark(&self, _: &Stage) -> String {
-        match self.measures()[1] > 0.0 {
-            true => "The determinant is positive, so h does not fold.",
-            false => "These steps are too few: outside the disc, they fold the plane.",
-        }
-        .into()
+        "Where its determinant is positive, h does not fold.".into()
     }
 }

@@ -112,7 +112,7 @@ impl Pieces {
         if folds.is_empty() && pane.pose.time < 1.0 {
             return;
         }
-        pane.dots(picture, &folds, pane.theme.target, 3.5);
+        pane.dots(picture, &folds, pane.theme.target.faded(0.22), 3.5);
         // A twist looks the same after half a turn, so folds come in pairs.
         for place in [deepest.1, -deepest.1] {
             let ring: Vec<Point> = circle(0.3).iter().map(|offset| place + offset.coords).collect();

@@ -101,7 +101,7 @@ impl Exhibit for OneAtATime {
         match stage.time {
             0.0 => "The base",
             ..=1.0 => "First x moves, to fit the curve at the foot",
-            Triangular::DURATION => "The target, after one move of x and one of y",
+            Triangular::DURATION => "After one move of x and one of y",
             _ => "Then y moves, along each vertical line",
         }
         .into()

@@ -9,10 +9,11 @@ use super::GROUP;
 use super::pieces::{factor_at, factors, played};
 use crate::construct::{CutTwist, MAP_REACH, Strips};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Tile, TimedMap, Timeline};
+use crate::draw::{Detail, Pane, Picture, Tile, TimedMap, Timeline, UNMOVED, square_threads};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
 use crate::flow::{Point, Vector};
 use crate::measure::lattice;
+use crate::scene::GridKind;
 
 /// The fewest pieces of a quarter turn that are nearly the identity.
 const CUT: CutTwist = CutTwist { angle: FRAC_PI_2, pieces: 7 };
@@ -21,6 +22,11 @@ const SHRINKING: f64 = 2.0;
 const PER_FACTOR: f64 = 5.0;
 /// The grid is moved by this much, or its middle lines would run along the edges of strips.
 const NUDGE: Vector = Vector::new(0.04, 0.04);
+const SHEET: f64 = 1.9;
+/// The points along each line of the grid.
+const POINTS: usize = 192;
+/// Neighbours further apart than this have been torn from each other at the edge of a strip.
+const TORN: f64 = 0.16;
 const CHARTED: [usize; 5] = [8, 16, 32, 64, 128];
 
 const STRIPS: Dial = Dial { name: "strips", label: "Strips", scale: Scale::Count([8.0, 32.0, 128.0]) };
@@ -40,12 +46,19 @@ struct Twist {
     strips: Strips,
     folded: Folded,
     measures: OnceCell<[f64; 3]>,
+    /// At the start and after each factor.
+    grids: [OnceCell<Vec<Point>>; 2 * CUT.pieces + 1],
 }
 
 impl Twist {
     fn new(count: usize) -> Self {
         let strips = Strips::new(count);
-        Self { strips, folded: Folded::new(CUT.couplings(strips)), measures: OnceCell::new() }
+        Self {
+            strips,
+            folded: Folded::new(CUT.couplings(strips)),
+            measures: OnceCell::new(),
+            grids: Default::default(),
+        }
     }
 
     /// The mean error, the worst error and the largest layer norm.
@@ -54,14 +67,37 @@ impl Twist {
             let stack = self.folded.built.stack();
             let errors = CUT.errors(stack);
             let worst = errors.sup.max(CUT.error_on_ramps(stack, self.strips));
-            [errors.l1, worst, stack.norms(&lattice(1.9, 12)).layer]
+            [errors.l1, worst, stack.norms(&lattice(SHEET, 12)).layer]
         })
     }
 
-    /// Between factors the stack holds the unit square, which is shown at full size.
-    fn carry_through(&self, points: &mut [Point], factors: f64) {
-        self.folded.carry(points, SHRINKING + PER_FACTOR * factors);
-        points.iter_mut().for_each(|point| *point = point.map(|share| (2.0 * share - 1.0) * MAP_REACH));
+    /// The grid's points after this many factors. The stack then holds the unit square, shown at full size.
+    fn grid(&self, factors: f64) -> &[Point] {
+        self.grids[factors as usize].get_or_init(|| {
+            let threads = square_threads(SHEET, POINTS - 1);
+            let mut points: Vec<Point> =
+                threads.iter().flatten().flatten().map(|start| start + NUDGE).collect();
+            self.folded.carry(&mut points, SHRINKING + PER_FACTOR * factors);
+            points.iter_mut().for_each(|point| *point = point.map(|share| (2.0 * share - 1.0) * MAP_REACH));
+            points
+        })
+    }
+
+    /// The usual grid would chase every tear through all the couplings, at each frame. This one keeps its
+    /// points, which within a factor go straight to where its couplings put them.
+    fn draw_grid(&self, picture: &mut Picture, pane: &Pane) {
+        let time = pane.pose.time;
+        let ends = self.grid(time.floor()).iter().zip(self.grid(time.ceil()));
+        let points: Vec<Point> = ends.map(|(from, to)| from + (to - from) * time.fract()).collect();
+        let (every, width) =
+            if pane.detail == Detail::Thumbnail { (2, 0.7) } else { (1, 1.6 * pane.camera.pen()) };
+        for (family, colour) in points.chunks(points.len() / 2).zip([pane.theme.warp, pane.theme.weft]) {
+            let mut paths = Vec::new();
+            for line in family.chunks(POINTS).step_by(every) {
+                paths.extend(line.chunk_by(|a, b| (a - b).norm() < TORN).map(|run| pane.camera.path(run)));
+            }
+            picture.lines(paths, colour, width);
+        }
     }
 
     fn chart(&self, stage: &Stage) -> Chart {
@@ -77,19 +113,6 @@ impl Twist {
             chart = chart.with(label, Style::Marked, colour, curve).with("", Style::Dots, colour, own);
         }
         chart
-    }
-}
-
-/// A unit of time for each factor. Within one, points go straight to where its couplings put them.
-impl TimedMap for Twist {
-    fn carry(&self, points: &mut [Point], time: f64) {
-        points.iter_mut().for_each(|point| *point += NUDGE);
-        let mut ends = points.to_vec();
-        self.carry_through(points, time.floor());
-        if time.fract() > 0.0 {
-            self.carry_through(&mut ends, time.ceil());
-            points.iter_mut().zip(ends).for_each(|(point, end)| *point += (end - *point) * time.fract());
-        }
     }
 }
 
@@ -109,11 +132,11 @@ impl Exhibit for Twist {
 
     fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
         let [own, other] = stage.area().split(0.58);
-        let mut pane = stage.map_pane(own, stage.pose(self, CUT.duration()), 1.9, 2.05);
-        pane.view.grid = false;
+        let mut pane = stage.map_pane(own, stage.pose(UNMOVED, CUT.duration()), SHEET, 2.05);
+        (pane.view.grid, pane.view.lines) = (false, GridKind::Square);
         let grids = Tile::of_pane(own, pane).with(|picture, pane| {
             pane.wanted_grid(picture, &|start| played(CUT, start + NUDGE, pane.pose.time));
-            pane.draw_grid(picture, [pane.theme.warp, pane.theme.weft], 1.0);
+            self.draw_grid(picture, pane);
         });
         vec![grids, Tile::of_chart(other, self.chart(stage))]
     }
