@@ -1,4 +1,5 @@
 // <warp-weft>: the public contract. docs/embedding.md describes each attribute and member.
+import { checkSceneSize } from "../build/warpweft.js";
 import type { ExportOptions, Stats, TableCounts, Trained } from "./api";
 import { Autosave } from "./autosave";
 import { isOn } from "./deck";
@@ -30,6 +31,9 @@ export class WarpWeft extends HTMLElement {
   #connection?: AbortController;
   /** What `load` was last given, unless the `scene` attribute has been set since. */
   #loaded?: string;
+  /** The last `scene` attribute that was not a lesson's, once there has been one. */
+  #ownStart?: string;
+  #startsInLesson = false;
 
   constructor() {
     super();
@@ -194,11 +198,16 @@ export class WarpWeft extends HTMLElement {
       if (this.#loaded === undefined) this.#openStart("open");
       else this.#replace(this.#loaded, "open");
     });
+    this.#root.addEventListener(
+      "click",
+      ({ target }) => (target as Element).matches("[data-do=leave]") && this.#leftLesson(),
+    );
     if (this.isConnected) this.connectedCallback();
     for (const name of ["theme", "autotrain", "scene"]) this.attributeChangedCallback(name);
   }
 
   #replace(text: string, how: Opening): void {
+    checkSceneSize(text.length);
     this.#started?.autosave.leave();
     this.#live.act((figure) => figure[how](text));
     takeTurn(this.#live);
@@ -216,6 +225,8 @@ export class WarpWeft extends HTMLElement {
       live.act((figure) => figure[how](start));
       takeTurn(live);
       this.#loaded = undefined;
+      this.#startsInLesson = live.figure.isInLesson();
+      if (!this.#startsInLesson) this.#ownStart = start;
       const kept = autosave?.begin(start);
       if (kept) live.act((figure) => figure.load(kept));
       else this.attributeChangedCallback("autoplay");
@@ -224,6 +235,16 @@ export class WarpWeft extends HTMLElement {
       live.notify(error);
     }
     live.paint();
+  }
+
+  /** Work that is done after a lesson is not kept under its name, or its link would no longer open it. */
+  #leftLesson(): void {
+    if (!this.#startsInLesson) return;
+    this.#startsInLesson = false;
+    const kept = this.#started?.autosave.begin(this.#ownStart ?? "");
+    if (kept && this.#ownStart === undefined) this.#live.act((figure) => figure.load(kept));
+    if (this.id === PAGE_ID && location.hash)
+      history.replaceState(null, "", this.#ownStart?.startsWith("#") ? this.#ownStart : "#");
   }
 
   #fail(words: string): void {

@@ -55,7 +55,7 @@ impl Pane<'_> {
     /// The same, broad and pale, as the map that another grid should come to lie on.
     pub fn wanted_grid(&self, picture: &mut Picture, map: &dyn Fn(Point) -> Point) {
         if self.detail != Detail::Thumbnail {
-            self.grid_of(picture, map, [self.theme.target.mix(self.theme.paper, 0.5); 2], 4.2);
+            self.grid_of(picture, map, [self.theme.target.mix(self.theme.paper, 0.4); 2], 4.2);
         }
     }
 
