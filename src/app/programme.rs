@@ -14,7 +14,7 @@ fn options(entries: &mut dyn Iterator<Item = (&str, &str, &str)>) -> String {
     let (mut markup, mut open) = (String::new(), "");
     for (group, value, label) in entries {
         if std::mem::replace(&mut open, group) != group {
-            markup += &format!("<optgroup label=\"{group}\">");
+            markup += &format!("</optgroup><optgroup label=\"{group}\">");
         }
         markup += &format!("<option value=\"{value}\">{label}");
     }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::probes::{errors, images, span};
+use super::probes::{errors, images, mapped, span};
 use super::{Axis, Construction, Curve, Phase};
 use crate::flow::{Point, Terms};
 use crate::measure::MapErrors;
@@ -41,16 +41,31 @@ impl Padding {
         errors(self.couplings().stack(), &line(), &|p| Point::new(self.curve.at(p.x).value, 0.0)).sup
     }
 
+    /// Where points come back to, if their padding is set to zero before they are sent back.
+    pub fn returned(&self, starts: &[Point]) -> Vec<Point> {
+        self.there_and_back(starts, &unpadded)
+    }
+
     /// The sup error in x after going forward, setting the padding to zero, and going back.
     pub fn round_trip_error(&self) -> f64 {
-        let built = self.couplings();
-        let discard = |points: &mut [Point]| points.iter_mut().for_each(|p| p.y = 0.0);
-        let mut points = images(built.stack(), &line());
-        discard(&mut points);
-        built.stack().inverse::<f64>(&mut points, built.stack().duration());
-        discard(&mut points);
-        MapErrors::between(&points, &line()).sup
+        MapErrors::between(&mapped(&self.returned(&line()), &unpadded), &line()).sup
     }
+
+    /// The sup error in the plane if the padding is kept, which is only rounding.
+    pub fn planar_round_trip_error(&self) -> f64 {
+        MapErrors::between(&self.there_and_back(&line(), &|p| p), &line()).sup
+    }
+
+    fn there_and_back(&self, starts: &[Point], between: &dyn Fn(Point) -> Point) -> Vec<Point> {
+        let built = self.couplings();
+        let mut points = mapped(&images(built.stack(), starts), between);
+        built.stack().inverse::<f64>(&mut points, built.stack().duration());
+        points
+    }
+}
+
+fn unpadded(p: Point) -> Point {
+    Point::new(p.x, 0.0)
 }
 
 fn line() -> Vec<Point> {

@@ -34,6 +34,12 @@ pub const CATALOGUE: &[&Entry] = &[
     &experiments::map_fit::ENTRY,
     &proof::untrained::ENTRY,
     &proof::argument::ENTRY,
+    &proof::bend::ENTRY,
+    &proof::staircase::ENTRY,
+    &proof::composition::ENTRY,
+    &proof::affine::ENTRY,
+    &proof::sup_norm::ENTRY,
+    &proof::padding::ENTRY,
 ];
 
 /// The name of the exhibit that a scene with `"method": "construct"` shows.

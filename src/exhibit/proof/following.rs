@@ -1,4 +1,4 @@
-//! The camera that follows the untrained flow, from the plane to the unit square, up the staircase and back.
+//! The camera that follows a construction on the unit square, up the staircase and back.
 //!
 //! It scales each axis by itself, since the staircase is as many times taller than wide as it has strips.
 
@@ -30,19 +30,31 @@ impl Window {
 pub struct Following {
     pub folded: Folded,
     strips: usize,
+    /// How many couplings at each end lead from the plane to the unit square, or back.
+    scalings: usize,
     /// For x and for y, at the start and after each coupling.
     windows: Vec<[Window; 2]>,
 }
 
 impl Following {
+    /// For a flow of the plane, whose first two couplings and last two scale y and then x.
     pub fn new(folded: Folded, strips: usize) -> Self {
-        let (mut windows, last) = (vec![[Window::PLANE; 2]], folded.couplings() - 1);
+        Self::starting(Window::PLANE, 2, folded, strips)
+    }
+
+    /// For a map of the unit square, whose last coupling may make it up to twice as tall.
+    pub fn from_unit_square(folded: Folded, strips: usize) -> Self {
+        Self::starting(Window::upto(1.0), 0, folded, strips)
+    }
+
+    fn starting(start: Window, scalings: usize, folded: Folded, strips: usize) -> Self {
+        let (mut windows, last) = (vec![[start; 2]], folded.couplings() - 1);
         for coupling in 0..=last {
             let [mut x, mut y] = windows[coupling];
-            // The first two couplings and the last two scale y and then x.
             match (folded.phase(coupling), folded.borrowed(coupling as f64 + 1.0)) {
-                _ if coupling == 0 => y = Window::upto(1.0),
-                _ if coupling + 1 == last => y = Window::PLANE,
+                _ if scalings == 0 && coupling == last => y = Window::upto(2.0),
+                _ if scalings > 0 && coupling == 0 => y = Window::upto(1.0),
+                _ if scalings > 0 && coupling + 1 == last => y = Window::PLANE,
                 _ if coupling == last => x = Window::PLANE,
                 // A stored coordinate holds u(y) − y, which lies either side of zero.
                 (_, Some(loan)) => {
@@ -56,14 +68,14 @@ impl Following {
             }
             windows.push([x, y]);
         }
-        Self { folded, strips, windows }
+        Self { folded, strips, scalings, windows }
     }
 
     /// The point of the flow's plane at the picture's origin, and the picture's unit along each axis.
     fn window(&self, time: f64) -> (Point, Vector) {
         let coupling = self.folded.current(time);
-        let (share, is_scaling) =
-            (time - coupling as f64, coupling < 2 || coupling + 2 >= self.folded.couplings());
+        let share = time - coupling as f64;
+        let is_scaling = coupling < self.scalings || coupling + self.scalings >= self.folded.couplings();
         let [x, y] = [0, 1].map(|axis| {
             let (from, to) = (self.windows[coupling][axis], self.windows[coupling + 1][axis]);
             let between = |from: f64, to: f64| from + (to - from) * share;
@@ -78,15 +90,22 @@ impl Following {
         (Point::new(x.middle, y.middle), Vector::new(x.unit, y.unit))
     }
 
+    /// Where the picture has a point of the flow's plane at `time`.
+    pub fn shown(&self, point: Point, time: f64) -> Point {
+        let (middle, unit) = self.window(time);
+        (point - middle).component_div(&unit).into()
+    }
+
     /// Says what the picture's axes are while they are not the plane's own, and shows where the strips meet.
     pub fn annotate(&self, picture: &mut Picture, pane: &Pane) {
         let (time, last) = (pane.pose.time, self.folded.couplings() as f64);
-        if pane.detail == Detail::Thumbnail || time < 2.0 || time > last - 2.0 {
+        let scalings = self.scalings as f64;
+        if pane.detail == Detail::Thumbnail || time < scalings || time > last - scalings {
             return;
         }
         self.folded.note_loan(picture, pane, time);
-        let (phase, (middle, unit)) = (self.folded.phase(self.folded.current(time)), self.window(time));
-        let shown = |x: f64, y: f64| Point::from((Point::new(x, y) - middle).component_div(&unit));
+        let (phase, (middle, _)) = (self.folded.phase(self.folded.current(time)), self.window(time));
+        let shown = |x: f64, y: f64| self.shown(Point::new(x, y), time);
         let loan = self.folded.borrowed(time).map(|loan| loan.axis);
         if matches!(phase, Phase::Lift | Phase::Lower) && self.strips <= MOST_EDGES {
             for x in (0..=self.strips).map(|edge| shown(edge as f64 / self.strips as f64, 0.0).x) {

@@ -1,7 +1,15 @@
 //! The proof, carried out: the flow that it builds, and each of its parts as a scene. docs/mathematics.md states them.
 
+pub mod affine;
 pub mod argument;
+pub mod bend;
+pub mod composition;
 mod following;
+pub mod padding;
+pub mod staircase;
+pub mod sup_norm;
+mod sweep;
+mod tracing;
 pub mod untrained;
 
 const GROUP: &str = "The proof";

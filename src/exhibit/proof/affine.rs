@@ -1,0 +1,180 @@
+//! Lemma 18: the affine map of a parallelogram that the user drags, as couplings and swaps.
+
+use std::rc::Rc;
+
+use super::GROUP;
+use super::tracing::{bare_pane, carried, wanted_colour};
+use crate::construct::{AffineMap, Construction, sign_flip};
+use crate::draw::{Detail, Folding, Mark, Pane, Picture, Pose, Tile, Timeline, Touch};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::flow::{Jacobian, Point, Terms};
+use crate::scene::{Scene, Swaps};
+
+/// Three corners fix the map. The exhibit's points are where they go.
+type Corners = [[f64; 2]; 3];
+
+const SQUARE: Corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]];
+const USUAL: Corners = [[-1.9, -1.2], [0.9, -1.7], [-0.7, 1.6]];
+const FLIPPED: Corners = [[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0]];
+const REACH: f64 = 2.4;
+
+/// Outlines, in tenths.
+const BORDER: [[i8; 2]; 5] = [[-10, -10], [10, -10], [10, 10], [-10, 10], [-10, -10]];
+const LETTER_F: [[i8; 2]; 10] =
+    [[-5, -7], [-2, -7], [-2, -2], [3, -2], [3, 1], [-2, 1], [-2, 4], [5, 4], [5, 7], [-5, 7]];
+
+const MAP: Dial = Dial {
+    name: "map",
+    label: "Map",
+    scale: Scale::Choice(&[("dragged", "Your parallelogram"), ("flip", "The paper’s sign flip")]),
+};
+
+pub const ENTRY: Entry = Entry {
+    name: "affine",
+    group: GROUP,
+    title: "Any affine map",
+    about: "At most four couplings, each moving x or y, carry the square exactly onto any parallelogram. No coupling \
+            can mirror the F: that takes a swap, which turns the sheet over.",
+    presets: false,
+    dials: &[&MAP],
+    build: |scene, _| Some(Rc::new(Parallelogram::of(scene)?)),
+};
+
+struct Parallelogram {
+    /// Empty for the sign flip.
+    handles: Vec<Point>,
+    map: AffineMap,
+    /// The identity, if the map is flat.
+    built: Construction,
+    is_flat: bool,
+    swaps: Swaps,
+    residual: f64,
+}
+
+fn map_to(corners: Corners) -> AffineMap {
+    let [first, right, up] = corners.map(Point::from);
+    let matrix = Jacobian::from_columns(&[right - first, up - first]) / 2.0;
+    AffineMap { matrix, shift: (right.coords + up.coords) / 2.0 }
+}
+
+fn outline(tenths: &[[i8; 2]]) -> Vec<Point> {
+    tenths.iter().map(|&[x, y]| Point::new(x.into(), y.into()) / 10.0).collect()
+}
+
+impl Parallelogram {
+    fn of(scene: &Scene) -> Option<Self> {
+        let is_flip = MAP.choice(scene) == "flip";
+        let corners = if is_flip { FLIPPED } else { *scene.exhibit.points.first_chunk().unwrap_or(&USUAL) };
+        let map = map_to(corners);
+        let built = if is_flip { Some(sign_flip()) } else { map.couplings() };
+        let (is_flat, built) = (built.is_none(), built.or_else(|| map_to(SQUARE).couplings())?);
+        // Swaps fold away in pairs.
+        let fewest = if built.is_swapped(built.stack().duration()) { Swaps::First } else { Swaps::Folded };
+        Some(Self {
+            handles: if is_flip { Vec::new() } else { corners.map(Point::from).into() },
+            swaps: if is_flip { Swaps::All } else { fewest },
+            residual: map.residual(built.stack()),
+            map,
+            built,
+            is_flat,
+        })
+    }
+
+    fn folding(&self) -> Folding<'_> {
+        Folding { stack: self.built.stack(), swaps: self.swaps }
+    }
+
+    fn is_turn(&self, layer: usize) -> bool {
+        self.built.stack().layers[layer].is_swap() && !self.folding().hides(layer)
+    }
+
+    fn draw(&self, picture: &mut Picture, pane: &Pane) {
+        let (theme, pen) = (pane.theme, pane.camera.pen().max(0.4));
+        if pane.detail != Detail::Thumbnail {
+            let wanted = |tenths| {
+                let shown = |start| pane.camera.to_pixel(self.map.apply(start));
+                vec![outline(tenths).into_iter().map(shown).collect()]
+            };
+            picture.lines(wanted(&BORDER), wanted_colour(theme), 9.0 * pen);
+            picture.marks.push(Mark::Fill { outlines: wanted(&LETTER_F), colour: wanted_colour(theme) });
+            pane.draw_grid(picture, [theme.warp.faded(0.3), theme.weft.faded(0.3)], 1.0);
+        }
+        // The back of the sheet has a colour of its own.
+        let border = carried(pane, outline(&BORDER));
+        let [right, up] =
+            [1, 3].map(|corner| (border[corner].x - border[0].x, border[0].y - border[corner].y));
+        let colour = if right.0 * up.1 > right.1 * up.0 { theme.model_ink() } else { theme.weft };
+        picture.lines(vec![border], colour, 2.5 * pen);
+        picture.marks.push(Mark::Fill { outlines: vec![carried(pane, outline(&LETTER_F))], colour });
+    }
+}
+
+/// `x ← 1.4x + 0.6y − 0.1`, say, for a coupling whose terms at zero are these.
+fn formula([moved, other]: [&str; 2], Terms { scale, shift }: Terms) -> String {
+    let mut words = format!("{moved} ←");
+    for (factor, name) in [(scale.value, moved), (shift.slope, other), (shift.value, "")] {
+        let size = (100.0 * factor.abs()).round() / 100.0;
+        let is_first = name == moved;
+        if is_first || size > 0.0 {
+            words += if is_first { " " } else { [" + ", " − "][usize::from(factor < 0.0)] };
+            words += &if size == 1.0 && !name.is_empty() { name.into() } else { format!("{size}{name}") };
+        }
+    }
+    words
+}
+
+impl Exhibit for Parallelogram {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        let mut beats = self.folding().timeline().beats;
+        for (_, beat) in beats.iter_mut().enumerate().filter(|(layer, _)| self.is_turn(*layer)) {
+            beat.still = Some("swap".into());
+        }
+        Timeline { start: "start", beats }
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        let layer = self.folding().current(stage.time);
+        match self.built.stack().layers[layer].exact() {
+            _ if self.is_flat => "Flat: no inverse, so no flow".into(),
+            _ if stage.time == 0.0 => "The square".into(),
+            None => "Swap: the sheet turns over".into(),
+            Some(coupling) => {
+                let names = if self.folding().mirrors(layer) { ["x", "y"] } else { ["y", "x"] };
+                formula(names, (coupling.conditioner)(0.0))
+            }
+        }
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let (area, pose) = (stage.whole(), Pose::new(self.folding(), stage.scene.base, stage.time));
+        let tile = Tile::of_pane(area, bare_pane(stage, area, pose, REACH)).touched(Touch::Points);
+        vec![tile.with(|picture, pane| self.draw(picture, pane))]
+    }
+
+    fn figures(&self, _: &Stage) -> Vec<Figure> {
+        let (layers, mut figures) = (&self.built.stack().layers, Vec::new());
+        if !self.is_flat {
+            figures = vec![
+                Figure::count("Couplings", layers.iter().filter(|layer| layer.is_coupling()).count()),
+                Figure::count("Swaps", (0..layers.len()).filter(|&layer| self.is_turn(layer)).count()),
+                Figure::new("Residual", self.residual),
+            ];
+        }
+        figures.push(Figure::new("Determinant", self.map.matrix.determinant()));
+        figures
+    }
+
+    fn hint(&self) -> &'static str {
+        if self.handles.is_empty() { "" } else { "Drag a corner. Try turning it inside out." }
+    }
+
+    fn handles(&self) -> Vec<Point> {
+        self.handles.clone()
+    }
+
+    fn dragged(&self, handle: Option<usize>, _: Point, to: Point) -> Option<Vec<Point>> {
+        let mut corners = self.handles.clone();
+        *corners.get_mut(handle?)? = to;
+        Some(corners)
+    }
+}

@@ -1,0 +1,143 @@
+//! Lemmas 11 and 14: four couplings bend y by a curve that the user drags.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::GROUP;
+use super::sweep::{Reading, charted, sweep};
+use super::tracing::{bare_pane, over_exact};
+use crate::construct::{Bend, HandCurve};
+use crate::draw::charts::{Axis, Chart};
+use crate::draw::{Align, Area, Tile, Timeline, Touch, UNMOVED, sampled};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
+use crate::flow::Point;
+use crate::scene::Scene;
+
+/// The handles stand at five evenly spaced inputs from −1 to 1, and at first at these heights.
+const USUAL_HEIGHTS: [f64; 5] = [-1.4, -0.5, -0.2, 0.2, 1.3];
+/// How high or low a handle goes.
+const TOP: f64 = 1.5;
+/// How far above the one before it each handle stays.
+const RISE: f64 = 0.12;
+const DELTAS: [f64; 2] = [1e-4, 1.0];
+
+const DELTA: Dial =
+    Dial { name: "delta", label: "δ", scale: Scale::Logarithmic([DELTAS[0], 0.1, DELTAS[1]]) };
+
+pub const ENTRY: Entry = Entry {
+    name: "bend",
+    group: GROUP,
+    title: "Bend one coordinate",
+    about: "One affine coupling can only stretch and shift y. Four can bend it by a rising curve u, if they borrow \
+            x as storage. A smaller δ comes closer to the orange grid, and needs steeper layers.",
+    presets: false,
+    dials: &[&DELTA],
+    build: |scene, _| Some(Rc::new(Bending::of(scene))),
+};
+
+struct Bending {
+    handles: Vec<Point>,
+    bend: Bend,
+    folded: Folded,
+    /// At the slider's δ, and along the slider.
+    measured: OnceCell<([f64; 2], Vec<Reading>)>,
+}
+
+impl Bending {
+    /// The heights of the scene's first five points are the handles', as far as they make the curve rise.
+    fn of(scene: &Scene) -> Self {
+        let (mut handles, mut lowest) = (Vec::new(), -TOP);
+        for (index, usual) in USUAL_HEIGHTS.into_iter().enumerate() {
+            let height = scene.exhibit.points.get(index).map_or(usual, |point| point[1]);
+            let height = height.max(lowest).min(TOP - RISE * (USUAL_HEIGHTS.len() - 1 - index) as f64);
+            handles.push(Point::new(index as f64 / 2.0 - 1.0, height));
+            lowest = height + RISE;
+        }
+        let bend = Bend { curve: Arc::new(HandCurve::through(&handles)), delta: DELTA.number(scene) };
+        Self { handles, folded: Folded::new(bend.apart()), bend, measured: OnceCell::new() }
+    }
+
+    fn measured(&self) -> &([f64; 2], Vec<Reading>) {
+        let measure = |delta| {
+            let bend = Bend { delta, ..self.bend.clone() };
+            [bend.error(), bend.norms().layer]
+        };
+        self.measured.get_or_init(|| (measure(self.bend.delta), sweep(DELTAS, 8, &measure)))
+    }
+
+    /// The graph of u, widened to fill its area.
+    fn graph<'a>(&'a self, stage: &Stage<'a>, area: Area) -> Tile<'a> {
+        let mut pane = bare_pane(stage, area, stage.pose(UNMOVED, 0.0), 1.0);
+        pane.camera = area.camera().framing(Point::origin(), TOP + 0.15);
+        Tile::of_pane(area, pane).touched(Touch::Points).with(move |picture, pane| {
+            let (theme, pen) = (pane.theme, pane.em / 15.0 / pane.camera.pen());
+            for end in [Point::new(WIDENING, 0.0), Point::new(0.0, TOP)] {
+                pane.curve(picture, &[-end, end], theme.muted.faded(0.6), pen);
+            }
+            let point = |y: f64| widened(Point::new(y, self.bend.curve.at(y).value));
+            pane.curve(picture, &sampled(64, &|share| point(2.0 * share - 1.0)), theme.target, 3.5 * pen);
+            pane.label(picture, "y", Point::new(WIDENING, 0.0), Align::Start, theme.muted);
+            pane.label(picture, "u(y)", Point::new(-0.05, TOP - 0.1), Align::End, theme.target);
+        })
+    }
+}
+
+/// How much wider than true the graph is drawn, so that a finger can tell its handles apart.
+const WIDENING: f64 = 1.3;
+
+fn widened(point: Point) -> Point {
+    Point::new(WIDENING * point.x, point.y)
+}
+
+impl Exhibit for Bending {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        Timeline::labelled(&["start", "ψ₀", "ψ₁", "ψ₂", "ψ₃"])
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        let captions = [
+            "A square, and in orange its bend",
+            "ψ₀ stretches x by the slope of u",
+            "ψ₁ stores (u(y) − y)/δ in x",
+            "ψ₂ adds δx to y, which bends y",
+            "ψ₃ takes the store out of x again",
+        ];
+        captions[stage.time.ceil() as usize].into()
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let [grids, rest] = stage.area().split(0.56);
+        let [graph, plot] = if grids.y == rest.y { rest.above(0.48) } else { rest.beside(0.4) };
+        let pose = stage.pose(&self.folded, 4.0);
+        let grids = over_exact(stage, grids, pose, 1.9, Box::new(|start| self.bend.exact(start)))
+            .with(|picture, pane| self.folded.note_loan(picture, pane, pane.pose.time));
+        let (now, readings) = self.measured();
+        let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(1e-5, 1e4));
+        let chart = charted(chart, stage.theme, &["error", "layer norm"], readings, (self.bend.delta, *now));
+        vec![grids, self.graph(stage, graph), Tile::of_chart(plot, chart)]
+    }
+
+    fn figures(&self, _: &Stage) -> Vec<Figure> {
+        let [error, norm] = self.measured().0;
+        vec![Figure::new("Worst error", error), Figure::new("Largest layer norm", norm)]
+    }
+
+    fn hint(&self) -> &'static str {
+        "Drag the curve’s handles up and down."
+    }
+
+    fn handles(&self) -> Vec<Point> {
+        self.handles.iter().copied().map(widened).collect()
+    }
+
+    /// A handle pushes its neighbours along, so that the curve keeps rising.
+    fn dragged(&self, handle: Option<usize>, _: Point, to: Point) -> Option<Vec<Point>> {
+        let (held, mut points) = (handle?, self.handles.clone());
+        for (index, point) in points[..=held].iter_mut().enumerate() {
+            point.y = point.y.min(to.y - RISE * (held - index) as f64);
+        }
+        points[held].y = to.y;
+        Some(points)
+    }
+}

@@ -1,0 +1,131 @@
+//! Lemma 13: strips lifted into a staircase, bent and brought down, and the ramps between them.
+
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use super::GROUP;
+use super::following::Following;
+use super::sweep::{Reading, charted, sweep};
+use super::tracing::{bare_pane, carried, wanted_colour};
+use crate::construct::{Staircase, Strips};
+use crate::draw::charts::{Axis, Chart};
+use crate::draw::{Detail, Mark, Pane, Picture, Tile, Timeline, sampled};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
+use crate::flow::Point;
+
+/// With more, the ramps' lines would hide the strips.
+const COUNTS: [f64; 2] = [4.0, 64.0];
+/// The rows that the square is drawn in.
+const ROWS: usize = 6;
+const COUPLINGS: f64 = 6.0;
+
+const STRIPS: Dial =
+    Dial { name: "strips", label: "Strips", scale: Scale::Count([COUNTS[0], 6.0, COUNTS[1]]) };
+
+pub const ENTRY: Entry = Entry {
+    name: "staircase",
+    group: GROUP,
+    title: "The staircase",
+    about: "The orange map bends y differently at each x. Lift each strip to its own height, and one bend serves \
+            them all. Points on the pink ramps between strips land wrongly. More strips make such points rarer, \
+            but no less wrong.",
+    presets: false,
+    dials: &[&STRIPS],
+    build: |scene, _| {
+        let strips = Strips::new(STRIPS.count(scene));
+        let shown = Following::from_unit_square(Folded::new(Staircase(strips).couplings()), strips.count);
+        Some(Rc::new(Stairs { strips, shown, errors: errors(strips.count as f64) }))
+    },
+};
+
+struct Stairs {
+    strips: Strips,
+    shown: Following,
+    errors: [f64; 2],
+}
+
+/// The worst and the mean.
+fn errors(count: f64) -> [f64; 2] {
+    let errors = Staircase(Strips::new(count.round() as usize)).errors();
+    [errors.sup, errors.l1]
+}
+
+/// A point of the square, just short of its top and bottom, where the strips' curves are blurred together.
+fn inside(x: f64, up: f64) -> Point {
+    Point::new(x, 0.01 + 0.98 * up)
+}
+
+/// The lines between the rows, from one x to another.
+fn across([from, to]: [f64; 2], steps: usize) -> Vec<Vec<Point>> {
+    let line = |row| sampled(steps, &|share| inside(from + (to - from) * share, row as f64 / ROWS as f64));
+    (0..=ROWS).map(line).collect()
+}
+
+impl Stairs {
+    fn draw(&self, picture: &mut Picture, pane: &Pane) {
+        let (theme, time, count) = (pane.theme, pane.pose.time, self.strips.count as f64);
+        let pen = pane.camera.pen().max(0.4);
+        // The exact map belongs to the last picture's axes, so it comes in with the last coupling.
+        let arrival = time + 1.0 - COUPLINGS;
+        if arrival > 0.0 && pane.detail != Detail::Thumbnail {
+            let shown = |start| pane.camera.to_pixel(self.shown.shown(Staircase::exact(start), time));
+            let lines = across([0.0, 1.0], 96).into_iter().map(|line| line.into_iter().map(shown).collect());
+            picture.lines(lines.collect(), wanted_colour(theme).faded(arrival), 5.0 * pen);
+        }
+        let (mut outlines, mut rows, mut ramps) = (Vec::new(), Vec::new(), Vec::new());
+        let margin = self.strips.ramp / count;
+        for strip in (0..self.strips.count).map(|strip| strip as f64) {
+            let (left, right) = (strip / count + margin, (strip + 1.0) / count - margin);
+            let mut outline = sampled(24, &|up| inside(left, up));
+            outline.extend(sampled(24, &|down| inside(right, 1.0 - down)));
+            outlines.push(carried(pane, outline));
+            rows.extend(across([left, right], 1).into_iter().map(|line| carried(pane, line)));
+            if strip > 0.0 {
+                ramps.extend(
+                    across([left - 2.0 * margin, left], 16).into_iter().map(|line| carried(pane, line)),
+                );
+            }
+        }
+        let fineness = (8.0 / count).min(1.0);
+        picture.marks.push(Mark::Fill { outlines: outlines.clone(), colour: theme.model.faded(0.2) });
+        picture.lines(outlines, theme.model_ink(), 1.4 * pen * fineness.sqrt());
+        picture.lines(ramps, theme.weft.faded(fineness.sqrt()), 2.4 * pen * fineness.sqrt());
+        picture.lines(rows, theme.warp, 2.0 * pen);
+        self.shown.annotate(picture, pane);
+    }
+}
+
+impl Exhibit for Stairs {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        Timeline::labelled(&["start", "lift", "store", "add", "bent", "lower", "edges"])
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        match stage.time {
+            0.0 => "The square, cut into strips",
+            ..=1.0 => "Lift the strips into a staircase",
+            ..=4.0 => "One bend of y shapes every strip",
+            ..=5.0 => "Bring the strips down again",
+            ..COUPLINGS => "Set the top and bottom edges",
+            _ => "Close, except on the pink ramps",
+        }
+        .into()
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        static READINGS: OnceLock<Vec<Reading>> = OnceLock::new();
+        let readings = READINGS.get_or_init(|| sweep(COUNTS, 4, &errors));
+        let [square, plot] = stage.area().split(0.6);
+        let pane = bare_pane(stage, square, stage.pose(&self.shown, COUPLINGS), 3.1);
+        let chart = Chart::new(Axis::counts(&[4, 8, 16, 32, 64]).named("strips"), Axis::decades(1e-3, 1.0));
+        let (labels, now) = (["worst error", "mean error"], (self.strips.count as f64, self.errors));
+        vec![
+            Tile::of_pane(square, pane).with(|picture, pane| self.draw(picture, pane)),
+            Tile::of_chart(plot, charted(chart, stage.theme, &labels, readings, now)),
+        ]
+    }
+
+    fn figures(&self, _: &Stage) -> Vec<Figure> {
+        vec![Figure::new("Mean error (L¹)", self.errors[1]), Figure::new("Worst error (sup)", self.errors[0])]
+    }
+}

@@ -1,0 +1,165 @@
+//! Propositions 7 and 8: one sigmoidal or sum-of-squares layer comes close to a curve at every point.
+
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use super::GROUP;
+use super::sweep::{Reading, charted};
+use super::tracing::over_exact;
+use crate::construct::{Approximant, Curve, Sinh};
+use crate::draw::charts::{Axis, Chart, Style};
+use crate::draw::{Tile, TimedMap, Timeline};
+use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::flow::Point;
+use crate::scene::Scene;
+
+const SIZES: usize = 7;
+/// The pieces in which a curve is drawn.
+const STEPS: i32 = 160;
+
+const FAMILY: Dial = Dial {
+    name: "family",
+    label: "Family",
+    scale: Scale::Choice(&[("sigmoidal", "Sigmoidal"), ("squares", "Sum of squares")]),
+};
+const SIZE: Dial = Dial { name: "size", label: "Size", scale: Scale::Even([1.0, 2.0, SIZES as f64], 1.0) };
+
+pub const ENTRY: Entry = Entry {
+    name: "sup-norm",
+    group: GROUP,
+    title: "Close everywhere",
+    about: "Richer layers bend y by themselves, with no staircase and no ramps. This one is read off the orange \
+            curve u, with no training. As it grows, even its worst error vanishes.",
+    presets: false,
+    dials: &[&FAMILY, &SIZE],
+    build: |scene, _| Some(Rc::new(RichLayer::of(scene))),
+};
+
+struct Family {
+    /// What a layer's size is counted in.
+    measure: &'static str,
+    /// That count, at each position of the slider.
+    counts: [usize; SIZES],
+    layer: fn(&dyn Curve, usize) -> Approximant,
+    /// The foot of the charts.
+    least_error: f64,
+    readings: OnceLock<Vec<Reading>>,
+}
+
+static SIGMOIDAL: Family = Family {
+    measure: "Sigmoids",
+    counts: [2, 4, 8, 16, 32, 64, 128],
+    layer: Approximant::sigmoidal,
+    least_error: 1e-4,
+    readings: OnceLock::new(),
+};
+/// The curve's slope is even, so an odd degree adds little.
+static SQUARES: Family = Family {
+    measure: "Degree",
+    counts: [0, 2, 4, 6, 8, 10, 12],
+    layer: Approximant::sum_of_squares,
+    least_error: 1e-8,
+    readings: OnceLock::new(),
+};
+
+impl Family {
+    fn at(&self, position: usize) -> (Approximant, Reading) {
+        let layer = (self.layer)(&Sinh, self.counts[position]);
+        let reading = (position as f64, [layer.error(&Sinh); 2]);
+        (layer, reading)
+    }
+
+    fn error_axis(&self) -> Axis {
+        Axis::decades(self.least_error, 1.0)
+    }
+
+    fn chart(&self, stage: &Stage, now: Reading) -> Chart {
+        let readings = self.readings.get_or_init(|| (0..SIZES).map(|position| self.at(position).1).collect());
+        let ticks = (0..SIZES).step_by(2).map(|at| (at as f64, self.counts[at].to_string())).collect();
+        let sizes = Axis { ends: [0.0, (SIZES - 1) as f64], logarithmic: false, ticks, name: self.measure };
+        charted(Chart::new(sizes, self.error_axis()), stage.theme, &["worst error"], readings, now)
+    }
+}
+
+struct RichLayer {
+    family: &'static Family,
+    layer: Approximant,
+    now: Reading,
+    /// Inputs across [−1, 1], each with what the layer makes of it.
+    graph: Vec<(f64, f64)>,
+}
+
+impl RichLayer {
+    fn of(scene: &Scene) -> Self {
+        let family = if FAMILY.choice(scene) == "squares" { &SQUARES } else { &SIGMOIDAL };
+        let (layer, now) = family.at(SIZE.count(scene) - 1);
+        let inputs = (0..=STEPS).map(|step| f64::from(2 * step - STEPS) / f64::from(STEPS));
+        Self { family, graph: inputs.map(|y| (y, layer.at(y).value)).collect(), layer, now }
+    }
+
+    /// The curve with the layer's over it, and the gap between them.
+    fn charts(&self, stage: &Stage) -> [Chart; 2] {
+        let (theme, worst) = (stage.theme, self.now.1[0]);
+        let inputs = || Axis {
+            ticks: Axis::linear(-1.0, 1.0).ticks.into_iter().step_by(2).collect(),
+            ..Axis::linear(-1.0, 1.0).named("y")
+        };
+        let wanted = self.graph.iter().map(|&(y, _)| (y, Sinh.at(y).value)).collect();
+        let gaps = self.graph.iter().map(|&(y, value)| (y, (value - Sinh.at(y).value).abs())).collect();
+        [
+            Chart::new(inputs(), Axis::linear(-2.0, 2.0)).with("u", Style::Line, theme.target, wanted).with(
+                "layer",
+                Style::Line,
+                theme.model_ink(),
+                self.graph.clone(),
+            ),
+            Chart::new(inputs(), self.family.error_axis())
+                .with("error", Style::Line, theme.model_ink(), gaps)
+                .with("worst", Style::Dashed, theme.weft, vec![(-1.0, worst), (1.0, worst)]),
+        ]
+    }
+}
+
+impl TimedMap for RichLayer {
+    fn carry(&self, points: &mut [Point], time: f64) {
+        points.iter_mut().for_each(|point| point.y += time * (self.layer.at(point.y).value - point.y));
+    }
+}
+
+impl Exhibit for RichLayer {
+    fn timeline(&self, _: &Stage) -> Timeline {
+        Timeline::labelled(&["start", "layer"])
+    }
+
+    fn caption(&self, stage: &Stage) -> String {
+        if stage.time == 0.0 { "A square, and in orange its bend" } else { "One layer bends y" }.into()
+    }
+
+    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+        let area = stage.area();
+        let [grids, curves, gaps, sizes] = if area.width > 1.5 * area.height {
+            let [grids, rest] = area.beside(0.33);
+            let [along, sizes] = rest.beside(0.54);
+            let [curves, gaps] = along.above(0.52);
+            [grids, curves, gaps, sizes]
+        } else {
+            [0, 1, 3, 2].map(|index| area.cell(index, 2, 2))
+        };
+        // The bent square is nearly twice as tall as it is wide.
+        let reach = (1.95 * grids.width.min(grids.height) / grids.height).max(1.15);
+        let exact = |start: Point| Point::new(start.x, Sinh.at(start.y).value);
+        let [curve_chart, gap_chart] = self.charts(stage);
+        vec![
+            over_exact(stage, grids, stage.pose(self, 1.0), reach, Box::new(exact)),
+            Tile::of_chart(curves, curve_chart),
+            Tile::of_chart(gaps, gap_chart),
+            Tile::of_chart(sizes, self.family.chart(stage, self.now)),
+        ]
+    }
+
+    fn figures(&self, _: &Stage) -> Vec<Figure> {
+        let (position, [worst, _]) = self.now;
+        let count = self.family.counts[position as usize];
+        vec![Figure::new("Worst error (sup)", worst), Figure::count(self.family.measure, count)]
+    }
+}
