@@ -51,15 +51,15 @@ impl Folded {
         (self.built.is_swapped(self.stack_time(time)), scale)
     }
 
-    /// Says, at the foot of a pane, which coordinate is drawn rescaled.
-    pub fn note_loan(&self, picture: &mut Picture, pane: &Pane, time: f64) {
+    /// Says which coordinate is drawn rescaled, this many ems above the foot of a pane.
+    pub fn note_loan_above(&self, picture: &mut Picture, pane: &Pane, time: f64, ems: f64) {
         let Some(Borrowed { axis, scale, .. }) = self.borrowed(time) else { return };
         let words = format!(
             "{} is borrowed: drawn × {}",
             if axis == Axis::X { "x" } else { "y" },
             super::rounded(scale)
         );
-        let foot = pane.camera.to_plane(Pixel { x: picture.width / 2.0, y: picture.height - 3.2 * pane.em });
+        let foot = pane.camera.to_plane(Pixel { x: picture.width / 2.0, y: picture.height - ems * pane.em });
         pane.label(picture, &words, foot, Align::Middle, pane.theme.target);
     }
 }

@@ -1,6 +1,7 @@
 //! The app as a user works it, with a trainer on the same thread and no browser.
 
 mod editing;
+mod exhibits_curves;
 mod pictures;
 mod playing;
 mod rig;

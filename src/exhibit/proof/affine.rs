@@ -174,7 +174,8 @@ impl Exhibit for Parallelogram {
 
     fn dragged(&self, handle: Option<usize>, _: Point, to: Point) -> Option<Vec<Point>> {
         let mut corners = self.handles.clone();
-        *corners.get_mut(handle?)? = to;
+        // A corner that left the stage could not be taken hold of again.
+        *corners.get_mut(handle?)? = to.map(|at| at.clamp(0.1 - REACH, REACH - 0.1));
         Some(corners)
     }
 }

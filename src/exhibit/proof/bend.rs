@@ -15,15 +15,17 @@ use crate::flow::Point;
 use crate::scene::Scene;
 
 /// The handles stand at five evenly spaced inputs from −1 to 1, and at first at these heights.
-const USUAL_HEIGHTS: [f64; 5] = [-1.4, -0.5, -0.2, 0.2, 1.3];
+const USUAL_HEIGHTS: [f64; 5] = [-1.3, -0.4, 0.0, 0.4, 1.3];
 /// How high or low a handle goes.
 const TOP: f64 = 1.5;
 /// How far above the one before it each handle stays.
 const RISE: f64 = 0.12;
+/// How much wider than true the graph is drawn, so that a finger can tell its handles apart.
+const WIDENING: f64 = 1.3;
 const DELTAS: [f64; 2] = [1e-4, 1.0];
 
 const DELTA: Dial =
-    Dial { name: "delta", label: "δ", scale: Scale::Logarithmic([DELTAS[0], 0.1, DELTAS[1]]) };
+    Dial { name: "delta", label: "δ", scale: Scale::Logarithmic([DELTAS[0], 0.03, DELTAS[1]]) };
 
 pub const ENTRY: Entry = Entry {
     name: "bend",
@@ -44,16 +46,22 @@ struct Bending {
     measured: OnceCell<([f64; 2], Vec<Reading>)>,
 }
 
+/// The handles at these heights, as far as they make the curve rise and keep it in view.
+fn rising(height: &dyn Fn(usize) -> f64) -> Vec<Point> {
+    let (last, mut lowest) = (USUAL_HEIGHTS.len() - 1, -TOP);
+    let handle = |index: usize| {
+        let height = height(index).max(lowest).min(TOP - RISE * (last - index) as f64);
+        lowest = height + RISE;
+        Point::new(2.0 * index as f64 / last as f64 - 1.0, height)
+    };
+    (0..=last).map(handle).collect()
+}
+
 impl Bending {
-    /// The heights of the scene's first five points are the handles', as far as they make the curve rise.
+    /// Of the scene's points, only the heights of the first five count.
     fn of(scene: &Scene) -> Self {
-        let (mut handles, mut lowest) = (Vec::new(), -TOP);
-        for (index, usual) in USUAL_HEIGHTS.into_iter().enumerate() {
-            let height = scene.exhibit.points.get(index).map_or(usual, |point| point[1]);
-            let height = height.max(lowest).min(TOP - RISE * (USUAL_HEIGHTS.len() - 1 - index) as f64);
-            handles.push(Point::new(index as f64 / 2.0 - 1.0, height));
-            lowest = height + RISE;
-        }
+        let points = &scene.exhibit.points;
+        let handles = rising(&|index| points.get(index).map_or(USUAL_HEIGHTS[index], |point| point[1]));
         let bend = Bend { curve: Arc::new(HandCurve::through(&handles)), delta: DELTA.number(scene) };
         Self { handles, folded: Folded::new(bend.apart()), bend, measured: OnceCell::new() }
     }
@@ -66,7 +74,7 @@ impl Bending {
         self.measured.get_or_init(|| (measure(self.bend.delta), sweep(DELTAS, 8, &measure)))
     }
 
-    /// The graph of u, widened to fill its area.
+    /// The graph of u, where the handles are.
     fn graph<'a>(&'a self, stage: &Stage<'a>, area: Area) -> Tile<'a> {
         let mut pane = bare_pane(stage, area, stage.pose(UNMOVED, 0.0), 1.0);
         pane.camera = area.camera().framing(Point::origin(), TOP + 0.15);
@@ -82,9 +90,6 @@ impl Bending {
         })
     }
 }
-
-/// How much wider than true the graph is drawn, so that a finger can tell its handles apart.
-const WIDENING: f64 = 1.3;
 
 fn widened(point: Point) -> Point {
     Point::new(WIDENING * point.x, point.y)
@@ -111,9 +116,9 @@ impl Exhibit for Bending {
         let [graph, plot] = if grids.y == rest.y { rest.above(0.48) } else { rest.beside(0.4) };
         let pose = stage.pose(&self.folded, 4.0);
         let grids = over_exact(stage, grids, pose, 1.9, Box::new(|start| self.bend.exact(start)))
-            .with(|picture, pane| self.folded.note_loan(picture, pane, pane.pose.time));
+            .with(|picture, pane| self.folded.note_loan_above(picture, pane, pane.pose.time, 0.0));
         let (now, readings) = self.measured();
-        let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(1e-5, 1e4));
+        let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(2e-5, 9e4));
         let chart = charted(chart, stage.theme, &["error", "layer norm"], readings, (self.bend.delta, *now));
         vec![grids, self.graph(stage, graph), Tile::of_chart(plot, chart)]
     }
@@ -133,11 +138,11 @@ impl Exhibit for Bending {
 
     /// A handle pushes its neighbours along, so that the curve keeps rising.
     fn dragged(&self, handle: Option<usize>, _: Point, to: Point) -> Option<Vec<Point>> {
-        let (held, mut points) = (handle?, self.handles.clone());
-        for (index, point) in points[..=held].iter_mut().enumerate() {
-            point.y = point.y.min(to.y - RISE * (held - index) as f64);
-        }
-        points[held].y = to.y;
-        Some(points)
+        let held = handle?;
+        Some(rising(&|index| match held.checked_sub(index) {
+            Some(0) => to.y,
+            Some(steps) => self.handles[index].y.min(to.y - RISE * steps as f64),
+            None => self.handles[index].y,
+        }))
     }
 }

@@ -68,7 +68,7 @@ impl Exhibit for Chain {
         let ([grids, plot], is_first) = (stage.area().split(0.56), stage.time <= HALFWAY);
         let exact = move |start| if is_first { self.both.0.exact(start) } else { self.both.exact(start) };
         let grids = over_exact(stage, grids, stage.pose(&self.folded, 2.0 * HALFWAY), 2.4, Box::new(exact))
-            .with(|picture, pane| self.folded.note_loan(picture, pane, pane.pose.time));
+            .with(|picture, pane| self.folded.note_loan_above(picture, pane, pane.pose.time, 0.0));
         let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(1e-4, 8.0));
         let (labels, now) = (["whole error", "bound ε₂ + L·ε₁"], (self.both.0.delta, plotted(self.errors)));
         vec![grids, Tile::of_chart(plot, charted(chart, stage.theme, &labels, readings, now))]

@@ -103,7 +103,8 @@ impl Following {
         if pane.detail == Detail::Thumbnail || time < scalings || time > last - scalings {
             return;
         }
-        self.folded.note_loan(picture, pane, time);
+        // A flow of the plane fills the stage, whose foot holds the hint.
+        self.folded.note_loan_above(picture, pane, time, if self.scalings > 0 { 3.2 } else { 0.0 });
         let (phase, (middle, _)) = (self.folded.phase(self.folded.current(time)), self.window(time));
         let shown = |x: f64, y: f64| self.shown(Point::new(x, y), time);
         let loan = self.folded.borrowed(time).map(|loan| loan.axis);
@@ -118,7 +119,8 @@ impl Following {
             }
         }
         let (gap, top) = (pane.em / pane.camera.scale, 2.0 * middle.y);
-        for end in [0.0, 1.0] {
+        // In this order no patch of paper cuts the tail off a y.
+        for end in [1.0, 0.0] {
             if loan != Some(Axis::X) {
                 let at = Point::new(shown(end, 0.0).x, -ROOM - gap);
                 pane.label(picture, &format!("x = {end}"), at, Align::Middle, pane.theme.muted);

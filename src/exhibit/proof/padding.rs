@@ -92,7 +92,7 @@ impl Padded {
 
 impl Exhibit for Padded {
     fn timeline(&self, _: &Stage) -> Timeline {
-        Timeline::labelled(&["pad", "write", "swap", "clear", "drop", "unclear", "unswap", "unwrite", "back"])
+        Timeline::labelled(&["pad", "write", "swap", "clear", "drop", "undo 3", "undo 2", "undo 1", "back"])
     }
 
     fn caption(&self, stage: &Stage) -> String {

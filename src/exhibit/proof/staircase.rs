@@ -20,7 +20,7 @@ const ROWS: usize = 6;
 const COUPLINGS: f64 = 6.0;
 
 const STRIPS: Dial =
-    Dial { name: "strips", label: "Strips", scale: Scale::Count([COUNTS[0], 6.0, COUNTS[1]]) };
+    Dial { name: "strips", label: "Strips", scale: Scale::Count([COUNTS[0], 8.0, COUNTS[1]]) };
 
 pub const ENTRY: Entry = Entry {
     name: "staircase",
@@ -65,13 +65,6 @@ impl Stairs {
     fn draw(&self, picture: &mut Picture, pane: &Pane) {
         let (theme, time, count) = (pane.theme, pane.pose.time, self.strips.count as f64);
         let pen = pane.camera.pen().max(0.4);
-        // The exact map belongs to the last picture's axes, so it comes in with the last coupling.
-        let arrival = time + 1.0 - COUPLINGS;
-        if arrival > 0.0 && pane.detail != Detail::Thumbnail {
-            let shown = |start| pane.camera.to_pixel(self.shown.shown(Staircase::exact(start), time));
-            let lines = across([0.0, 1.0], 96).into_iter().map(|line| line.into_iter().map(shown).collect());
-            picture.lines(lines.collect(), wanted_colour(theme).faded(arrival), 5.0 * pen);
-        }
         let (mut outlines, mut rows, mut ramps) = (Vec::new(), Vec::new(), Vec::new());
         let margin = self.strips.ramp / count;
         for strip in (0..self.strips.count).map(|strip| strip as f64) {
@@ -86,10 +79,19 @@ impl Stairs {
                 );
             }
         }
-        let fineness = (8.0 / count).min(1.0);
+        let fineness = (8.0 / count).min(1.0).sqrt();
         picture.marks.push(Mark::Fill { outlines: outlines.clone(), colour: theme.model.faded(0.2) });
-        picture.lines(outlines, theme.model_ink(), 1.4 * pen * fineness.sqrt());
-        picture.lines(ramps, theme.weft.faded(fineness.sqrt()), 2.4 * pen * fineness.sqrt());
+        // The exact map belongs to the last picture's axes, so it comes in with the last coupling.
+        let arrival = time + 1.0 - COUPLINGS;
+        if arrival > 0.0 && pane.detail != Detail::Thumbnail {
+            let shown = |start| pane.camera.to_pixel(self.shown.shown(Staircase::exact(start), time));
+            let lines = across([0.0, 1.0], 96).into_iter().map(|line| line.into_iter().map(shown).collect());
+            picture.lines(lines.collect(), wanted_colour(theme).faded(arrival), 5.0 * pen);
+        }
+        // While x is borrowed, strips and ramps alike lie along one curve.
+        let width = self.shown.folded.borrowed(time).map_or(1.0, |loan| loan.scale);
+        picture.lines(outlines, theme.model_ink(), (3.0 - 1.6 * width) * pen * fineness);
+        picture.lines(ramps, theme.weft.faded(width * fineness), 2.4 * pen * fineness);
         picture.lines(rows, theme.warp, 2.0 * pen);
         self.shown.annotate(picture, pane);
     }
@@ -104,10 +106,11 @@ impl Exhibit for Stairs {
         match stage.time {
             0.0 => "The square, cut into strips",
             ..=1.0 => "Lift the strips into a staircase",
+            ..=2.0 => "x stores how far each height must move",
             ..=4.0 => "One bend of y shapes every strip",
             ..=5.0 => "Bring the strips down again",
             ..COUPLINGS => "Set the top and bottom edges",
-            _ => "Close, except on the pink ramps",
+            _ => "The ramps, in pink, land far from their place",
         }
         .into()
     }

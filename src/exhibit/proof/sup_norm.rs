@@ -8,7 +8,7 @@ use super::sweep::{Reading, charted};
 use super::tracing::over_exact;
 use crate::construct::{Approximant, Curve, Sinh};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Tile, TimedMap, Timeline};
+use crate::draw::{Detail, Tile, TimedMap, Timeline};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
 use crate::flow::Point;
 use crate::scene::Scene;
@@ -38,6 +38,8 @@ pub const ENTRY: Entry = Entry {
 struct Family {
     /// What a layer's size is counted in.
     measure: &'static str,
+    /// A caption, before and after that count.
+    words: [&'static str; 2],
     /// That count, at each position of the slider.
     counts: [usize; SIZES],
     layer: fn(&dyn Curve, usize) -> Approximant,
@@ -48,6 +50,7 @@ struct Family {
 
 static SIGMOIDAL: Family = Family {
     measure: "Sigmoids",
+    words: ["One layer of ", " sigmoids bends y"],
     counts: [2, 4, 8, 16, 32, 64, 128],
     layer: Approximant::sigmoidal,
     least_error: 1e-4,
@@ -56,6 +59,7 @@ static SIGMOIDAL: Family = Family {
 /// The curve's slope is even, so an odd degree adds little.
 static SQUARES: Family = Family {
     measure: "Degree",
+    words: ["One layer, from a polynomial of degree ", ""],
     counts: [0, 2, 4, 6, 8, 10, 12],
     layer: Approximant::sum_of_squares,
     least_error: 1e-8,
@@ -97,6 +101,10 @@ impl RichLayer {
         Self { family, graph: inputs.map(|y| (y, layer.at(y).value)).collect(), layer, now }
     }
 
+    fn count(&self) -> usize {
+        self.family.counts[self.now.0 as usize]
+    }
+
     /// The curve with the layer's over it, and the gap between them.
     fn charts(&self, stage: &Stage) -> [Chart; 2] {
         let (theme, worst) = (stage.theme, self.now.1[0]);
@@ -132,7 +140,11 @@ impl Exhibit for RichLayer {
     }
 
     fn caption(&self, stage: &Stage) -> String {
-        if stage.time == 0.0 { "A square, and in orange its bend" } else { "One layer bends y" }.into()
+        let [before, after] = self.family.words;
+        match stage.time {
+            0.0 => "A square, and in orange its bend".into(),
+            _ => format!("{before}{}{after}", self.count()),
+        }
     }
 
     fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
@@ -145,8 +157,9 @@ impl Exhibit for RichLayer {
         } else {
             [0, 1, 3, 2].map(|index| area.cell(index, 2, 2))
         };
-        // The bent square is nearly twice as tall as it is wide.
-        let reach = (1.95 * grids.width.min(grids.height) / grids.height).max(1.15);
+        // The bent square is nearly twice as tall as it is wide, which suits its area. A still is square.
+        let shape = if stage.detail == Detail::Thumbnail { 1.0 } else { grids.width / grids.height };
+        let reach = 1.95 * shape.clamp(0.6, 1.0);
         let exact = |start: Point| Point::new(start.x, Sinh.at(start.y).value);
         let [curve_chart, gap_chart] = self.charts(stage);
         vec![
@@ -158,8 +171,9 @@ impl Exhibit for RichLayer {
     }
 
     fn figures(&self, _: &Stage) -> Vec<Figure> {
-        let (position, [worst, _]) = self.now;
-        let count = self.family.counts[position as usize];
-        vec![Figure::new("Worst error (sup)", worst), Figure::count(self.family.measure, count)]
+        vec![
+            Figure::new("Worst error (sup)", self.now.1[0]),
+            Figure::count(self.family.measure, self.count()),
+        ]
     }
 }
