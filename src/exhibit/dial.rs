@@ -102,11 +102,13 @@ impl Dial {
 
     /// The setting for a value of its control.
     pub fn setting(&self, position: &str) -> Setting {
-        let Ok(position) = position.parse::<f64>() else { return Setting::Choice(position.into()) };
+        let Some(position) = crate::scene::parse_finite(position) else {
+            return Setting::Choice(position.into());
+        };
         let [least, _, greatest] = self.range();
         let number = match self.scale {
             Scale::Logarithmic(_) => 10_f64.powf(position),
-            Scale::Count(_) | Scale::Strips => 2_f64.powf(position).round(),
+            Scale::Count(_) | Scale::Strips => (position * std::f64::consts::LN_2).exp().round(),
             _ => position,
         };
         Setting::Number(number.max(least).min(greatest))
