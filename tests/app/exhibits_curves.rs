@@ -20,7 +20,7 @@ fn along(rig: &mut Rig, dial: &str, positions: &[&str], labels: [&str; 2]) -> Ve
 
 fn caption_at(rig: &mut Rig, time: f64) -> String {
     rig.app.set_time(time);
-    rig.text("caption")
+    rig.text("where")
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_parallelogram_takes_a_swap_only_when_it_is_inside_out() {
         assert!(rig.figure("Couplings") <= 4.0 && rig.figure("Residual") < 1e-13);
     }
     rig.drag(&[corner, [-0.5, -1.45]]);
-    assert!(rig.text("caption").starts_with("Flat"));
+    assert!(rig.text("where").starts_with("Flat"));
 
     rig.press("dial-1", "flip");
     assert_eq!(["Couplings", "Swaps", "Determinant"].map(|label| rig.figure(label)), [3.0, 3.0, -1.0]);
@@ -122,6 +122,6 @@ fn padded_points_miss_home_by_what_leaked() {
     for (epsilon, outcome) in [(0.0, "home"), (0.1, "miss"), (0.3, "miss")] {
         rig.press("dial-1", &epsilon.to_string());
         assert!(["Leak", "Round-trip"].iter().all(|label| (rig.figure(label) - epsilon).abs() < 1e-12));
-        assert!(rig.figure("In the whole plane") < 1e-14 && rig.text("caption").contains(outcome));
+        assert!(rig.figure("In the whole plane") < 1e-14 && rig.text("where").contains(outcome));
     }
 }
