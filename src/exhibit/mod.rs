@@ -40,6 +40,12 @@ pub const CATALOGUE: &[&Entry] = &[
     &proof::compact::ENTRY,
     &proof::pieces::ENTRY,
     &proof::twist::ENTRY,
+    &proof::bend::ENTRY,
+    &proof::staircase::ENTRY,
+    &proof::composition::ENTRY,
+    &proof::affine::ENTRY,
+    &proof::sup_norm::ENTRY,
+    &proof::padding::ENTRY,
 ];
 
 /// The name of the exhibit that a scene with `"method": "construct"` shows.

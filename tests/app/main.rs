@@ -2,6 +2,7 @@
 
 mod editing;
 mod exhibits;
+mod exhibits_curves;
 mod exhibits_maps;
 mod experiments;
 mod lessons;
