@@ -2,12 +2,13 @@
 // [what, figure, goal] for a row, or Markdown to go under the table.
 import * as drawing from "./groups/drawing.js";
 import * as editing from "./groups/editing.js";
+import * as exhibits from "./groups/exhibits.js";
 import * as families from "./groups/families.js";
 import * as fitting from "./groups/fitting.js";
 import * as footprint from "./groups/footprint.js";
 import { peers } from "./groups/peers.js";
 
-export const groups = { ...fitting, ...families, ...editing, ...drawing, ...footprint, peers };
+export const groups = { ...fitting, ...families, ...exhibits, ...editing, ...drawing, ...footprint, peers };
 
 /** These take long, and run only when named. */
 export const ON_REQUEST = ["peers", "endurance"];

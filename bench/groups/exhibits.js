@@ -1,0 +1,55 @@
+// The experiments, and the flow that needs no training.
+import { median } from "../figure.js";
+import { atLeast, atMost } from "../report.js";
+
+/** Loads an exhibit on moons. Gives the seconds until its first figure is down to `bar`, or else until training ends. */
+function run(page, exhibit, bar) {
+  return page.evaluate(
+    async ([exhibit, bar]) => {
+      const read = () => [...figure.shadowRoot.querySelectorAll(".figures data")].map(({ value }) => Number(value));
+      const began = performance.now();
+      await figure.load({ version: 1, exhibit });
+      // A figure starts training once it knows that it is in view.
+      while (!figure.stats().training) await new Promise(requestAnimationFrame);
+      do await new Promise(requestAnimationFrame);
+      while (figure.stats().training && !(read()[0] <= bar));
+      const seconds = (performance.now() - began) / 1000;
+      // The last report is shown in the frame after it.
+      await new Promise((resolve) => setTimeout(resolve, figure.stats().training ? 0 : 200));
+      return { seconds, figures: read() };
+    },
+    [exhibit, bar],
+  );
+}
+
+export async function* experiments(page) {
+  yield ["The depth sweep, s", (await run(page, { name: "depth" })).seconds, atMost(10)];
+  for (const against of ["no-swaps", "additive"]) {
+    const [kl, , floor] = (await run(page, { name: "side-by-side", dials: { against } })).figures;
+    yield [`Side by side, ${against}: KL above its floor of ${floor.toFixed(3)}`, kl - floor, atMost(0.1)];
+    yield ["The same: never below it", kl - floor, atLeast(0)];
+  }
+  const twist = await run(page, { name: "fit-a-map" }, 0.02);
+  yield ["The twist: mean error", twist.figures[0], atMost(0.02)];
+  yield ["The same: s to reach it", twist.seconds, atMost(5)];
+}
+
+export async function* proof(page) {
+  const rebuilds = [];
+  for (const preset of ["moons", "eight", "rings", "spirals", "checkerboard", "pinwheel"]) {
+    const times = await page.evaluate(async (preset) => {
+      await figure.load(preset);
+      await figure.load({ version: 1, target: figure.save().target, model: { method: "construct" } });
+      const slider = figure.shadowRoot.querySelector("[data-dial=strips] input");
+      return [8, 7.75, 7.5].map((position) => {
+        const began = performance.now();
+        slider.value = position;
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
+        figure.forward([0, 0]);
+        return performance.now() - began;
+      });
+    }, preset);
+    rebuilds.push(median(times));
+  }
+  yield ["Rebuilding the proof's flow, slowest of the six targets, ms", Math.max(...rebuilds), atMost(100)];
+}
