@@ -82,7 +82,7 @@ impl Scene {
         for Bypass { index, layer } in document.bypassed.iter().filter(|_| document.weights.is_some()) {
             stack.layers[*index] = layer.clone();
         }
-        let seed = u64::from(self.steps) << 32 | u64::from(document.seed);
+        let seed = document.seed_after(self.steps);
         let mut trainer = Trainer::new(stack, document.base, self.target()?, seed, document.rate);
         trainer.run(Schedule::Fit, steps);
         if trainer.has_given_up() {

@@ -1,14 +1,8 @@
 // Input that only editing needs: zooming, bending curves, typing a word, pasting and undoing.
 import { importText, openFile } from "./files";
+import { type Position, sharesOf } from "./input";
 import type { Live } from "./live";
 import { PAGE_ID } from "./page";
-
-type Position = [number, number];
-
-function sharesOf(element: Element, { clientX, clientY }: MouseEvent): Position {
-  const box = element.getBoundingClientRect();
-  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
-}
 
 function listenToZoom(live: Live, ownsWheel: boolean): void {
   const stage = live.part("stage");

@@ -5,6 +5,14 @@ import { PAGE_ID } from "./page";
 
 const POINTER_EVENTS = ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave"] as const;
 
+export type Position = [number, number];
+
+/** Where a pointer is, as shares of an element's width and height. */
+export function sharesOf(element: Element, { clientX, clientY }: MouseEvent): Position {
+  const box = element.getBoundingClientRect();
+  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
+}
+
 export function listenToStage(live: Live): void {
   const stage = live.part("stage");
   let held: number | undefined;
@@ -20,8 +28,7 @@ export function listenToStage(live: Live): void {
     }
     // A deck would take a drag for a swipe.
     if (event.type !== "pointerup") event.stopPropagation();
-    const box = stage.getBoundingClientRect();
-    const [x, y] = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+    const [x, y] = sharesOf(stage, event);
     live.act((figure) => figure.pointer(event.type, x, y, event.pointerType === "touch", event.shiftKey));
   };
   for (const type of POINTER_EVENTS) stage.addEventListener(type, pass);

@@ -1,3 +1,4 @@
+// Long work in short slices, so that its thread still hears messages and draws.
 import type { Runner } from "../build/warpweft.js";
 
 /** Lets other tasks run. A timer would do too, but browsers slow timers down. */

@@ -3,6 +3,7 @@
 use super::App;
 use super::tools::Tool;
 use crate::draw::Trace;
+use crate::exhibit::counted;
 use crate::flow::{Layer, Plot};
 use crate::scene::Frame;
 
@@ -29,7 +30,7 @@ impl App {
 
     pub(super) fn plot(&self, inputs: &[f64]) -> Plot {
         let coupling = self.stack.layers[self.charted_layer()].coupling();
-        coupling.map_or(Plot { input: "x", curves: Vec::new() }, |coupling| coupling.plot(inputs))
+        coupling.map_or(Plot { curves: Vec::new() }, |coupling| coupling.plot(inputs))
     }
 
     /// A formula about the charted coupling, in the axes that the picture has.
@@ -110,8 +111,6 @@ impl App {
 
     /// For screen readers. It holds still during training, so that it is spoken once.
     pub(super) fn summary(&self, kl: Option<&str>) -> String {
-        let counted =
-            |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         match kl {
             None => "The target is empty.".into(),
             Some(_) if self.is_training() => "Training.".into(),

@@ -7,7 +7,7 @@ use super::programme::DIALS;
 use super::tools::Tool;
 use crate::density::Shape;
 use crate::flow::Vector;
-use crate::scene::{Frame, Refusal, Scene, steps, tidy};
+use crate::scene::{BLURS, Frame, MAX_TITLE, RATES, Refusal, Scene, steps, tidy};
 use crate::train::Schedule;
 
 fn number(value: &str) -> Result<f64, Refusal> {
@@ -84,7 +84,7 @@ impl App {
             "field" => (view.field, view.density) = (choice(value)?, true),
             "lines" => view.lines = choice(value)?,
             "swaps" => view.swaps = choice(value)?,
-            "title" => self.scene.title = value.chars().take(200).collect(),
+            "title" => self.scene.title = value.chars().take(MAX_TITLE).collect(),
             "home" => (view.centre, view.zoom) = ([0.0; 2], 1.0),
             "zoom" => {
                 let middle = self.middle();
@@ -147,7 +147,7 @@ impl App {
             "knots" => model.knots = number(value)? as usize,
             "width" => model.width = number(value)? as usize,
             "base" => base = choice(value)?,
-            "rate" => rate = number(value)?.clamp(0.0001, 1.0),
+            "rate" => rate = number(value)?.clamp(*RATES.start(), *RATES.end()),
             "seed" => seed = number(value)? as u32,
             _ => return Ok(false),
         }
@@ -232,7 +232,7 @@ impl App {
             "remove" => self.remove_selected(),
             "duplicate" => self.duplicate_selected()?,
             "mollify" => {
-                let blur = amount()?.clamp(0.0, 2.0);
+                let blur = amount()?.clamp(*BLURS.start(), *BLURS.end());
                 self.remember_once(name);
                 self.scene.target.blur = blur;
                 self.edited();

@@ -120,29 +120,3 @@ impl App {
         self.restage();
     }
 }
-
-impl Shape {
-    /// The blur, or a blob's mean sd.
-    pub(super) fn softness(&self) -> f64 {
-        match *self {
-            Self::Blob { sd, .. } => (sd[0] * sd[1]).sqrt(),
-            Self::Stroke { blur, .. } | Self::Box { blur, .. } | Self::Ink { blur, .. } => blur,
-        }
-    }
-
-    pub(super) fn set_softness(&mut self, to: f64) {
-        let factor = to / self.softness();
-        match self {
-            Self::Blob { sd, .. } => *sd = sd.map(|sd| sd * factor),
-            Self::Stroke { blur, .. } | Self::Box { blur, .. } | Self::Ink { blur, .. } => *blur = to,
-        }
-    }
-
-    pub(super) fn set_weight(&mut self, to: f64) {
-        let (Self::Blob { weight, .. }
-        | Self::Stroke { weight, .. }
-        | Self::Box { weight, .. }
-        | Self::Ink { weight, .. }) = self;
-        *weight = to;
-    }
-}

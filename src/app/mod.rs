@@ -138,10 +138,13 @@ impl App {
 
     /// A model that is off the stage and waits for its training has no weights worth keeping.
     pub fn save(&self) -> Scene {
-        let is_untrained = self.training.own_plan().is_some() || self.stack == self.scene.fresh_stack();
         let mut scene = self.with_weights();
-        scene.weights.take_if(|_| self.training.benched && is_untrained);
+        scene.weights.take_if(|_| self.training.benched && self.is_untrained());
         scene
+    }
+
+    fn is_untrained(&self) -> bool {
+        self.training.own_plan().is_some() || self.stack == self.scene.fresh_stack()
     }
 
     fn with_weights(&self) -> Scene {
@@ -156,7 +159,7 @@ impl App {
             return self.home_to_autosave();
         }
         let mut scene = self.save();
-        if self.stack == self.scene.fresh_stack() || self.training.own_plan().is_some() {
+        if self.is_untrained() {
             scene.weights = None;
         }
         if self.autoplay == Autoplay::Playing {

@@ -40,8 +40,7 @@ impl Runner {
     pub fn obey(&mut self, order: Order, now: f64) {
         match order {
             Order::Start { job, scene, steps, plan } => {
-                // Counting the steps in keeps samples fresh from one run to the next.
-                let seed = u64::from(steps) << 32 | u64::from(scene.seed);
+                let seed = scene.seed_after(steps);
                 let objective = match plan.fits_map {
                     true => wanted_map(&scene)
                         .map(|map| Objective::map(&|start| map.apply(start), MAP_REACH, seed)),

@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use super::{App, Tab};
-use crate::density::BOUND;
 use crate::draw::{Detail, Tableau, Timeline};
 use crate::exhibit::{CONSTRUCTED, Entry, Exhibit, Playground, Scale, Stage};
 use crate::flow::{Method, Point, Stack};
-use crate::scene::{Refusal, Setting, Setup, steps, tidy};
+use crate::scene::{Refusal, Setting, Setup, inside, steps};
 
 #[derive(Clone)]
 pub(super) struct Staged {
@@ -138,8 +137,7 @@ impl App {
 
     pub(super) fn set_points(&mut self, points: &[Point]) {
         self.remember_once("gesture");
-        self.scene.exhibit.points =
-            points.iter().map(|point| point.map(|at| tidy(at.clamp(-BOUND, BOUND))).into()).collect();
+        self.scene.exhibit.points = points.iter().copied().map(inside).collect();
         self.revision += 1;
         self.restage();
     }

@@ -1,12 +1,11 @@
 //! The tools of the stage, and the shapes that the drawing ones make.
 
-use std::f64::consts::TAU;
-
 use serde::{Deserialize, Serialize};
 
 use crate::density::{BOUND, Shape};
+use crate::draw::on_circle;
 use crate::flow::{Point, Vector};
-use crate::scene::tidy;
+use crate::scene::{inside, tidy};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,10 +25,6 @@ const PEN_BLUR: f64 = 0.1;
 /// A freehand stroke keeps no points closer together than this.
 pub const PEN_STEP: f64 = 0.06;
 
-fn inside(point: Point) -> [f64; 2] {
-    point.map(|coordinate| tidy(coordinate.clamp(-BOUND, BOUND))).into()
-}
-
 impl Tool {
     /// The shape made by a pointer that has gone along `trail`. A mere click makes one of a usual size.
     pub fn shape(self, trail: &[Point], weight: f64) -> Shape {
@@ -42,9 +37,8 @@ impl Tool {
             Self::Ring => {
                 let radius = dragged(1.0).min(BOUND);
                 let centre = from.map(|coordinate| coordinate.clamp(radius - BOUND, BOUND - radius));
-                let angles = (0..=RING_SEGMENTS).map(|step| f64::from(step) / f64::from(RING_SEGMENTS) * TAU);
-                let points =
-                    angles.map(|angle| inside(centre + Vector::new(angle.cos(), angle.sin()) * radius));
+                let turns = (0..=RING_SEGMENTS).map(|step| f64::from(step) / f64::from(RING_SEGMENTS));
+                let points = turns.map(|turns| inside(centre + on_circle(radius, turns).coords));
                 Shape::Stroke { weight, blur: PEN_BLUR, points: points.collect() }
             }
             Self::Box => {

@@ -1,10 +1,9 @@
 //! Where the stage looks: panning, zooming, the base beside it, and the probe.
 
 use super::App;
-use crate::density::BOUND;
 use crate::draw::{Camera, Detail, Pixel, Pose, Touch};
 use crate::flow::{Point, Vector};
-use crate::scene::{ZOOM, tidy};
+use crate::scene::{ZOOM, inside};
 
 impl App {
     /// The camera, in the stage's own pixels, of the pane that the pointer was last over.
@@ -45,8 +44,7 @@ impl App {
     }
 
     pub(super) fn pan(&mut self, by: Vector) {
-        self.scene.view.centre =
-            (Point::from(self.scene.view.centre) + by).map(|at| tidy(at.clamp(-BOUND, BOUND))).into();
+        self.scene.view.centre = inside(Point::from(self.scene.view.centre) + by);
         self.revision += 1;
         self.screen.time_changed();
     }

@@ -21,7 +21,7 @@ impl AffineMap {
     pub fn couplings(&self) -> Option<Construction> {
         let m = self.matrix;
         let (mut a, mut b, mut c, mut d) = (m[(0, 0)], m[(0, 1)], m[(1, 0)], m[(1, 1)]);
-        let determinant = a * d - b * c;
+        let determinant = m.determinant();
         let mut built = (determinant.abs() > 1e-12 * m.norm_squared()).then(Construction::default)?;
         if determinant < 0.0 {
             built.swap();
@@ -30,16 +30,16 @@ impl AffineMap {
         // Shears make the first entry positive and the largest of its row, so that it is a safe pivot.
         if a < -b.abs() {
             let k = b / a + 1.0;
-            built.linear(Axis::X, "shear x", [1.0, k, 0.0]);
+            built.linear(Axis::X, [1.0, k, 0.0]);
             (b, d) = (b - k * a, d - k * c);
         }
         if a < b.abs() {
             let k = (a - b.abs()) / b;
-            built.linear(Axis::Y, "shear y", [1.0, k, 0.0]);
+            built.linear(Axis::Y, [1.0, k, 0.0]);
             (a, c) = (a - k * b, c - k * d);
         }
-        built.linear(Axis::X, "place x", [a, b, self.shift.x]);
-        built.linear(Axis::Y, "place y", [d - b * c / a, c / a, self.shift.y - self.shift.x * c / a]);
+        built.linear(Axis::X, [a, b, self.shift.x]);
+        built.linear(Axis::Y, [d - b * c / a, c / a, self.shift.y - self.shift.x * c / a]);
         Some(built)
     }
 
@@ -52,9 +52,9 @@ impl AffineMap {
 /// The paper's own identity: three swaps and three shears send (x, y) to (−x, y).
 pub fn sign_flip() -> Construction {
     let mut built = Construction::default();
-    for (label, slope) in [("add x to y", 1.0), ("take x from y", -1.0), ("add x to y", 1.0)] {
+    for slope in [1.0, -1.0, 1.0] {
         built.swap();
-        built.linear(Axis::Y, label, [1.0, slope, 0.0]);
+        built.linear(Axis::Y, [1.0, slope, 0.0]);
     }
     built
 }

@@ -12,7 +12,7 @@ use crate::flow::family::sigmoidal::{Unit, logit_of_mixture};
 pub struct Approximant(Box<dyn Fn(f64) -> Tangent<f64>>);
 
 impl Approximant {
-    pub const MOST_DEGREE: usize = 12;
+    const MOST_DEGREE: usize = 12;
 
     /// One or more equal units, at the quantiles of σ(u). Each has the slope of σ(u) at its place.
     pub fn sigmoidal(curve: &dyn Curve, count: usize) -> Self {
@@ -26,7 +26,7 @@ impl Approximant {
         Self(Box::new(move |y| logit_of_mixture(&units, y)))
     }
 
-    /// u(0) + ∫₀ʸ p², where p meets √u′ at Chebyshev's nodes. The degree stops at [`Self::MOST_DEGREE`].
+    /// u(0) + ∫₀ʸ p², where p meets √u′ at Chebyshev's nodes. The degree stops at `MOST_DEGREE`.
     pub fn sum_of_squares(curve: &dyn Curve, degree: usize) -> Self {
         let terms = degree.min(Self::MOST_DEGREE) + 1;
         let node = |j: usize| (PI * (j as f64 + 0.5) / terms as f64).cos();

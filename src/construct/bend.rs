@@ -54,6 +54,7 @@ impl Bend {
         self.add(built, axis, false);
     }
 
+    /// Adds ψ₀ to ψ₃ in turn. Unless they are `apart`, the first two are one coupling.
     pub(super) fn add(&self, built: &mut Construction, axis: Axis, apart: bool) {
         let (delta, borrowed) = (self.delta, axis.other());
         // Both ψ₁ and ψ₃ add how far a curve moves its input, over δ.
@@ -64,16 +65,16 @@ impl Bend {
                 let u = first.at(y);
                 Terms::shift(0.0, 0.0).scaled(u.slope, u.curvature)
             };
-            built.couple(borrowed, "ψ₀", Arc::new(stretch));
+            built.couple(borrowed, Arc::new(stretch));
         }
         let store = move |y| {
             let u = second.at(y);
             if apart { gap(u, y) } else { gap(u, y).scaled(u.slope, u.curvature) }
         };
         built.lend(Some(Loan { axis: borrowed, delta }));
-        built.couple(borrowed, if apart { "ψ₁" } else { "ψ₀, ψ₁" }, Arc::new(store));
-        built.linear(axis, "ψ₂", [1.0, delta, 0.0]);
+        built.couple(borrowed, Arc::new(store));
+        built.linear(axis, [1.0, delta, 0.0]);
         built.lend(None);
-        built.couple(borrowed, "ψ₃", Arc::new(move |y| gap(last.inverse(y), y)));
+        built.couple(borrowed, Arc::new(move |y| gap(last.inverse(y), y)));
     }
 }

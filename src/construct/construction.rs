@@ -34,7 +34,6 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Borrowed {
     pub axis: Axis,
-    pub delta: f64,
     /// What to multiply it by to keep it in view: δ while it is stored, and from or to 1 at the two ends.
     pub scale: f64,
 }
@@ -73,14 +72,9 @@ impl Construction {
         self.steps[layer].phase
     }
 
-    /// Whether an odd number of swaps are complete, so that the stack holds [`Axis::Y`] first.
-    pub fn is_swapped(&self, time: f64) -> bool {
-        self.stack.layers.iter().take(time as usize).filter(|layer| layer.is_swap()).count() % 2 == 1
-    }
-
     pub fn borrowed(&self, time: f64) -> Option<Borrowed> {
         let (Loan { axis, delta }, stored, _) = self.loan(time)?;
-        (stored > 0.0).then(|| Borrowed { axis, delta, scale: delta / (delta + stored * (1.0 - delta)) })
+        (stored > 0.0).then(|| Borrowed { axis, scale: delta / (delta + stored * (1.0 - delta)) })
     }
 
     /// The time to show when a steady clock reads `clock`. Scaled as [`Borrowed`] says, a layer that stores
@@ -119,16 +113,11 @@ impl Construction {
     }
 
     /// Adds a coupling that moves `axis`, and whose conditioner reads the other coordinate.
-    pub(super) fn couple(
-        &mut self,
-        axis: Axis,
-        label: &'static str,
-        conditioner: Arc<dyn Fn(f64) -> Terms + Send + Sync>,
-    ) {
+    pub(super) fn couple(&mut self, axis: Axis, conditioner: Arc<dyn Fn(f64) -> Terms + Send + Sync>) {
         if axis == Axis::X {
             self.swap();
         }
-        self.stack.layers.push(Layer::Exact(Exact { label, conditioner }));
+        self.stack.layers.push(Layer::Exact(Exact { conditioner }));
         self.steps.push(self.next);
         self.next.before = self.next.after;
         if axis == Axis::X {
@@ -137,16 +126,16 @@ impl Construction {
     }
 
     /// `axis ← scale·axis + slope·other + shift`
-    pub(super) fn linear(&mut self, axis: Axis, label: &'static str, [scale, slope, shift]: [f64; 3]) {
+    pub(super) fn linear(&mut self, axis: Axis, [scale, slope, shift]: [f64; 3]) {
         let terms = move |other| Terms::shift(slope * other + shift, slope).scaled(scale, 0.0);
-        self.couple(axis, label, Arc::new(terms));
+        self.couple(axis, Arc::new(terms));
     }
 
     /// Carries [−reach, reach]² to the unit square.
     pub(super) fn shrink(&mut self, reach: f64) {
         self.begin(Phase::Normalise);
         for axis in [Axis::Y, Axis::X] {
-            self.linear(axis, "shrink to the unit square", [0.5 / reach, 0.0, 0.5]);
+            self.linear(axis, [0.5 / reach, 0.0, 0.5]);
         }
     }
 
@@ -154,7 +143,7 @@ impl Construction {
     pub(super) fn enlarge(&mut self, reach: f64) {
         self.begin(Phase::Rescale);
         for axis in [Axis::Y, Axis::X] {
-            self.linear(axis, "enlarge to full size", [2.0 * reach, 0.0, -reach]);
+            self.linear(axis, [2.0 * reach, 0.0, -reach]);
         }
     }
 }

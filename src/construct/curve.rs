@@ -92,7 +92,7 @@ pub struct HandCurve {
 
 impl HandCurve {
     /// How far right of and above the one before it each point is kept.
-    pub const GAP: f64 = 0.02;
+    const GAP: f64 = 0.02;
 
     /// Takes two or more points from left to right, and pushes on any that would not make it increase.
     pub fn through(points: &[Point]) -> Self {

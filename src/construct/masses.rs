@@ -6,6 +6,7 @@ use super::TableCurve;
 use super::square::WORKING;
 use crate::density::{BOUND, Base, Target, seeded};
 use crate::flow::Point;
+use crate::measure::{Survey, cell_centre};
 
 /// The share of the mass that is spread evenly.
 const FLOOR: f64 = 1e-3;
@@ -38,6 +39,11 @@ impl MassTable {
     /// For the middle of a drag: about half the work.
     pub fn hasty(target: &Target) -> Self {
         Self::estimated(target, &Effort { fineness: 0.75, terms: 3e5, samples: 1 << 17 })
+    }
+
+    /// As hasty as the survey is.
+    pub fn of(survey: &Survey) -> Self {
+        if survey.hasty { Self::hasty(&survey.target) } else { Self::new(&survey.target) }
     }
 
     /// From `cells`² masses of any total, column by column, with the share `floor` spread evenly.
@@ -126,7 +132,7 @@ fn merged(masses: &[f64], length: usize, count: usize) -> Vec<f64> {
 }
 
 fn centre(cell: usize, cells: usize) -> f64 {
-    WORKING.place((cell as f64 + 0.5) / cells as f64)
+    cell_centre(BOUND, cells, cell)
 }
 
 /// A target that lies wholly outside the working square leaves the floor alone.

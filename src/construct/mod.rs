@@ -38,5 +38,5 @@ pub use staircase::{Staircase, StaircaseErrors};
 pub use strips::Strips;
 pub use table_curve::TableCurve;
 pub use triangular::Triangular;
-pub use twist::{CutTwist, twist};
+pub use twist::{CutTwist, from_unit_square, twist};
 pub use untrained::{FlowErrors, untrained, untrained_from_unit_square};

@@ -30,8 +30,8 @@ impl Padding {
         };
         let mut built = Construction::default();
         built.begin(Phase::Bend(Axis::X));
-        built.couple(Axis::Y, "write u(x) in the padding", Arc::new(write));
-        built.couple(Axis::X, "clear x", Arc::new(clear));
+        built.couple(Axis::Y, Arc::new(write));
+        built.couple(Axis::X, Arc::new(clear));
         built.swap();
         built
     }

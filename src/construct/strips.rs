@@ -20,20 +20,12 @@ pub struct Strips {
 }
 
 impl Strips {
-    pub const FEWEST: usize = 4;
-    /// With more, rounding inside a bend pushes too many points into the wrong strip.
-    pub const MOST: usize = 256;
-
     /// With ramps and a δ that cost less accuracy than the strips themselves do.
     pub fn new(count: usize) -> Self {
         Self { count, ramp: 1.0 / (count * count) as f64, delta: 1e-7 }
     }
 
-    /// The staircase: the index of the strip that x is in, but for the ramps.
-    pub fn height(self, x: f64) -> f64 {
-        self.stairs(x, 1.0).shift.value
-    }
-
+    /// A shift by the index of the strip that x is in, but for the ramps: up, or with a `sign` of −1, down.
     fn stairs(self, x: f64, sign: f64) -> Terms {
         let n = self.count as f64;
         let edge = (n * x + 0.5).floor().min(n - 1.0).max(1.0);
@@ -43,7 +35,7 @@ impl Strips {
     }
 
     /// The middle of the strip with this index.
-    pub(super) fn middle(self, strip: usize) -> f64 {
+    fn middle(self, strip: usize) -> f64 {
         (strip as f64 + 0.5) / self.count as f64
     }
 
@@ -77,9 +69,9 @@ impl Strips {
     /// Adds the five couplings that move `axis` within each strip by that strip's row of `curve`.
     pub(super) fn add(self, built: &mut Construction, axis: Axis, curve: Arc<TableCurve>) {
         built.begin(Phase::Lift);
-        built.couple(axis, "lift the strips", Arc::new(move |x| self.stairs(x, 1.0)));
+        built.couple(axis, Arc::new(move |x| self.stairs(x, 1.0)));
         Bend { curve, delta: self.delta }.add_phase(built, axis);
         built.begin(Phase::Lower);
-        built.couple(axis, "lower the strips", Arc::new(move |x| self.stairs(x, -1.0)));
+        built.couple(axis, Arc::new(move |x| self.stairs(x, -1.0)));
     }
 }

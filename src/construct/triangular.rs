@@ -46,7 +46,7 @@ impl Triangular {
         Point::new(end.x, end.y)
     }
 
-    /// The point of the target at these levels, from 0 to 1, of x and of y given x.
+    /// The point of the target at these levels, from 0 to 1, of x and of y given x, as the reference vectors have it.
     pub fn quantiles(&self, levels: Point) -> Point {
         let x = WORKING.place(self.of_x().quantile(levels.x).value);
         Point::new(x, WORKING.place(self.of_y(x).quantile(levels.y).value))

@@ -1,6 +1,8 @@
 //! A twist cut into pieces near the identity, and each piece factored into maps of one coordinate
 //! (Lemmas 8 to 10, Corollary 1, Theorem 5).
 
+use nalgebra::Rotation2;
+
 use super::probes::{errors, greatest, mapped, spread};
 use super::square::Square;
 use super::{Axis, Construction, MAP_REACH, Strips};
@@ -29,8 +31,7 @@ fn turn(r: f64, angle: f64) -> Tangent<f64> {
 }
 
 fn rotation(angle: f64) -> Jacobian {
-    let (sin, cos) = angle.sin_cos();
-    Jacobian::new(cos, -sin, sin, cos)
+    Rotation2::new(angle).into_inner()
 }
 
 /// The [`twist`] by `angle`, as `pieces` equal twists f = F₁∘F₂.
@@ -107,8 +108,10 @@ impl CutTwist {
     /// The whole twist from couplings and swaps alone: ten couplings a piece, and four to rescale.
     pub fn couplings(self, strips: Strips) -> Construction {
         // Both factors fix the square's edges, so neither needs normalising.
-        let of_y = strips.tabulate(&|x, y| SQUARE.share(self.restore_y(from_unit(Point::new(x, y))).y));
-        let of_x = strips.tabulate(&|y, x| SQUARE.share(twist(from_unit(Point::new(x, y)), -self.share()).x));
+        let of_y =
+            strips.tabulate(&|x, y| SQUARE.share(self.restore_y(from_unit_square(Point::new(x, y))).y));
+        let of_x =
+            strips.tabulate(&|y, x| SQUARE.share(twist(from_unit_square(Point::new(x, y)), -self.share()).x));
         let mut built = Construction::default();
         built.shrink(MAP_REACH);
         for _ in 0..self.pieces {
@@ -127,7 +130,7 @@ impl CutTwist {
     /// The sup error on the ramps of the first staircase, which the points of [`Self::errors`] all but miss.
     pub fn error_on_ramps(self, stack: &Stack, strips: Strips) -> f64 {
         let starts: Vec<Point> =
-            strips.on_ramps().into_iter().step_by(strips.count.div_ceil(12)).map(from_unit).collect();
+            strips.on_ramps().into_iter().step_by(strips.count.div_ceil(12)).map(from_unit_square).collect();
         errors(stack, &starts, &|p| twist(p, self.angle)).sup
     }
 
@@ -146,10 +149,11 @@ impl CutTwist {
     }
 }
 
-fn from_unit(p: Point) -> Point {
+/// Enlarges the unit square, where the couplings work, to the square of the twist.
+pub fn from_unit_square(p: Point) -> Point {
     p.map(|share| SQUARE.place(share))
 }
 
 fn probes() -> Vec<Point> {
-    mapped(&spread(4096), &from_unit)
+    mapped(&spread(4096), &from_unit_square)
 }

@@ -7,6 +7,7 @@ use super::curve::Inverted;
 use super::{Axis, Bend, Construction, MassTable, Strips, TableCurve, Triangular};
 use crate::density::{BOUND, Base, Target, seeded};
 use crate::flow::{Norms, Point, Stack, pack};
+use crate::measure::shortfall;
 
 /// 18 couplings at any accuracy, of which the first 8 make the base uniform on the unit square.
 pub fn untrained(table: &MassTable, base: Base, strips: Strips) -> Construction {
@@ -18,7 +19,7 @@ pub fn untrained(table: &MassTable, base: Base, strips: Strips) -> Construction 
     onto_target(built, table, strips)
 }
 
-/// The 10 couplings that carry the uniform unit square to the target.
+/// The 10 couplings that carry the uniform unit square to the target. The reference vectors start there.
 pub fn untrained_from_unit_square(table: &MassTable, strips: Strips) -> Construction {
     onto_target(Construction::default(), table, strips)
 }
@@ -56,8 +57,7 @@ impl FlowErrors {
             let log_p = map.base().log_density(start.x, start.y) - end.log_det;
             let end = Point::new(end.x, end.y);
             let distance = (end - map.apply(start)).norm();
-            errors.total_variation +=
-                (1.0 - (target.log_density(end) - log_p).exp()).max(0.0) / samples as f64;
+            errors.total_variation += shortfall(log_p, target.log_density(end)) / samples as f64;
             errors.l1 += distance / samples as f64;
             errors.beta_bound += 2.0 * distance / (2.0 + distance) / samples as f64;
         }

@@ -36,6 +36,30 @@ impl Shape {
         *weight
     }
 
+    /// The blur, or a blob's mean sd.
+    pub fn softness(&self) -> f64 {
+        match *self {
+            Self::Blob { sd, .. } => (sd[0] * sd[1]).sqrt(),
+            Self::Stroke { blur, .. } | Self::Box { blur, .. } | Self::Ink { blur, .. } => blur,
+        }
+    }
+
+    pub fn set_softness(&mut self, to: f64) {
+        let factor = to / self.softness();
+        match self {
+            Self::Blob { sd, .. } => *sd = sd.map(|sd| sd * factor),
+            Self::Stroke { blur, .. } | Self::Box { blur, .. } | Self::Ink { blur, .. } => *blur = to,
+        }
+    }
+
+    pub fn set_weight(&mut self, to: f64) {
+        let (Self::Blob { weight, .. }
+        | Self::Stroke { weight, .. }
+        | Self::Box { weight, .. }
+        | Self::Ink { weight, .. }) = self;
+        *weight = to;
+    }
+
     /// The word for this kind of shape.
     pub fn noun(&self) -> &'static str {
         match self {

@@ -26,9 +26,14 @@ impl Figure {
         Self::worded(label, count as f64, count.to_string())
     }
 
-    pub fn worded(label: impl Into<String>, value: f64, reading: impl Into<String>) -> Self {
+    fn worded(label: impl Into<String>, value: f64, reading: impl Into<String>) -> Self {
         Self { label: label.into(), value, reading: reading.into(), trial: None }
     }
+}
+
+/// "1 shape", or "2 shapes".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// To two significant figures, with a power of ten if it is very large or small. NaN is a wait.

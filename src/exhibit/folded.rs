@@ -30,12 +30,8 @@ impl Folded {
         self.built.phase(self.couplings[coupling])
     }
 
-    pub fn label(&self, coupling: usize) -> &'static str {
-        self.built.stack().layers[self.couplings[coupling]].exact().map_or("", |exact| exact.label)
-    }
-
     /// The stack's own time.
-    pub fn stack_time(&self, time: f64) -> f64 {
+    fn stack_time(&self, time: f64) -> f64 {
         let coupling = self.current(time);
         self.built.paced(self.couplings[coupling] as f64 + (time - coupling as f64).min(1.0))
     }
@@ -48,7 +44,7 @@ impl Folded {
     fn framing(&self, time: f64) -> (bool, Vector) {
         let mut scale = Vector::repeat(1.0);
         self.borrowed(time).inspect(|loan| scale[usize::from(loan.axis == Axis::Y)] = loan.scale);
-        (self.built.is_swapped(self.stack_time(time)), scale)
+        (self.built.stack().is_swapped(self.stack_time(time)), scale)
     }
 
     /// Says which coordinate is drawn rescaled, this many ems above the foot of a pane.
@@ -65,7 +61,7 @@ impl Folded {
 }
 
 fn exchanged(point: Point, swapped: bool) -> Point {
-    if swapped { Point::new(point.y, point.x) } else { point }
+    if swapped { point.yx() } else { point }
 }
 
 impl TimedMap for Folded {

@@ -10,13 +10,14 @@ mod folded;
 mod playground;
 mod proof;
 mod stage;
+mod sweep;
 mod trial;
 
 use std::rc::Rc;
 
 pub use dial::{Dial, Scale};
 pub use experiments::wanted_map;
-pub use figure::{Figure, rounded};
+pub use figure::{Figure, counted, rounded};
 pub use folded::Folded;
 pub use playground::Playground;
 pub use stage::Stage;

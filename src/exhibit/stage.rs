@@ -80,6 +80,13 @@ impl<'a> Stage<'a> {
         Pane { camera, view, sheet, legend: false, ..self.flow_pane(area, pose) }
     }
 
+    /// The same without the grid: empty until something is drawn over it.
+    pub fn bare_pane(&self, area: Area, pose: Pose<'a>, sheet: f64, reach: f64) -> Pane<'a> {
+        let mut pane = self.map_pane(area, pose, sheet, reach);
+        pane.view.grid = false;
+        pane
+    }
+
     /// A map at the stage's time.
     pub fn pose(&self, map: &'a dyn TimedMap, duration: f64) -> Pose<'a> {
         Pose::of(map, self.scene.base, self.time, duration)

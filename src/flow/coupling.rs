@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::family::with_transformer;
 use super::saved::SavedCoupling;
-use super::{Conditioner, Family, Jacobian, KNOTS, Lane, Mapped, Point, passage};
+use super::{Conditioner, Family, Jacobian, Lane, Mapped, Point, passage};
 
 /// Moves y by an increasing map that depends on x. A triangular family also moves x, by a fixed map.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -18,20 +18,12 @@ pub struct Coupling {
 
 /// Curves that show what one layer does.
 pub struct Plot {
-    /// The name of the horizontal axis.
-    pub input: &'static str,
     /// Each curve's label, and its value at each input asked for.
     pub curves: Vec<(&'static str, Vec<f64>)>,
 }
 
 /// Where a layer with too many parameters to plot is cut open instead.
 const SECTIONS: [(&str, f64); 3] = [("x = −1", -1.0), ("x = 0", 0.0), ("x = 1", 1.0)];
-
-impl Default for Coupling {
-    fn default() -> Self {
-        Self::tabled(Family::Affine, KNOTS)
-    }
-}
 
 impl Coupling {
     pub(super) fn tabled(family: Family, knots: usize) -> Self {
@@ -69,10 +61,10 @@ impl Coupling {
         let names = self.family.profile().curves;
         if names.is_empty() {
             let section = |&(label, x)| (label, trace(&|y| self.played(x, y).y));
-            return Plot { input: "y", curves: SECTIONS.iter().map(section).collect() };
+            return Plot { curves: SECTIONS.iter().map(section).collect() };
         }
         let curve = |(index, &name)| (name, trace(&|x| self.curves(x)[2 - names.len() + index]));
-        Plot { input: "x", curves: names.iter().enumerate().map(curve).collect() }
+        Plot { curves: names.iter().enumerate().map(curve).collect() }
     }
 
     fn played(&self, x: f64, y: f64) -> Mapped<f64> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::affine::Affine;
 use super::family::{Tangent, Transformer};
-use super::{Jacobian, Lane, Mapped, Plot, Point};
+use super::{Jacobian, Lane, Mapped, Point};
 
 /// The map `y ← y·scale + shift` at one x, with each term's derivative by x.
 #[derive(Clone, Copy)]
@@ -30,23 +30,10 @@ impl Terms {
 /// Moves y. The terms are those of the layer as played, base → target.
 #[derive(Clone)]
 pub struct Exact {
-    /// What the layer is for, in a few words or symbols.
-    pub label: &'static str,
     pub conditioner: Arc<dyn Fn(f64) -> Terms + Send + Sync>,
 }
 
 impl Exact {
-    /// s(x) and t(x) of `y ← y·eˢ + t`.
-    pub fn curves(&self, x: f64) -> [f64; 2] {
-        let Terms { scale, shift } = (self.conditioner)(x);
-        [scale.value.ln(), shift.value]
-    }
-
-    pub fn plot(&self, inputs: &[f64]) -> Plot {
-        let curve = |(index, &name)| (name, inputs.iter().map(|&x| self.curves(x)[index]).collect());
-        Plot { input: "x", curves: Affine::PROFILE.curves.iter().enumerate().map(curve).collect() }
-    }
-
     /// Plays `fraction` of the layer, or undoes that much.
     pub(super) fn carry<L: Lane>(&self, points: &mut [Mapped<L>], fraction: f64, undo: bool) {
         // Most layers have the same scale everywhere, and so take one logarithm at most.
@@ -90,6 +77,6 @@ impl PartialEq for Exact {
 
 impl fmt::Debug for Exact {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(self.label)
+        formatter.write_str("Exact")
     }
 }

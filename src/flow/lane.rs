@@ -1,4 +1,4 @@
-//! The number types that formulas are written over: four `f32`s to train and draw, one `f64` to check.
+//! The number types that formulas are written over: four `f32`s to train and draw, one `f64` where precision matters.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::linear::multiply;
 use super::saved::SavedLayer;
-use super::{Coupling, Exact, Family, Jacobian, Lane, Linear, Mapped, Plot, Point};
+use super::{Coupling, Exact, Family, Jacobian, Lane, Linear, Mapped, Point};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", try_from = "SavedLayer")]
@@ -35,15 +35,6 @@ impl Layer {
 
     pub fn exact(&self) -> Option<&Exact> {
         if let Self::Exact(exact) = self { Some(exact) } else { None }
-    }
-
-    /// The curves of a coupling, trained or exact, at these inputs.
-    pub fn plot(&self, inputs: &[f64]) -> Option<Plot> {
-        match self {
-            Self::Coupling(coupling) => Some(coupling.plot(inputs)),
-            Self::Exact(exact) => Some(exact.plot(inputs)),
-            Self::Swap | Self::Rotation { .. } | Self::Linear(_) => None,
-        }
     }
 
     /// The layer, if it is a trained coupling.

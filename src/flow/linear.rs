@@ -1,5 +1,6 @@
 //! A linear layer, as in Glow, that no weights can make singular.
 
+use nalgebra::Rotation2;
 use serde::Serialize;
 
 use super::{Jacobian, Lane, Mapped};
@@ -20,8 +21,7 @@ impl Linear {
     /// The matrix as played to this fraction, and its log-determinant.
     pub fn matrix(&self, fraction: f64) -> (Jacobian, f64) {
         let [angle, a, b, shear] = self.weights.map(|weight| f64::from(weight) * fraction);
-        let (sin, cos) = angle.sin_cos();
-        (Jacobian::new(cos, -sin, sin, cos) * Jacobian::new(a.exp(), shear, 0.0, b.exp()), a + b)
+        (Rotation2::new(angle) * Jacobian::new(a.exp(), shear, 0.0, b.exp()), a + b)
     }
 
     pub(crate) fn inverse(&self, fraction: f64) -> (Jacobian, f64) {

@@ -34,13 +34,6 @@ impl Stack {
         self.layers.iter().filter_map(Layer::coupling)
     }
 
-    pub fn couplings_mut(&mut self) -> impl Iterator<Item = &mut Coupling> {
-        self.layers.iter_mut().filter_map(|layer| match layer {
-            Layer::Coupling(coupling) => Some(coupling),
-            _ => None,
-        })
-    }
-
     /// Every trained weight, layer by layer, in rows of numbers of a like size.
     pub fn rows(&self) -> Vec<Vec<f32>> {
         self.layers.iter().flat_map(Layer::rows).collect()
@@ -58,10 +51,15 @@ impl Stack {
         }
     }
 
+    /// Whether an odd number of swaps are complete at `time`.
+    pub fn is_swapped(&self, time: f64) -> bool {
+        self.layers.iter().take(time as usize).filter(|layer| layer.is_swap()).count() % 2 == 1
+    }
+
     /// Only swaps turn the plane over, so their parity decides which maps a stack can approach in the sup
     /// norm. Adds or removes a swap at the base if the parity is wrong, and says whether it did.
     pub fn match_parity(&mut self, mirrored: bool) -> bool {
-        let is_wrong = (self.layers.iter().filter(|layer| layer.is_swap()).count() % 2 == 1) != mirrored;
+        let is_wrong = self.is_swapped(self.duration()) != mirrored;
         match self.layers.first() {
             Some(Layer::Swap) if is_wrong => drop(self.layers.remove(0)),
             _ if is_wrong => self.layers.insert(0, Layer::Swap),

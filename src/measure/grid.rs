@@ -19,7 +19,7 @@ impl MassGrid {
     /// From the log-density at each of [`MassGrid::centres`], by the midpoint rule.
     pub fn new(log_densities: &[f64]) -> Self {
         let side = log_densities.len().isqrt();
-        let area = (2.0 * BOUND / side as f64).powi(2);
+        let area = super::cell_area(BOUND, side);
         // `max` turns the NaN of an overflowed flow into no mass.
         let mut masses: Vec<f64> = log_densities.iter().map(|log| (log.exp() * area).max(0.0)).collect();
         // Only an excess is scaled away. A shortfall may be real mass beyond the grid.

@@ -2,14 +2,14 @@
 
 use crate::flow::Point;
 
-/// Distances between two maps over a square. The norms are means, so they do not grow with its area.
+/// Distances between two maps at some points. The norms are means, so they do not grow with the area covered.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MapErrors {
-    /// At each point of the [`lattice`].
+    /// At each point.
     pub distances: Vec<f64>,
     pub l1: f64,
     pub l2: f64,
-    /// The greatest on the lattice. Between its points there may be greater.
+    /// The greatest at these points. Between them there may be greater.
     pub sup: f64,
 }
 
@@ -25,10 +25,4 @@ impl MapErrors {
             distances,
         }
     }
-}
-
-/// The centres of `side`² cells over [−reach, reach]², row by row from the bottom.
-pub fn lattice(reach: f64, side: usize) -> Vec<Point> {
-    let at = |index: usize| ((2 * index + 1) as f64 / side as f64 - 1.0) * reach;
-    (0..side * side).map(|index| Point::new(at(index % side), at(index / side))).collect()
 }

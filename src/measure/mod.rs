@@ -1,15 +1,17 @@
 //! How far a model is from its target.
 
 mod bracket;
+mod cells;
 mod floors;
 mod grid;
-mod kl;
 mod maps;
+mod sampled;
 mod survey;
 
 pub use bracket::Bracket;
+pub use cells::{cell_area, cell_centre, lattice};
 pub use floors::Floors;
 pub use grid::MassGrid;
-pub use kl::{Estimate, Yardstick};
-pub use maps::{MapErrors, lattice};
+pub use maps::MapErrors;
+pub use sampled::{Estimate, Yardstick, shortfall};
 pub use survey::{Distances, Survey, stretch};

@@ -53,6 +53,11 @@ impl Survey {
         self.marginals.get_or_init(|| self.masses().marginals())
     }
 
+    /// How many samples a total variation can afford, when each costs one of the target's log-densities.
+    pub fn affordable_samples(&self) -> usize {
+        (300_000 / self.target.cost()).clamp(256, 2048)
+    }
+
     pub fn sampled_kl(&self, base: Base, stack: &Stack) -> Estimate {
         let samples = (1_200_000 / self.target.cost()).clamp(512, 8192) / if self.hasty { 8 } else { 1 };
         self.yardstick.get_or_init(|| Yardstick::new(&self.target, samples)).kl(base, stack)
@@ -60,7 +65,7 @@ impl Survey {
 
     /// KL by the midpoint rule, which has no noise to take it below a floor; by samples if the table misses any mass.
     pub fn integrated_kl(&self, base: Base, stack: &Stack) -> Estimate {
-        let area = (2.0 * BOUND / self.side as f64).powi(2);
+        let area = super::cell_area(BOUND, self.side);
         let cells = MassGrid::centres(self.side).into_iter().zip(self.table().iter().copied());
         let (centres, logs): (Vec<Point>, Vec<f64>) = cells.filter(|cell| cell.1 > -14.0).unzip();
         if (logs.iter().map(|log| log.exp() * area).sum::<f64>() - 1.0).abs() > 1e-3 {

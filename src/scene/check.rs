@@ -13,7 +13,10 @@ const MAX_SCENE_BYTES: usize = 16_000_000;
 const MAX_SHAPES: usize = 256;
 const MAX_STROKE_POINTS: usize = 20_000;
 const MAX_EXHIBIT_POINTS: usize = 1024;
-const MAX_TITLE: usize = 200;
+pub const MAX_TITLE: usize = 200;
+pub const RATES: RangeInclusive<f64> = 0.0001..=1.0;
+/// Of the whole target.
+pub const BLURS: RangeInclusive<f64> = 0.0..=2.0;
 /// The range of a blob's sd and of any blur. Without some blur, KL would be infinite.
 const SPREAD: RangeInclusive<f64> = 0.001..=8.0;
 
@@ -63,11 +66,11 @@ pub(super) fn malformed(error: &serde_json::Error) -> Refusal {
 pub(super) fn scene(scene: &Scene) -> Result<(), Refusal> {
     scene.model.validate()?;
     at_most(scene.title.chars().count(), MAX_TITLE, "characters in a title")?;
-    within("The learning rate", &[scene.rate], 0.0001..=1.0)?;
+    within("The learning rate", &[scene.rate], RATES)?;
     within("The speed", &[scene.view.speed], 0.1..=10.0)?;
     within("The zoom", &[scene.view.zoom], ZOOM)?;
     within("The view’s centre", &scene.view.centre, -BOUND..=BOUND)?;
-    within("The target’s blur", &[scene.target.blur], 0.0..=2.0)?;
+    within("The target’s blur", &[scene.target.blur], BLURS)?;
     check_shapes(&scene.target.shapes)?;
     at_most(scene.exhibit.points.len(), MAX_EXHIBIT_POINTS, "points in an exhibit")?;
     within("Each coordinate of an exhibit’s points", scene.exhibit.points.as_flattened(), -BOUND..=BOUND)?;

@@ -24,6 +24,11 @@ pub(crate) fn tidy(value: f64) -> f64 {
     (value * 1e4).round() / 1e4 + 0.0
 }
 
+/// The nearest point of the working square, as it is saved.
+pub(crate) fn inside(point: Point) -> [f64; 2] {
+    point.map(|coordinate| tidy(coordinate.clamp(-BOUND, BOUND))).into()
+}
+
 impl Frame {
     pub fn of(shape: &Shape) -> Self {
         match *shape {

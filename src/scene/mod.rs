@@ -14,9 +14,10 @@ mod view;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use check::{BLURS, MAX_TITLE, RATES};
 pub use check::{check_shapes, size as check_size};
 pub use frame::{Frame, halo};
-pub(crate) use frame::{distance_to_segment, tidy};
+pub(crate) use frame::{distance_to_segment, inside, tidy};
 pub(crate) use json::{from_json, to_json};
 pub use lessons::{Step, steps};
 pub(crate) use number::parse_finite;
@@ -133,6 +134,11 @@ impl Scene {
 
     pub fn to_json(&self) -> String {
         to_json(self)
+    }
+
+    /// The seed of a run that follows so many steps. Counting them in keeps samples fresh from run to run.
+    pub fn seed_after(&self, steps: u32) -> u64 {
+        u64::from(steps) << 32 | u64::from(self.seed)
     }
 
     /// The untrained flow.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use warpweft::construct::*;
 use warpweft::density::Base;
-use warpweft::flow::{Jacobian, Layer, Mapped, Point, Quad, Stack, Vector, pack};
+use warpweft::flow::{Jacobian, Layer, Mapped, Point, Quad, STRIPS, Stack, Vector, pack};
 
 use crate::support::{assert_close, preset, scatter};
 
@@ -62,7 +62,7 @@ impl Case {
         for (index, layer) in built.stack().layers.iter().enumerate() {
             layer.to_target(&mut points, 1.0);
             if layer.is_coupling() {
-                let swapped = built.is_swapped(index as f64);
+                let swapped = built.stack().is_swapped(index as f64);
                 found.extend(points.iter().flat_map(|p| if swapped { [p.y, p.x] } else { [p.x, p.y] }));
             }
         }
@@ -151,7 +151,8 @@ fn every_extreme_is_finite_in_both_directions() {
     points.extend([[0.0, 0.0], [4.0, -4.0], [1.0, 1.0], [-60.0, 35.0]].map(Point::from));
     let table = MassTable::hasty(&preset("stars"));
     let rough = Strips { count: 2, ramp: 1.0, delta: 1.0 };
-    for strips in [rough, Strips::new(Strips::FEWEST), Strips { delta: 1e-12, ..Strips::new(Strips::MOST) }] {
+    for strips in [rough, Strips::new(*STRIPS.start()), Strips { delta: 1e-12, ..Strips::new(*STRIPS.end()) }]
+    {
         let mut all = every_construction(strips);
         all.push(untrained(&table, Base::Gaussian, strips));
         all.push(CutTwist { angle: 6.3, pieces: 1 }.couplings(Strips { count: 4, ..strips }));
@@ -167,11 +168,11 @@ fn every_extreme_is_finite_in_both_directions() {
 }
 
 #[test]
-fn an_exact_layer_plots_its_own_terms_and_is_never_saved() {
+fn an_exact_layer_holds_its_formula_and_is_never_saved() {
     let built = sinh_bend(0.1).merged();
-    let plot = built.stack().layers[1].plot(&[0.5]).unwrap();
-    assert_close(plot.curves[0].1[0], 1f64.cosh().ln(), 1e-12);
-    assert_close(plot.curves[1].1[0], (1f64.sinh() / 2.0 - 0.5) / 0.1, 1e-12);
+    let terms = (built.stack().layers[1].exact().unwrap().conditioner)(0.5);
+    assert_close(terms.scale.value, 1f64.cosh(), 1e-12);
+    assert_close(terms.shift.value, (1f64.sinh() / 2.0 - 0.5) / 0.1, 1e-12);
     assert!(serde_json::to_string(built.stack()).is_err() && !Stack::identity(2).is_exact());
 
     let starts = scatter(7, 3).iter().map(|p| p / 4.0).collect::<Vec<_>>();

@@ -116,7 +116,7 @@ fn a_borrowed_coordinate_stays_in_view_and_moves_steadily() {
         let drawn = |clock: f64| {
             let time = built.paced(clock);
             let p = image(built.stack(), start, time);
-            let mut p = if built.is_swapped(time) { p.yx() } else { p };
+            let mut p = if built.stack().is_swapped(time) { p.yx() } else { p };
             if let Some(Borrowed { axis, scale, .. }) = built.borrowed(time) {
                 p[axis as usize] *= scale;
             }
@@ -129,7 +129,7 @@ fn a_borrowed_coordinate_stays_in_view_and_moves_steadily() {
     let stored = (0..40).filter_map(|time| built.borrowed(f64::from(time)));
     assert!(
         stored.clone().count() >= 8
-            && stored.into_iter().all(|loan| (loan.scale / loan.delta - 1.0).abs() < 1e-9)
+            && stored.into_iter().all(|loan| (loan.scale / Strips::new(4).delta - 1.0).abs() < 1e-9)
     );
 }
 

@@ -59,11 +59,9 @@ fn a_bend_buys_accuracy_with_layer_norm_until_rounding_wins() {
 
 #[test]
 fn the_mean_error_of_strips_vanishes_and_the_worst_does_not() {
-    for (count, sharp, l1) in
-        [(4, 0.39, 0.078), (16, 0.11, 0.019), (64, 0.027, 0.0046), (256, 0.0066, 0.0012)]
-    {
+    for (count, l1) in [(4, 0.078), (16, 0.019), (64, 0.0046), (256, 0.0012)] {
         let errors = Staircase(Strips::new(count)).errors();
-        assert_about(errors.sharp_sup, sharp, 0.06);
+
         assert_about(errors.l1, l1, 0.06);
         assert!(errors.sup > 0.35, "{errors:?}");
     }

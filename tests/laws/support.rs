@@ -50,7 +50,7 @@ pub fn scatter(count: usize, seed: u64) -> Vec<Point> {
 
 /// The centres of square cells over [−reach, reach]², and the area of one.
 pub fn lattice(reach: f64, cells: usize) -> (Vec<Point>, f64) {
-    (warpweft::measure::lattice(reach, cells), (2.0 * reach / cells as f64).powi(2))
+    (warpweft::measure::lattice(reach, cells), warpweft::measure::cell_area(reach, cells))
 }
 
 pub fn target(json: &str) -> Target {

@@ -138,8 +138,7 @@ impl MapFit {
         for (norm, label, colour) in norms {
             let point = |trial: &Trial| (trial.recipe.model.couplings as f64, self.errors(trial)[norm]);
             let sweep = stage.trials[1..].iter().filter(|trial| trial.is_done()).map(point).collect();
-            chart = chart.with(label, Style::Marked, colour, sweep);
-            chart = chart.with("", Style::Dots, colour, vec![point(&stage.trials[0])]);
+            chart = chart.with_sweep(label, Style::Marked, colour, sweep, point(&stage.trials[0]));
         }
         chart
     }
@@ -158,21 +157,19 @@ impl Exhibit for MapFit {
         let ([grids, rest], theme) = (stage.area().split(0.55), stage.theme);
         let [heat, chart] = if grids.y == rest.y { rest.above(0.48) } else { rest.beside(0.42) };
 
-        let mut pane = stage.map_pane(
+        let pane = stage.bare_pane(
             grids,
             Pose::new(self.folding(stage), stage.scene.base, stage.time),
             MAP_REACH,
             self.reach,
         );
-        pane.view.grid = false;
         let both = Tile::of_pane(grids, pane).touched(Touch::Points).with(move |picture, pane| {
             pane.wanted_grid(picture, &|start| self.wanted.apply(start));
             pane.draw_grid(picture, [theme.warp, theme.weft], 1.0);
         });
 
         let (mut pane, trial) =
-            (stage.map_pane(heat, stage.pose(UNMOVED, 0.0), MAP_REACH, 2.1), &stage.trials[0]);
-        pane.view.grid = false;
+            (stage.bare_pane(heat, stage.pose(UNMOVED, 0.0), MAP_REACH, 2.1), &stage.trials[0]);
         // With room for the key at its right.
         let key = (4.0 * pane.em / heat.width).min(0.5);
         let reach =

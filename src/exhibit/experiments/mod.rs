@@ -17,5 +17,5 @@ fn depth_axis() -> Axis {
 }
 
 fn couplings(count: usize) -> String {
-    format!("{count} coupling{}", if count == 1 { "" } else { "s" })
+    super::counted(count, "coupling")
 }

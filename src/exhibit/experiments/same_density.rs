@@ -4,10 +4,9 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::GROUP;
-use crate::construct::{Triangular, twist};
+use crate::construct::{MassTable, Triangular, twist};
 use crate::density::{Base, seeded};
 use crate::draw::{Align, Detail, Pane, Picture, Pose, Tile, TimedMap, Timeline, Touch, on_circle};
-use crate::exhibit::proof::triangular::table_of;
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
 use crate::flow::{Mapped, Point, Vector};
 use crate::measure::{MapErrors, MassGrid};
@@ -29,7 +28,7 @@ pub const ENTRY: Entry = Entry {
     presets: true,
     dials: &[&ANGLE],
     build: |scene, survey| {
-        let triangular = Rc::new(Triangular::new(&table_of(survey?), BASE));
+        let triangular = Rc::new(Triangular::new(&MassTable::of(survey?), BASE));
         let twisted = |angle| Twisted { angle, triangular: triangular.clone() };
         let maps = [twisted(ANGLE.number(scene).to_radians()), twisted(0.0)];
         Some(Rc::new(SameDensity { maps, gaps: OnceCell::new() }))

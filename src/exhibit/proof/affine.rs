@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::GROUP;
-use super::tracing::{bare_pane, carried, wanted_colour};
+use super::overlays::{carried, wanted_colour};
 use crate::construct::{AffineMap, Construction, sign_flip};
 use crate::draw::{Detail, Folding, Mark, Pane, Picture, Pose, Tile, Timeline, Touch};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
@@ -69,7 +69,8 @@ impl Parallelogram {
         let built = if is_flip { Some(sign_flip()) } else { map.couplings() };
         let (is_flat, built) = (built.is_none(), built.or_else(|| map_to(SQUARE).couplings())?);
         // Swaps fold away in pairs.
-        let fewest = if built.is_swapped(built.stack().duration()) { Swaps::First } else { Swaps::Folded };
+        let fewest =
+            if built.stack().is_swapped(built.stack().duration()) { Swaps::First } else { Swaps::Folded };
         Some(Self {
             handles: if is_flip { Vec::new() } else { corners.map(Point::from).into() },
             swaps: if is_flip { Swaps::All } else { fewest },
@@ -147,7 +148,7 @@ impl Exhibit for Parallelogram {
 
     fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
         let (area, pose) = (stage.whole(), Pose::new(self.folding(), stage.scene.base, stage.time));
-        let tile = Tile::of_pane(area, bare_pane(stage, area, pose, REACH)).touched(Touch::Points);
+        let tile = Tile::of_pane(area, stage.bare_pane(area, pose, 1.0, REACH)).touched(Touch::Points);
         vec![tile.with(|picture, pane| self.draw(picture, pane))]
     }
 

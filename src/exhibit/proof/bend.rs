@@ -5,11 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::GROUP;
-use super::sweep::{Reading, charted, sweep};
-use super::tracing::{bare_pane, over_exact};
+use super::overlays::over_exact;
 use crate::construct::{Bend, HandCurve};
 use crate::draw::charts::{Axis, Chart};
 use crate::draw::{Align, Area, Tile, Timeline, Touch, UNMOVED, sampled};
+use crate::exhibit::sweep::{Reading, charted, sweep};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
 use crate::flow::Point;
 use crate::scene::Scene;
@@ -76,7 +76,7 @@ impl Bending {
 
     /// The graph of u, where the handles are.
     fn graph<'a>(&'a self, stage: &Stage<'a>, area: Area) -> Tile<'a> {
-        let mut pane = bare_pane(stage, area, stage.pose(UNMOVED, 0.0), 1.0);
+        let mut pane = stage.bare_pane(area, stage.pose(UNMOVED, 0.0), 1.0, 1.0);
         pane.camera = area.camera().framing(Point::origin(), TOP + 0.15);
         Tile::of_pane(area, pane).touched(Touch::Points).with(move |picture, pane| {
             let (theme, pen) = (pane.theme, pane.em / 15.0 / pane.camera.pen());

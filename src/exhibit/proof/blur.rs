@@ -5,12 +5,13 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use std::rc::Rc;
 
 use super::GROUP;
+use super::overlays::ring;
 use crate::density::{BOUND, Base, seeded};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Align, Detail, Tile, TimedMap, Timeline, circle};
+use crate::draw::{Align, Detail, Tile, TimedMap, Timeline};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
 use crate::flow::{Point, Vector};
-use crate::measure::{Bracket, MassGrid};
+use crate::measure::{Bracket, MassGrid, cell_centre};
 
 /// β is measured on a grid of this many cells a side.
 const SIDE: usize = 64;
@@ -41,7 +42,7 @@ pub const ENTRY: Entry = Entry {
 };
 
 fn centre(cell: usize) -> f64 {
-    (cell as f64 + 0.5) * CELL - BOUND
+    cell_centre(BOUND, SIDE, cell)
 }
 
 /// The mean length of the noise.
@@ -147,8 +148,8 @@ impl Exhibit for Blur {
 
     fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
         let ([own, other], theme) = (stage.area().split(0.6), stage.theme);
-        let mut pane = stage.map_pane(own, stage.pose(self, 1.0), 0.0, 3.0);
-        (pane.view.grid, pane.view.density) = (false, stage.time > 0.0);
+        let mut pane = stage.bare_pane(own, stage.pose(self, 1.0), 0.0, 3.0);
+        pane.view.density = stage.time > 0.0;
         let blurred = Tile::of_pane(own, pane).with(move |picture, pane| {
             let radius = if pane.detail == Detail::Thumbnail { 5.0 } else { 3.6 };
             pane.dots(picture, &self.points, theme.paper, radius + 1.0);
@@ -160,8 +161,7 @@ impl Exhibit for Blur {
                 .fold(self.points[0], |top, &point| if point.y > top.y { point } else { top });
             let noise = self.noise * pane.pose.time;
             if noise > 0.08 {
-                let ring: Vec<Point> = circle(noise).iter().map(|offset| top + offset.coords).collect();
-                pane.curve(picture, &ring, theme.ink, 1.6);
+                pane.curve(picture, &ring(top, noise), theme.ink, 1.6);
                 let above = top + Vector::y() * (noise + pane.em / pane.camera.scale);
                 pane.label(picture, "radius t", above, Align::Middle, theme.ink);
             }

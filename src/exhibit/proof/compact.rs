@@ -43,8 +43,7 @@ impl Compact {
             let bent = if is_compact { self.h.flow(start, t) } else { CompactSupport::slid(start, t) };
             CompactSupport::affine(bent, time - t)
         };
-        let mut pane = stage.map_pane(area, stage.pose(UNMOVED, 2.0), SHEET, 4.0);
-        pane.view.grid = false;
+        let mut pane = stage.bare_pane(area, stage.pose(UNMOVED, 2.0), SHEET, 4.0);
         pane.camera.centre.x += 0.7;
         let title = if is_compact { "h, then the affine map W" } else { "The map F" };
         stage.titled_pane(title, area, pane).with(move |picture, pane| {

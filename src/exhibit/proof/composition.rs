@@ -4,11 +4,11 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use super::GROUP;
-use super::sweep::{Reading, charted, sweep};
-use super::tracing::over_exact;
+use super::overlays::over_exact;
 use crate::construct::{Bend, Composition, CompositionErrors, Sinh};
 use crate::draw::charts::{Axis, Chart};
 use crate::draw::{Tile, Timeline};
+use crate::exhibit::sweep::{Reading, charted, sweep};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
 
 const DELTAS: [f64; 2] = [1e-4, 0.1];

@@ -7,12 +7,12 @@ pub mod blur;
 pub mod compact;
 pub mod composition;
 mod following;
+mod overlays;
 pub mod padding;
 pub mod pieces;
 pub mod staircase;
 pub mod sup_norm;
-mod sweep;
-mod tracing;
+
 pub mod triangular;
 pub mod twist;
 pub mod untrained;

@@ -4,11 +4,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::GROUP;
-use super::sweep::{Reading, charted};
-use super::tracing::bare_pane;
 use crate::construct::{Construction, Padding, Sinh};
 use crate::draw::charts::{Axis, Chart};
 use crate::draw::{Align, Detail, Folding, Pane, Picture, Pose, Tile, Timeline, sampled};
+use crate::exhibit::sweep::{Reading, charted};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
 use crate::flow::Point;
 use crate::scene::{Scene, Swaps};
@@ -120,7 +119,7 @@ impl Exhibit for Padded {
         let chart = Chart::new(errors.clone().named("ε"), errors);
         let chart = charted(chart, stage.theme, &["padding dropped", "kept"], &self.readings, self.now);
         vec![
-            Tile::of_pane(plane, bare_pane(stage, plane, pose, REACH))
+            Tile::of_pane(plane, stage.bare_pane(plane, pose, 1.0, REACH))
                 .with(move |picture, pane| self.draw(picture, pane, is_returning, 1.0 + played - along)),
             stage.titled_chart("Round-trip error", plot, chart),
         ]

@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::GROUP;
+use super::overlays::ring;
 use crate::construct::{CutTwist, MAP_REACH, twist};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{
-    Align, Beat, Detail, Pane, Picture, Tile, TimedMap, Timeline, circle, coupling_seconds, on_circle,
+    Align, Beat, Detail, Pane, Picture, Tile, TimedMap, Timeline, coupling_seconds, on_circle,
 };
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
 use crate::flow::{Point, Vector};
@@ -115,8 +116,7 @@ impl Pieces {
         pane.dots(picture, &folds, pane.theme.target.faded(0.22), 3.5);
         // A twist looks the same after half a turn, so folds come in pairs.
         for place in [deepest.1, -deepest.1] {
-            let ring: Vec<Point> = circle(0.3).iter().map(|offset| place + offset.coords).collect();
-            pane.curve(picture, &ring, pane.theme.target, 3.5);
+            pane.curve(picture, &ring(place, 0.3), pane.theme.target, 3.5);
             let beside = place + Vector::y() * (0.3 + pane.em / pane.camera.scale).copysign(place.y);
             pane.label(picture, "fold: points meet", beside, Align::Middle, pane.theme.target);
         }
@@ -131,10 +131,14 @@ impl Pieces {
         for (row, (label, limit, colour)) in rows.into_iter().enumerate() {
             let point = |pieces: usize| (pieces as f64, self.margins[pieces - 1][row]);
             let level = chart.x.ends.map(|end| (end, limit)).to_vec();
-            chart = chart
-                .with("", Style::Dashed, colour, level)
-                .with(label, Style::Line, colour, (1..=MOST_PIECES).map(point).collect())
-                .with("", Style::Dots, colour, vec![point(self.cut.pieces)]);
+            let (line, now) = ((1..=MOST_PIECES).map(point).collect(), point(self.cut.pieces));
+            chart = chart.with("", Style::Dashed, colour, level).with_sweep(
+                label,
+                Style::Line,
+                colour,
+                line,
+                now,
+            );
         }
         chart
     }

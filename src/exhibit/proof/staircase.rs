@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 
 use super::GROUP;
 use super::following::Following;
-use super::sweep::{Reading, charted, sweep};
-use super::tracing::{bare_pane, carried, wanted_colour};
+use super::overlays::{carried, wanted_colour};
 use crate::construct::{Staircase, Strips};
 use crate::draw::charts::{Axis, Chart};
 use crate::draw::{Detail, Mark, Pane, Picture, Tile, Timeline, sampled};
+use crate::exhibit::sweep::{Reading, charted, sweep};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
 use crate::flow::Point;
 
@@ -119,7 +119,7 @@ impl Exhibit for Stairs {
         static READINGS: OnceLock<Vec<Reading>> = OnceLock::new();
         let readings = READINGS.get_or_init(|| sweep(COUNTS, 4, &errors));
         let [square, plot] = stage.area().split(0.6);
-        let pane = bare_pane(stage, square, stage.pose(&self.shown, COUPLINGS), 3.1);
+        let pane = stage.bare_pane(square, stage.pose(&self.shown, COUPLINGS), 1.0, 3.1);
         let chart = Chart::new(Axis::counts(&[4, 8, 16, 32, 64]).named("strips"), Axis::decades(1e-3, 1.0));
         let (labels, now) = (["worst error", "mean error"], (self.strips.count as f64, self.errors));
         vec![

@@ -4,11 +4,11 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use super::GROUP;
-use super::sweep::{Reading, charted};
-use super::tracing::over_exact;
+use super::overlays::over_exact;
 use crate::construct::{Approximant, Curve, Sinh};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{Detail, Tile, TimedMap, Timeline};
+use crate::exhibit::sweep::{Reading, charted};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
 use crate::flow::Point;
 use crate::scene::Scene;

@@ -10,7 +10,7 @@ use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{Detail, Tile, TimedMap, Timeline, Touch};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
 use crate::flow::{Mapped, Point};
-use crate::measure::Survey;
+use crate::measure::{Survey, shortfall};
 
 const CHARTED: [usize; 6] = [8, 16, 32, 64, 128, 256];
 
@@ -26,7 +26,7 @@ pub const ENTRY: Entry = Entry {
     presets: true,
     dials: &[&CELLS],
     build: |scene, survey| {
-        let (table, cells) = (table_of(survey?), CELLS.count(scene));
+        let (table, cells) = (MassTable::of(survey?), CELLS.count(scene));
         Some(Rc::new(OneAtATime {
             map: Triangular::coarse(&table, scene.base, cells),
             table,
@@ -37,10 +37,6 @@ pub const ENTRY: Entry = Entry {
         }))
     },
 };
-
-pub fn table_of(survey: &Survey) -> MassTable {
-    if survey.hasty { MassTable::hasty(&survey.target) } else { MassTable::new(&survey.target) }
-}
 
 impl TimedMap for Triangular {
     fn carry(&self, points: &mut [Point], time: f64) {
@@ -71,18 +67,18 @@ struct OneAtATime {
 }
 
 impl OneAtATime {
-    /// Cells and total variation: the slider's, and then the chart's. It is the mean of max(0, 1 − p/q) over
-    /// samples of the target q, since a grid would meet each cell only at its middle.
+    /// Cells and total variation: the slider's, and then the chart's. It is taken over samples of the target,
+    /// since a grid would meet each cell only at its middle.
     fn errors(&self) -> &[(f64, f64)] {
         self.errors.get_or_init(|| {
             let (target, base, mut random) = (&self.survey.target, self.map.base(), seeded(0));
-            let count = (300_000 / target.cost()).clamp(256, 2048) / if self.survey.hasty { 4 } else { 1 };
+            let count = self.survey.affordable_samples() / if self.survey.hasty { 4 } else { 1 };
             let samples: Vec<Point> = (0..count).map(|_| target.sample(&mut random, 0.0)).collect();
             let wanted: Vec<f64> = samples.iter().map(|&sample| target.log_density(sample)).collect();
             let error = |cells: usize| {
                 let map = Triangular::coarse(&self.table, base, cells);
                 let found = map.log_density(base, &samples, Triangular::DURATION);
-                let lack: f64 = found.iter().zip(&wanted).map(|(p, q)| (1.0 - (p - q).exp()).max(0.0)).sum();
+                let lack: f64 = found.iter().zip(&wanted).map(|(&p, &q)| shortfall(q, p)).sum();
                 (cells as f64, lack / count as f64)
             };
             [self.cells].into_iter().chain(CHARTED).map(error).collect()
@@ -117,8 +113,7 @@ impl Exhibit for OneAtATime {
             pane.survey = Some(&self.rough_survey);
         }
         let chart = Chart::new(Axis::counts(&CHARTED).named("cells a side"), Axis::decades(0.003, 1.4))
-            .with("total variation", Style::Marked, ink, self.errors()[1..].to_vec())
-            .with("", Style::Dots, ink, self.errors()[..1].to_vec());
+            .with_sweep("total variation", Style::Marked, ink, self.errors()[1..].to_vec(), self.errors()[0]);
         vec![Tile::of_pane(own, pane).touched(Touch::Target), Tile::of_chart(other, chart)]
     }
 

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::GROUP;
 use super::pieces::{factor_at, factors, played};
-use crate::construct::{CutTwist, MAP_REACH, Strips};
+use crate::construct::{CutTwist, Strips, from_unit_square};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{Detail, Pane, Picture, Tile, TimedMap, Timeline, UNMOVED, square_threads};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
@@ -78,7 +78,7 @@ impl Twist {
             let mut points: Vec<Point> =
                 threads.iter().flatten().flatten().map(|start| start + NUDGE).collect();
             self.folded.carry(&mut points, SHRINKING + PER_FACTOR * factors);
-            points.iter_mut().for_each(|point| *point = point.map(|share| (2.0 * share - 1.0) * MAP_REACH));
+            points.iter_mut().for_each(|point| *point = from_unit_square(*point));
             points
         })
     }
@@ -109,8 +109,8 @@ impl Twist {
         {
             let curve =
                 CHARTED.iter().zip(sweep).map(|(&count, measures)| (count as f64, measures[row])).collect();
-            let own = vec![(self.strips.count as f64, self.measures()[row])];
-            chart = chart.with(label, Style::Marked, colour, curve).with("", Style::Dots, colour, own);
+            let now = (self.strips.count as f64, self.measures()[row]);
+            chart = chart.with_sweep(label, Style::Marked, colour, curve, now);
         }
         chart
     }
@@ -132,8 +132,8 @@ impl Exhibit for Twist {
 
     fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
         let [own, other] = stage.area().split(0.58);
-        let mut pane = stage.map_pane(own, stage.pose(UNMOVED, CUT.duration()), SHEET, 2.05);
-        (pane.view.grid, pane.view.lines) = (false, GridKind::Square);
+        let mut pane = stage.bare_pane(own, stage.pose(UNMOVED, CUT.duration()), SHEET, 2.05);
+        pane.view.lines = GridKind::Square;
         let grids = Tile::of_pane(own, pane).with(|picture, pane| {
             pane.wanted_grid(picture, &|start| played(CUT, start + NUDGE, pane.pose.time));
             self.draw_grid(picture, pane);

@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use super::GROUP;
 use super::following::Following;
-use super::triangular::table_of;
-use crate::construct::{Axis, FlowErrors, Phase, Strips, Triangular, untrained};
+use crate::construct::{Axis, FlowErrors, MassTable, Phase, Strips, Triangular, untrained};
 use crate::draw::{Beat, Pane, Tile, Timeline, Touch};
 use crate::exhibit::{CONSTRUCTED, Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
 use crate::flow::Stack;
@@ -43,7 +42,7 @@ struct Untrained {
 
 impl Untrained {
     fn of(scene: &Scene, survey: &Rc<Survey>) -> Self {
-        let table = table_of(survey);
+        let table = MassTable::of(survey);
         let built = untrained(&table, scene.base, Strips::new(STRIPS.count(scene)));
         Self {
             shown: Following::new(Folded::new(built), STRIPS.count(scene)),
@@ -56,7 +55,7 @@ impl Untrained {
     }
 
     fn errors_of(&self, stack: &Stack, haste: bool) -> FlowErrors {
-        let samples = (300_000 / self.survey.target.cost()).clamp(256, 2048) / if haste { 8 } else { 1 };
+        let samples = self.survey.affordable_samples() / if haste { 8 } else { 1 };
         FlowErrors::of(stack, &self.triangular, &self.survey.target, samples)
     }
 

@@ -1,7 +1,7 @@
-//! Two measurements along a slider, as a chart with dots where the slider stands.
+//! Measurements along a slider, as a chart with dots where the slider stands.
 
-use crate::draw::Theme;
 use crate::draw::charts::{Chart, Style};
+use crate::draw::{Colour, Theme};
 
 /// A slider's value, and what is measured there.
 pub type Reading = (f64, [f64; 2]);
@@ -22,8 +22,22 @@ pub fn charted(
 ) -> Chart {
     for (index, (label, colour)) in labels.iter().zip([theme.weft, theme.model_ink()]).enumerate() {
         let point = |(value, measured): &Reading| (*value, measured[index]);
-        chart = chart.with(label, Style::Line, colour, readings.iter().map(point).collect());
-        chart = chart.with("", Style::Dots, colour, vec![point(&now)]);
+        chart =
+            chart.with_sweep(label, Style::Line, colour, readings.iter().map(point).collect(), point(&now));
     }
     chart
+}
+
+impl Chart {
+    /// Adds a line, and a large dot of its colour for where the slider stands `now`.
+    pub(super) fn with_sweep(
+        self,
+        label: &str,
+        style: Style,
+        colour: Colour,
+        line: Vec<(f64, f64)>,
+        now: (f64, f64),
+    ) -> Self {
+        self.with(label, style, colour, line).with("", Style::Dots, colour, vec![now])
+    }
 }

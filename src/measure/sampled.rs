@@ -1,4 +1,4 @@
-//! KL(target ‖ model) by Monte Carlo, on samples that training never sees.
+//! Divergences by Monte Carlo, on samples that training never sees.
 
 use crate::density::{Base, Target, seeded};
 use crate::flow::{Point, Stack};
@@ -41,7 +41,7 @@ impl Yardstick {
         Self { points, log_target }
     }
 
-    /// The mean of log p − log q, in nats. Sampling noise can take it a little below zero.
+    /// KL(target ‖ model): the mean of log p − log q, in nats. Sampling noise can take it a little below zero.
     pub fn kl(&self, base: Base, stack: &Stack) -> Estimate {
         let mut gaps = base.pushed_quickly(stack, stack.duration(), &self.points);
         gaps.iter_mut()
@@ -49,4 +49,9 @@ impl Yardstick {
             .for_each(|(log_model, log_target)| *log_model = log_target - *log_model);
         Estimate::of(&gaps)
     }
+}
+
+/// max(0, 1 − q/p). Its mean over samples of p is the total variation between p and q.
+pub fn shortfall(log_p: f64, log_q: f64) -> f64 {
+    (1.0 - (log_q - log_p).exp()).max(0.0)
 }

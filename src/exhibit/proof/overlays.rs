@@ -1,0 +1,36 @@
+//! What several scenes of the proof draw over their panes.
+
+use crate::draw::{Area, Colour, Detail, Pane, Path, Pose, Theme, Tile, circle};
+use crate::exhibit::Stage;
+use crate::flow::Point;
+
+/// The colour of the map that is wanted: pale, so that thin lines show on it.
+pub fn wanted_colour(theme: &Theme) -> Colour {
+    theme.target.mix(theme.paper, 0.45)
+}
+
+/// The pose's grid of [−1, 1]² over the exact map's, through a camera that shows `reach` each way.
+pub fn over_exact<'a>(
+    stage: &Stage<'a>,
+    area: Area,
+    pose: Pose<'a>,
+    reach: f64,
+    exact: Box<dyn Fn(Point) -> Point + 'a>,
+) -> Tile<'a> {
+    Tile::of_pane(area, stage.bare_pane(area, pose, 1.0, reach)).with(move |picture, pane| {
+        if pane.detail != Detail::Thumbnail {
+            pane.grid_of(picture, &exact, [wanted_colour(pane.theme); 2], 3.2);
+        }
+        pane.draw_grid(picture, [pane.theme.warp, pane.theme.weft], 1.2);
+    })
+}
+
+pub fn ring(centre: Point, radius: f64) -> Vec<Point> {
+    circle(radius).iter().map(|offset| centre + offset.coords).collect()
+}
+
+/// Where the picture shows these points, once the pane's pose has carried them.
+pub fn carried(pane: &Pane, mut points: Vec<Point>) -> Path {
+    pane.pose.carry(&mut points);
+    pane.camera.path(&points)
+}
