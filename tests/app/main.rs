@@ -2,11 +2,10 @@
 
 mod editing;
 mod exhibits;
-mod exhibits_curves;
-mod exhibits_maps;
 mod experiments;
 mod lessons;
 mod pictures;
 mod playing;
+mod proof;
 mod rig;
 mod training;

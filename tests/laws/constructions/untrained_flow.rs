@@ -4,7 +4,7 @@ use warpweft::construct::*;
 use warpweft::density::{Base, Target};
 use warpweft::flow::Point;
 
-use crate::constructions::{Case, assert_about, couplings, differences, image, whole};
+use super::{Case, assert_about, couplings, differences, image, whole};
 use crate::support::{assert_close, lattice, preset, scatter, target};
 
 const BASES: [Base; 2] = [Base::Gaussian, Base::Square];

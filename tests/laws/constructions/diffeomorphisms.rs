@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use warpweft::construct::*;
 use warpweft::flow::{Jacobian, Point, Vector};
 
-use crate::constructions::{Case, assert_about, couplings, whole};
+use super::{Case, assert_about, couplings, whole};
 use crate::support::scatter;
 
 fn quarter_turn(pieces: usize) -> CutTwist {

@@ -1,3 +1,5 @@
+//! The maps that a stack can be asked to match, and training it to match them.
+
 use warpweft::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular, twist};
 use warpweft::density::{BOUND, Base};
 use warpweft::flow::{Point, Quad, Stack, Vector};

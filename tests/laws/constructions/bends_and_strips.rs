@@ -5,7 +5,7 @@ use std::sync::Arc;
 use warpweft::construct::*;
 use warpweft::flow::Point;
 
-use crate::constructions::{Case, assert_about, couplings, sinh_bend, whole};
+use super::{Case, assert_about, couplings, sinh_bend, whole};
 use crate::support::{assert_close, scatter};
 
 #[test]

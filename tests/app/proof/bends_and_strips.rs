@@ -1,13 +1,10 @@
-//! The scenes of the proof that are built on curves: the numbers that their words rely on, and their drags.
+//! The scenes in which layers bend one coordinate.
 
 use warpweft::app::Pointer;
 use warpweft::flow::Point;
 
+use super::showing;
 use crate::rig::Rig;
-
-fn showing(name: &str, points: &[[f64; 2]]) -> Rig {
-    Rig::new(&format!(r#"{{"version": 1, "exhibit": {{"name": "{name}", "points": {points:?}}}}}"#))
-}
 
 /// Two figures at each position of a dial.
 fn along(rig: &mut Rig, dial: &str, positions: &[&str], labels: [&str; 2]) -> Vec<[f64; 2]> {
@@ -18,14 +15,9 @@ fn along(rig: &mut Rig, dial: &str, positions: &[&str], labels: [&str; 2]) -> Ve
     positions.iter().map(read).collect()
 }
 
-fn caption_at(rig: &mut Rig, time: f64) -> String {
-    rig.app.set_time(time);
-    rig.text("where")
-}
-
 #[test]
 fn a_tenth_of_delta_gives_a_tenth_of_the_error_and_ten_times_the_norm() {
-    let found = along(&mut showing("bend", &[]), "dial-1", &["-2", "-3", "-4"], ["Worst", "Largest"]);
+    let found = along(&mut showing("bend"), "dial-1", &["-2", "-3", "-4"], ["Worst", "Largest"]);
     for pair in found.windows(2) {
         let ratios = [pair[0][0] / pair[1][0], pair[1][1] / pair[0][1]];
         assert!(ratios.iter().all(|ratio| (9.0..11.0).contains(ratio)), "{found:?}");
@@ -34,7 +26,7 @@ fn a_tenth_of_delta_gives_a_tenth_of_the_error_and_ten_times_the_norm() {
 
 #[test]
 fn a_handle_of_the_curve_pushes_its_neighbours_and_can_be_undone() {
-    let mut rig = showing("bend", &[]);
+    let mut rig = showing("bend");
     let before = rig.figure("Worst");
     // Over the graph, the app's camera is the graph's. The middle handle starts at its origin.
     let pointer = |at| Pointer { at, coarse: false, shift: false };
@@ -51,56 +43,18 @@ fn a_handle_of_the_curve_pushes_its_neighbours_and_can_be_undone() {
 }
 
 #[test]
-fn any_list_of_points_gives_finite_figures_and_pictures() {
-    let falling: Vec<[f64; 2]> = (0..1024).map(|index| [4.0 - f64::from(index % 9); 2]).collect();
-    let sliver = [[-4.0, -4.0], [4.0, 4.0], [4.0, 3.9999]];
-    for points in [&[[4.0, -4.0]][..], &[[0.0; 2]; 5], &[[4.0; 2]; 2], &sliver, &falling] {
-        for name in ["bend", "affine"] {
-            let rig = showing(name, points);
-            assert!(rig.app.figures().iter().all(|figure| figure.value.is_finite()), "{name}");
-            for share in [0.3, 0.7, 1.0] {
-                let picture = format!("{:?}", rig.app.snapshot().frame(share * rig.app.duration(), 320.0));
-                assert!(!picture.contains("NaN") && !picture.contains("inf"), "{name} at {share}");
-            }
-        }
-    }
-}
-
-#[test]
 fn more_strips_shrink_the_mean_error_and_not_the_worst() {
-    let found = along(&mut showing("staircase", &[]), "dial-1", &["2", "4", "6"], ["Mean", "Worst"]);
+    let found = along(&mut showing("staircase"), "dial-1", &["2", "4", "6"], ["Mean", "Worst"]);
     assert!(found.windows(2).all(|pair| pair[1][0] < pair[0][0] / 3.5), "{found:?}");
     assert!(found.iter().all(|[_, worst]| *worst > 0.35), "{found:?}");
 }
 
 #[test]
 fn a_chain_keeps_within_a_bound_that_vanishes() {
-    let mut rig = showing("composition", &[]);
+    let mut rig = showing("composition");
     let found = along(&mut rig, "dial-1", &["-1", "-2.5", "-4"], ["Whole", "Bound"]);
     assert!(found.iter().all(|[whole, bound]| whole < bound) && found[2][1] < 0.003, "{found:?}");
     assert_eq!(rig.figure("Bound"), rig.figure("Second") + rig.figure("Stretch") * rig.figure("First"));
-}
-
-#[test]
-fn a_parallelogram_takes_a_swap_only_when_it_is_inside_out() {
-    let mut rig = showing("affine", &[]);
-    assert_eq!([rig.figure("Couplings"), rig.figure("Swaps")], [2.0, 0.0]);
-    assert_eq!(caption_at(&mut rig, 2.0), "x ← 1.4x + 0.6y + 0.1");
-    let mut corner = [-0.7, 1.6];
-    for (to, swaps) in [([-1.0, -2.2], 1.0), ([2.0, -2.2], 1.0), ([2.0, 1.0], 0.0), ([-2.3, -1.8], 1.0)] {
-        rig.drag(&[corner, to]);
-        corner = to;
-        assert_eq!(rig.app.save().exhibit.points[2], to);
-        assert_eq!((rig.figure("Swaps"), rig.figure("Determinant") < 0.0), (swaps, swaps == 1.0));
-        assert!(rig.figure("Couplings") <= 4.0 && rig.figure("Residual") < 1e-13);
-    }
-    rig.drag(&[corner, [-0.5, -1.45]]);
-    assert!(rig.text("where").starts_with("Flat"));
-
-    rig.press("dial-1", "flip");
-    assert_eq!(["Couplings", "Swaps", "Determinant"].map(|label| rig.figure(label)), [3.0, 3.0, -1.0]);
-    assert!(rig.figure("Residual") < 1e-15);
-    assert_eq!(caption_at(&mut rig, 4.0), "y ← y − x");
 }
 
 #[test]
@@ -108,7 +62,7 @@ fn both_richer_families_converge_in_the_sup_norm() {
     for (family, measure, largest, error) in
         [("sigmoidal", "Sigmoids", 128.0, 1e-3), ("squares", "Degree", 12.0, 1e-6)]
     {
-        let mut rig = showing("sup-norm", &[]);
+        let mut rig = showing("sup-norm");
         rig.press("dial-1", family);
         let found = along(&mut rig, "dial-2", &["1", "3", "5", "7"], ["Worst", measure]);
         assert!(found.windows(2).all(|pair| pair[1][0] < pair[0][0]), "{found:?}");
@@ -118,7 +72,7 @@ fn both_richer_families_converge_in_the_sup_norm() {
 
 #[test]
 fn padded_points_miss_home_by_what_leaked() {
-    let mut rig = showing("padding", &[]);
+    let mut rig = showing("padding");
     for (epsilon, outcome) in [(0.0, "home"), (0.1, "miss"), (0.3, "miss")] {
         rig.press("dial-1", &epsilon.to_string());
         assert!(["Leak", "Round-trip"].iter().all(|label| (rig.figure(label) - epsilon).abs() < 1e-12));
