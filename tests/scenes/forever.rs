@@ -1,7 +1,11 @@
-//! These files were saved by version 1 and stand for those in people's slides. Never regenerate them.
+//! These files are of version 1 and stand for those in people's slides. Never regenerate them.
 
+use std::collections::BTreeSet;
+
+use warpweft::app::App;
+use warpweft::exhibit::{CATALOGUE, Entry, Scale, open, wanted_map};
 use warpweft::flow::Point;
-use warpweft::scene::{GridKind, Scene};
+use warpweft::scene::{GridKind, Scene, steps};
 
 /// Log-densities of version-1.json, from examples/evaluate.py.
 const DENSITIES: [([f64; 2], f64); 3] =
@@ -32,4 +36,61 @@ fn a_version_1_short_link_keeps_its_meaning() {
     let scene = Scene::open(include_str!("version-1-short.link")).unwrap();
     assert_eq!((scene.target.preset(), scene.title.as_str()), (Some("spirals"), "Week 3"));
     assert_eq!((scene.model.couplings, scene.model.knots, scene.weights), (16, 65, None));
+}
+
+/// The exhibit's name, and what each of its dials reads.
+fn staged(scene: &Scene) -> String {
+    let entry = Entry::of(scene);
+    let readings: Vec<String> = entry.dials.iter().map(|dial| dial.reading(scene)).collect();
+    format!("{}: {}", entry.name, readings.join(", "))
+}
+
+#[test]
+fn a_version_1_exhibit_keeps_its_menus_its_lesson_and_its_drags() {
+    let scene = open(include_str!("version-1-exhibit.json")).unwrap();
+    assert_eq!(staged(&scene), "fit-a-map: Fisheye, 6, Wrong");
+    assert_eq!(scene.lesson, "fitting-a-map");
+    // The fisheye leaves the origin alone, so this is the work of the drag.
+    let pushed = wanted_map(&scene).unwrap().apply(Point::origin());
+    assert!((pushed - Point::new(0.401026, 0.200513)).norm() < 1e-6, "{pushed}");
+}
+
+#[test]
+fn a_version_1_link_keeps_its_slider_and_its_handles() {
+    let scene = open(include_str!("version-1-exhibit.link")).unwrap();
+    assert_eq!(staged(&scene), "bend: 0.0010");
+    let handles = (Entry::of(&scene).build)(&scene, None).unwrap().handles();
+    assert_eq!(Vec::from_iter(handles.iter().map(|handle| handle.y)), [-1.2, -0.9, 0.3, 0.6, 1.4]);
+}
+
+#[test]
+fn a_version_1_link_to_a_constructed_flow_needs_no_training() {
+    let scene = open(include_str!("version-1-construct.link")).unwrap();
+    assert_eq!(staged(&scene), "construct: 32, The trained flow");
+    assert_eq!(scene.target.preset(), Some("rings"));
+    let [hole, ring] = [[0.05, 0.0], [0.05, 1.1]].map(Point::from);
+    let found = App::new(scene).log_density(&[hole, ring]);
+    assert!(found[0] + 2.0 < found[1], "{found:?}");
+}
+
+/// A slider's line has its least, usual and greatest value; a menu's has its choices, the usual one first.
+#[test]
+fn every_name_and_range_that_a_link_can_hold_is_on_record() {
+    let mut lines: BTreeSet<String> = steps().iter().map(|step| format!("step {}", step.name)).collect();
+    for Entry { name, dials, .. } in CATALOGUE.iter().filter(|entry| !entry.name.is_empty()) {
+        lines.insert(format!("exhibit {name}"));
+        for dial in *dials {
+            let values = match dial.scale {
+                Scale::Even(range, _) | Scale::Logarithmic(range) | Scale::Count(range) => {
+                    range.map(|value| value.to_string()).join(" ")
+                }
+                Scale::Choice(choices) => Vec::from_iter(choices.iter().map(|choice| choice.0)).join(" "),
+                Scale::Couplings | Scale::Strips => continue,
+            };
+            lines.insert(format!("dial {name} {} {values}", dial.name));
+        }
+    }
+    let recorded = include_str!("version-1-names.txt").lines().map(String::from).collect();
+    let changed: Vec<_> = lines.symmetric_difference(&recorded).collect();
+    assert!(changed.is_empty(), "Add to version-1-names.txt, and take nothing from it: {changed:#?}");
 }

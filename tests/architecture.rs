@@ -1,0 +1,45 @@
+//! Imports run one way, as the table in docs/architecture.md has it.
+
+use std::fs;
+use std::path::Path;
+
+/// Each Rust module with those that it may use, from the top of the table down.
+fn table() -> Vec<(&'static str, Vec<&'static str>)> {
+    let quoted = |cell: &'static str| cell.split('`').skip(1).step_by(2);
+    let mut rows: Vec<(&str, Vec<&str>)> = Vec::new();
+    for row in include_str!("../docs/architecture.md").lines() {
+        let ["", module, _, uses, ""] = Vec::from_iter(row.split('|'))[..] else { continue };
+        let Some(module) = quoted(module).find(|name| !name.ends_with('/')) else { continue };
+        let above: Vec<&str> = rows.iter().map(|row| row.0).collect();
+        assert!(quoted(uses).all(|used| above.contains(&used)), "{module} may use what is below it");
+        rows.push((module, if uses.trim() == "the above" { above } else { quoted(uses).collect() }));
+    }
+    rows
+}
+
+fn check(path: &Path, allowed: &[&str]) {
+    if path.is_dir() {
+        return fs::read_dir(path).unwrap().for_each(|entry| check(&entry.unwrap().path(), allowed));
+    }
+    if path.extension().is_none_or(|kind| kind != "rs") {
+        return;
+    }
+    for rest in fs::read_to_string(path).unwrap().split("crate::").skip(1) {
+        let used = rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap();
+        assert!(allowed.contains(&used), "{} uses crate::{rest:.20}", path.display());
+    }
+}
+
+#[test]
+fn each_module_uses_only_what_the_table_allows() {
+    let table = table();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        if name != "lib" && !name.starts_with('.') {
+            let (_, uses) =
+                table.iter().find(|row| row.0 == name).unwrap_or_else(|| panic!("{name} has no row"));
+            check(&path, &[&uses[..], &[name]].concat());
+        }
+    }
+}
