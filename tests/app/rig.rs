@@ -1,3 +1,5 @@
+//! An app with its trainers on the same thread, and short ways to work it.
+
 use warpweft::app::{App, Layout, Pointer, Report, Runner, Shown, TRAINERS};
 use warpweft::density::Shape;
 use warpweft::flow::Point;

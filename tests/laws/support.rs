@@ -1,3 +1,5 @@
+//! Seeded stacks, points and targets for the laws to be tried on.
+
 use rand::RngExt;
 use warpweft::density::{Base, Shape, Target, seeded};
 use warpweft::flow::{Architecture, Conditioning, Family, KNOT_COUNTS, Mixing, Point, Stack};
