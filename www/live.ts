@@ -22,6 +22,7 @@ export class Live {
   private readonly trainers: Trainer[];
   private readonly requests = new Map<number, (outcome: Trained) => void>();
   private visible = false;
+  private painted = false;
   private frameRequest = 0;
   private lastFrame: number | undefined;
   private revision = 0;
@@ -85,11 +86,13 @@ export class Live {
     if (!visible && this.figure.isIdle()) this.dismissTrainers();
   }
 
-  /** Paints at once, in sight or not. */
+  /** Paints at once, in sight or not. The very first picture does not wait for the panels. */
   paint(): void {
     this.act((figure) => {
       figure.measure(density());
-      figure.wholeFrame();
+      if (this.painted) figure.wholeFrame();
+      else figure.openingFrame();
+      this.painted = true;
     });
   }
 

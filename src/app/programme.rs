@@ -25,7 +25,7 @@ fn options(entries: &mut dyn Iterator<Item = (&str, &str, &str)>) -> String {
 }
 
 /// The options of the menus that list what the code has, by the names of their parts.
-pub fn menus() -> [(&'static str, String); 3] {
+pub fn menus() -> [(&'static str, String); 2] {
     [
         (
             "families",
@@ -34,7 +34,6 @@ pub fn menus() -> [(&'static str, String); 3] {
             ),
         ),
         ("exhibits", options(&mut CATALOGUE.iter().map(|entry| (entry.group, entry.name, entry.title)))),
-        ("steps", options(&mut steps().iter().map(|step| (&*step.chapter, &*step.name, &*step.title)))),
     ]
 }
 
@@ -117,6 +116,12 @@ impl App {
             ("in-lesson", Present(lesson.is_some())),
             ("has-strayed", Present(self.has_strayed())),
             ("at-home", Present(lesson.is_none())),
+            (
+                "steps",
+                Markup(lesson.map_or(String::new(), |_| {
+                    options(&mut steps().iter().map(|step| (&*step.chapter, &*step.name, &*step.title)))
+                })),
+            ),
             ("lesson", Value(self.scene.lesson.clone())),
             (
                 "place",

@@ -34,6 +34,7 @@ pub enum Order {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub job: u32,
+    #[serde(with = "packed")]
     pub rows: Vec<Vec<f32>>,
     pub steps: u32,
     /// Since the plan began.
@@ -42,4 +43,24 @@ pub struct Report {
     pub progress: f64,
     pub rollbacks: u32,
     pub gave_up: bool,
+}
+
+/// Each row of weights as its bytes in base64. As decimals, they took a fifth of the page's time to read.
+mod packed {
+    use base64::Engine;
+    use base64::engine::general_purpose::STANDARD;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(rows: &[Vec<f32>], out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(rows.iter().map(|row| STANDARD.encode(bytemuck::cast_slice(row))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Vec<f32>>, D::Error> {
+        let row = |text: &String| {
+            let bytes = STANDARD.decode(text).map_err(|_| D::Error::custom("a row is not base64"))?;
+            Ok(bytes.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect())
+        };
+        Vec::<String>::deserialize(input)?.iter().map(row).collect()
+    }
 }

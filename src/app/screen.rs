@@ -14,8 +14,8 @@ const MOVING_WORK: f64 = 650_000.0;
 const RESTING_WORK: f64 = 3_000_000.0;
 /// The work of a whole sharp heat map. More would add little that the eye could see.
 const MOST_WORK: f64 = 60_000_000.0;
-/// The least seconds between pictures while only the weights change. Drawing slows the trainer on a
-/// machine whose two threads share a core.
+/// While anything trains, the least seconds between paintings of the panels, and of a stage that is not moving.
+/// Drawing slows the trainer on a machine whose two threads share a core.
 const TRAINING_PERIOD: f64 = 0.045;
 /// Seconds without change before refining starts.
 const SETTLING: f64 = 0.08;
@@ -130,12 +130,22 @@ impl App {
     pub fn frame(&mut self, seconds: f64) -> Update {
         self.tick(seconds);
         self.screen.since_painted += seconds;
-        let only_training = self.is_training() && !self.is_ticking() && !self.hand.is_active();
-        if only_training && seconds > 0.0 && self.screen.since_painted < TRAINING_PERIOD {
-            return Update::default();
+        if self.is_training() && seconds > 0.0 && self.screen.since_painted < TRAINING_PERIOD {
+            let moves = self.is_ticking() || self.hand.is_active();
+            return if moves && !self.screen.stage_is_current {
+                self.stage_alone()
+            } else {
+                Update::default()
+            };
         }
         self.screen.since_painted = 0.0;
-        self.update(seconds, if self.is_training() { 1 } else { 3 })
+        self.update(seconds, if self.is_training() { 2 } else { 3 })
+    }
+
+    /// The quickest of frames. A later one brings the rest.
+    pub fn stage_alone(&mut self) -> Update {
+        self.screen.frames += 1;
+        Update { stage: Some(self.stage_picture()), ..Update::default() }
     }
 
     /// Every part at once, for when no later frame may come.

@@ -15,7 +15,7 @@ pub(super) struct Home {
 
 impl App {
     pub(super) fn step_of_lesson(&self) -> Option<(usize, &'static Step)> {
-        steps().iter().enumerate().find(|(_, step)| step.name == self.scene.lesson)
+        self.is_in_lesson().then(steps)?.iter().enumerate().find(|(_, step)| step.name == self.scene.lesson)
     }
 
     pub fn is_in_lesson(&self) -> bool {

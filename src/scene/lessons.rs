@@ -36,7 +36,8 @@ pub fn steps() -> &'static [Step] {
 
 impl Step {
     pub fn named(name: &str) -> Option<&'static Self> {
-        steps().iter().find(|step| step.name.eq_ignore_ascii_case(name))
+        // Most scenes are no step, and need not wait for the lecture to be read.
+        (!name.is_empty()).then(steps)?.iter().find(|step| step.name.eq_ignore_ascii_case(name))
     }
 
     pub fn scene(&self) -> Scene {

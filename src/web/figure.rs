@@ -270,6 +270,11 @@ impl Figure {
         self.paint(|app| app.frame(seconds))
     }
 
+    #[wasm_bindgen(js_name = openingFrame)]
+    pub fn opening_frame(&mut self) -> Result<(), JsValue> {
+        self.paint(App::stage_alone)
+    }
+
     #[wasm_bindgen(js_name = wholeFrame)]
     pub fn whole_frame(&mut self) -> Result<(), JsValue> {
         self.paint(App::whole_frame)
@@ -286,7 +291,10 @@ impl Figure {
         self.surfaces.paint(&update, self.app.theme())?;
         self.surfaces.mark(self.app.position())?;
         self.panels.show(update.readout)?;
-        // What the panels now say may have shown a chart, or changed the size of the stage.
-        self.measure(self.density).map(drop)
+        // What the panels now say may have shown a chart, which no later frame would notice.
+        if !self.app.needs_frame() {
+            self.measure(self.density)?;
+        }
+        Ok(())
     }
 }

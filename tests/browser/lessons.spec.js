@@ -86,6 +86,10 @@ const CLAIMS = {
     expect(await reading(page, "KL with 32")).toBeLessThan((await reading(page, "KL with 4")) / 3);
   },
   "fitting-a-map": async (page) => expect(await reading(page, "Mean")).toBeLessThan(0.02),
+  async "many-maps"(page) {
+    expect(await reading(page, "Mean distance")).toBeGreaterThan(0.5);
+    expect(await reading(page, "Total variation")).toBeLessThan(1e-9);
+  },
   "keeping-area": staysAboveItsFloor,
   async bridges(page) {
     // The ridge of the model's density half-way, against the target's density there.
@@ -99,6 +103,35 @@ const CLAIMS = {
     expect((await saved(page)).lesson).toBe("the-staircase");
     await page.getByLabel("Step", { exact: true }).selectOption("the-argument");
   },
+  "compact-support": (page) => falls(page, "steps", "End", "Worst error", 5),
+  async "affine-maps"(page) {
+    await drag(page, [0.9, -1.7], [-3.5, -0.5]);
+    const { Couplings, Swaps, Residual, Determinant } = await figures(page);
+    expect([Couplings <= 4, Swaps, Residual < 1e-12, Determinant < 0]).toEqual([true, 1, true, true]);
+  },
+  async "small-pieces"(page) {
+    expect(await reading(page, "Largest ‖Df")).toBeLessThan(1);
+    expect(await reading(page, "Error of the factoring")).toBeLessThan(1e-12);
+  },
+  "the-fold": async (page) => expect((await swing(page, "pieces", "End", "Least")).map(Math.sign)).toEqual([-1, 1]),
+  async "the-bend"(page) {
+    const [before, after] = await swing(page, "delta", "Home", "Worst error");
+    expect(before / 0.03 / (after / 0.0001)).toBeCloseTo(1, 0);
+  },
+  async "the-staircase"(page) {
+    await falls(page, "strips", "End", "Mean error", 5);
+    expect(await reading(page, "Worst error")).toBeGreaterThan(0.3);
+  },
+  async "errors-add-up"(page) {
+    await falls(page, "delta", "Home", "Whole error", 100);
+    expect(await reading(page, "Whole error")).toBeLessThan(await reading(page, "Bound"));
+  },
+  "twist-from-couplings": (page) => falls(page, "strips", "End", "Mean error", 3),
+  async blurring(page) {
+    await falls(page, "noise", "Home", "β on a grid, at most", 2);
+    expect(await reading(page, "β on a grid, at least")).toBeLessThan(await reading(page, "Bound"));
+  },
+  "one-coordinate-at-a-time": async (page) => expect(await reading(page, "Total variation")).toBeLessThan(0.05),
   async "no-training"(page) {
     const duration = await page.evaluate(() => figure.duration);
     await falls(page, "strips", "End", "Total variation", 5);
@@ -107,8 +140,13 @@ const CLAIMS = {
   async "the-price"(page) {
     expect(await reading(page, "Largest layer norm, constructed")).toBeGreaterThan(1e9);
     expect(await reading(page, "Largest layer norm, trained")).toBeLessThan(100);
-    expect(await reading(page, "Total variation, trained")).toBeLessThan(0.06);
-    expect(await reading(page, "Total variation, constructed")).toBeLessThan(0.06);
+    const constructed = await reading(page, "Total variation, constructed");
+    expect(await reading(page, "Total variation, trained")).toBeLessThan(constructed);
+    expect(constructed).toBeLessThan(0.05);
+  },
+  "the-worst-error": (page) => falls(page, "size", "End", "Worst error", 100),
+  async "no-padding"(page) {
+    expect(await swing(page, "epsilon", "Home", "Round-trip error")).toEqual(close([0.2, 0]));
   },
   "no-promise": async (page) => expect(await kl(page)).toBeGreaterThan(0.15),
 };

@@ -9,8 +9,8 @@ use crate::flow::{Mapped, Point, Vector};
 
 /// How far each way from the middle of the picture the unit square and the staircase reach.
 const ROOM: f64 = 2.6;
-/// Beyond this many strips, their edges would hide them.
-const MOST_EDGES: usize = 32;
+/// Of a longer staircase the camera shows this many steps, or each would be too small to see.
+const MOST_STEPS: f64 = 16.0;
 
 /// An interval of one axis, as the picture's origin and unit.
 #[derive(Clone, Copy)]
@@ -22,9 +22,27 @@ struct Window {
 impl Window {
     const PLANE: Self = Self { middle: 0.0, unit: 1.0 };
 
-    fn upto(top: f64) -> Self {
-        Self { middle: top / 2.0, unit: top / 2.0 / ROOM }
+    fn around(middle: f64, length: f64) -> Self {
+        Self { middle, unit: length / 2.0 / ROOM }
     }
+
+    fn upto(top: f64) -> Self {
+        Self::around(top / 2.0, top)
+    }
+
+    /// The y that holds the strips of this x, once they have been lifted by `rise` for each unit of x.
+    fn above(self, rise: f64, lifted: f64) -> Self {
+        let between = |from: f64, to: f64| from + (to - from) * lifted;
+        Self { middle: between(0.5, rise * self.middle), unit: between(0.5 / ROOM, rise * self.unit) }
+    }
+}
+
+/// Whole strips around the one that the middle of the sheet is in, where there is sure to be mass.
+fn steps_in_view(folded: &Folded, start: Point, coupling: usize, strips: f64) -> Window {
+    let (mut middle, steps) = ([start], strips.min(MOST_STEPS));
+    folded.carry(&mut middle, coupling as f64 + 1.0);
+    let first = (middle[0].x * strips - steps / 2.0).round().min(strips - steps).max(0.0);
+    Window::around((first + steps / 2.0) / strips, steps / strips)
 }
 
 pub struct Following {
@@ -62,7 +80,13 @@ impl Following {
                         Window { middle: 0.0, unit: 0.6 / ROOM }
                 }
                 (Phase::Lift | Phase::Bend(Axis::Y), None) => {
-                    [x, y] = [Window::upto(1.0), Window::upto(strips as f64)]
+                    x = steps_in_view(
+                        &folded,
+                        Point::new(start.middle, start.middle),
+                        coupling,
+                        strips as f64,
+                    );
+                    y = x.above(strips as f64, 1.0);
                 }
                 _ => [x, y] = [Window::upto(1.0); 2],
             }
@@ -87,6 +111,11 @@ impl Following {
             };
             Window { middle: between(from.middle, to.middle), unit }
         });
+        let y = match self.folded.phase(coupling) {
+            Phase::Lift => x.above(self.strips as f64, share),
+            Phase::Lower => x.above(self.strips as f64, 1.0 - share),
+            _ => y,
+        };
         (Point::new(x.middle, y.middle), Vector::new(x.unit, y.unit))
     }
 
@@ -105,29 +134,32 @@ impl Following {
         }
         // A flow of the plane fills the stage, whose foot holds the hint.
         self.folded.note_loan_above(picture, pane, time, if self.scalings > 0 { 3.2 } else { 0.0 });
-        let (phase, (middle, _)) = (self.folded.phase(self.folded.current(time)), self.window(time));
-        let shown = |x: f64, y: f64| self.shown(Point::new(x, y), time);
-        let loan = self.folded.borrowed(time).map(|loan| loan.axis);
-        if matches!(phase, Phase::Lift | Phase::Lower) && self.strips <= MOST_EDGES {
-            for x in (0..=self.strips).map(|edge| shown(edge as f64 / self.strips as f64, 0.0).x) {
-                pane.curve(
-                    picture,
-                    &[Point::new(x, -ROOM), Point::new(x, ROOM)],
-                    pane.theme.muted.faded(0.4),
-                    1.0,
-                );
+        let (phase, (middle, unit)) = (self.folded.phase(self.folded.current(time)), self.window(time));
+        let (loan, strips) = (self.folded.borrowed(time).map(|loan| loan.axis), self.strips as f64);
+        // Too many edges would hide the strips between them.
+        if matches!(phase, Phase::Lift | Phase::Lower) && ROOM * unit.x * strips <= MOST_STEPS {
+            for x in (0..=self.strips).map(|edge| self.shown(Point::new(edge as f64 / strips, 0.0), time).x) {
+                let ends = [Point::new(x, -ROOM), Point::new(x, ROOM)];
+                pane.curve(picture, &ends, pane.theme.muted.faded(0.4), 1.0);
             }
         }
-        let (gap, top) = (pane.em / pane.camera.scale, 2.0 * middle.y);
+        let gap = pane.em / pane.camera.scale;
         // In this order no patch of paper cuts the tail off a y.
-        for end in [1.0, 0.0] {
+        for end in [ROOM, -ROOM] {
+            let at = (middle + unit * end).map(|at| (100.0 * at).round() / 100.0 + 0.0);
             if loan != Some(Axis::X) {
-                let at = Point::new(shown(end, 0.0).x, -ROOM - gap);
-                pane.label(picture, &format!("x = {end}"), at, Align::Middle, pane.theme.muted);
+                let words = format!("x = {}", at.x);
+                pane.label(picture, &words, Point::new(end, -ROOM - gap), Align::Middle, pane.theme.muted);
             }
             if loan != Some(Axis::Y) {
-                let at = Point::new(ROOM + 0.3 * gap, shown(0.0, end * top).y);
-                pane.label(picture, &format!("y = {:.0}", end * top), at, Align::Start, pane.theme.muted);
+                let words = format!("y = {:.0}", at.y);
+                pane.label(
+                    picture,
+                    &words,
+                    Point::new(ROOM + 0.3 * gap, end),
+                    Align::Start,
+                    pane.theme.muted,
+                );
             }
         }
     }
