@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::flow::Architecture;
 use crate::scene::{Mixture, Scene};
+use crate::train::Schedule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -13,12 +15,18 @@ pub enum Length {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    pub schedule: crate::train::Schedule,
+    pub schedule: Schedule,
     pub length: Length,
     /// Whether the aim is the map of the scene's exhibit, and not its target.
     pub fits_map: bool,
     /// The steps and seconds of it that a lost trainer has done.
     pub done: (u32, f64),
+}
+
+impl Plan {
+    pub fn usual(schedule: Schedule, model: &Architecture) -> Self {
+        Self { schedule, length: Length::Steps(schedule.usual_steps(model)), fits_map: false, done: (0, 0.0) }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -29,12 +29,6 @@ struct Run {
     progress: f64,
 }
 
-impl Plan {
-    pub fn usual(schedule: Schedule, model: &Architecture) -> Self {
-        Self { schedule, length: Length::Steps(schedule.usual_steps(model)), fits_map: false, done: (0, 0.0) }
-    }
-}
-
 impl Runner {
     /// `now` is in seconds.
     pub fn obey(&mut self, order: Order, now: f64) {

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Align, Colour, Detail, Formula, Mark, Pane, Picture, Pixel, Pose, Raster};
+use super::timed::Formula;
+use super::{Align, Colour, Detail, Mark, Pane, Picture, Pixel, Pose, Raster};
 use crate::flow::Point;
 
 /// About how wide a text is, in ems. Nothing here can measure one.
@@ -55,7 +56,7 @@ impl Pane<'_> {
     /// The same, broad and pale, as the map that another grid should come to lie on.
     pub fn wanted_grid(&self, picture: &mut Picture, map: &dyn Fn(Point) -> Point) {
         if self.detail != Detail::Thumbnail {
-            self.grid_of(picture, map, [self.theme.target.mix(self.theme.paper, 0.4); 2], 4.2);
+            self.grid_of(picture, map, [self.theme.wanted(); 2], 3.8);
         }
     }
 

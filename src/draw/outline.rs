@@ -1,9 +1,7 @@
 //! The target's shapes as closed curves in the plane.
 
-use std::f64::consts::TAU;
-
 use super::contour::zero_curves;
-use super::{Camera, Path};
+use super::{Camera, Path, circle};
 use crate::density::{Cells, Shape, Source};
 use crate::flow::{Point, Vector};
 use crate::scene::{Frame, distance_to_segment, halo};
@@ -41,10 +39,7 @@ impl Outlines {
 fn trace(shape: &Shape) -> Vec<Vec<Point>> {
     let frame = Frame::of(shape);
     match shape {
-        Shape::Blob { .. } => {
-            let angles = (0..=72).map(|step| f64::from(step) / 72.0 * TAU);
-            vec![angles.map(|angle| frame.at_share(angle.cos(), angle.sin())).collect()]
-        }
+        Shape::Blob { .. } => vec![circle(1.0).iter().map(|on| frame.at_share(on.x, on.y)).collect()],
         // A table is shown by its points and axes instead.
         Shape::Ink { source: Some(Source::Table { .. }), .. } => Vec::new(),
         Shape::Ink { cells, .. } => around_ink(cells, frame),

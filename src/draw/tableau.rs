@@ -10,7 +10,7 @@ use crate::flow::Vector;
 type Overlay<'a> = Box<dyn Fn(&mut Picture, &Pane) + 'a>;
 
 /// The room that a tile's title takes, in ems.
-pub const TITLE_HEIGHT: f64 = 1.6;
+const TITLE_HEIGHT: f64 = 1.6;
 
 /// What a pointer does in a tile.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,7 +109,7 @@ impl<'a> Tableau<'a> {
         self.tiles.iter().map(|tile| heated(tile).map(blank)).collect()
     }
 
-    /// Spends about `work` on the first heat map that lacks any, and says whether all were complete.
+    /// Spends about `work` on these heat maps in turn, and says whether all are now complete.
     pub fn advance(&self, heats: &mut [Option<Heat>], mut work: f64) -> bool {
         for (heat, tile) in heats.iter_mut().zip(&self.tiles) {
             if let (Some(heat), Some(pane)) = (heat, tile.pane()) {

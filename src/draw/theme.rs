@@ -22,6 +22,11 @@ impl Theme {
         self.model.mix(self.ink, 0.3)
     }
 
+    /// The colour of a map that is wanted: pale, so that thin lines show on it.
+    pub fn wanted(&self) -> Colour {
+        self.target.mix(self.paper, 0.42)
+    }
+
     /// Builds a theme by asking for each role's colour by name.
     pub fn from_roles(colour: impl Fn(&str) -> Colour) -> Self {
         Self {

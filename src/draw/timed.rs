@@ -82,7 +82,7 @@ impl TimedMap for Stack {
 }
 
 /// A formula for where a point is at a time, with no inverse.
-pub struct Formula<F>(pub F);
+pub(super) struct Formula<F>(pub F);
 
 impl<F: Fn(Point, f64) -> Point> TimedMap for Formula<F> {
     fn carry(&self, points: &mut [Point], time: f64) {

@@ -118,7 +118,8 @@ test("ten on a page share one module, and only those in view work", async ({ pag
       .evaluate((middle) => middle.stats().frames),
   ).toBe(1);
   expect(await page.evaluate(() => compilations)).toBe(1);
-  expect(page.workers()).toHaveLength(2);
+  // The first has finished and is out of view, so it has given up its worker.
+  await expect.poll(() => page.workers().length).toBe(1);
 });
 
 test("a figure that is parsed after the module has started opens only its own scene", async ({ page, sites }) => {

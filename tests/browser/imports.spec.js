@@ -38,9 +38,10 @@ test("a file past a limit is refused before it is read, decoded or kept", async 
   await page.addInitScript(() => {
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = async (...parts) => {
-      const instance = await instantiate(...parts);
-      window.memory = instance.exports.memory;
-      return instance;
+      const made = await instantiate(...parts);
+      // The xz decoder comes first, and from bytes, which gives its instance inside another object.
+      window.memory = made.exports?.memory;
+      return made;
     };
   });
   await open(page, "?autotrain=false");

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::GROUP;
-use super::overlays::{carried, wanted_colour};
+use super::overlays::carried;
 use crate::construct::{AffineMap, Construction, sign_flip};
 use crate::draw::{Detail, Folding, Mark, Pane, Picture, Pose, Tile, Timeline, Touch};
 use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
@@ -96,8 +96,8 @@ impl Parallelogram {
                 let shown = |start| pane.camera.to_pixel(self.map.apply(start));
                 vec![outline(tenths).into_iter().map(shown).collect()]
             };
-            picture.lines(wanted(&BORDER), wanted_colour(theme), 9.0 * pen);
-            picture.marks.push(Mark::Fill { outlines: wanted(&LETTER_F), colour: wanted_colour(theme) });
+            picture.lines(wanted(&BORDER), theme.wanted(), 9.0 * pen);
+            picture.marks.push(Mark::Fill { outlines: wanted(&LETTER_F), colour: theme.wanted() });
             pane.draw_grid(picture, [theme.warp.faded(0.3), theme.weft.faded(0.3)], 1.0);
         }
         // The back of the sheet has a colour of its own.

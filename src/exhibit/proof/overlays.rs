@@ -1,13 +1,8 @@
 //! What several scenes of the proof draw over their panes.
 
-use crate::draw::{Area, Colour, Detail, Pane, Path, Pose, Theme, Tile, circle};
+use crate::draw::{Area, Pane, Path, Pose, Tile, circle};
 use crate::exhibit::Stage;
 use crate::flow::Point;
-
-/// The colour of the map that is wanted: pale, so that thin lines show on it.
-pub fn wanted_colour(theme: &Theme) -> Colour {
-    theme.target.mix(theme.paper, 0.45)
-}
 
 /// The pose's grid of [−1, 1]² over the exact map's, through a camera that shows `reach` each way.
 pub fn over_exact<'a>(
@@ -18,9 +13,7 @@ pub fn over_exact<'a>(
     exact: Box<dyn Fn(Point) -> Point + 'a>,
 ) -> Tile<'a> {
     Tile::of_pane(area, stage.bare_pane(area, pose, 1.0, reach)).with(move |picture, pane| {
-        if pane.detail != Detail::Thumbnail {
-            pane.grid_of(picture, &exact, [wanted_colour(pane.theme); 2], 3.2);
-        }
+        pane.wanted_grid(picture, &exact);
         pane.draw_grid(picture, [pane.theme.warp, pane.theme.weft], 1.2);
     })
 }

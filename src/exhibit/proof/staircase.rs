@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::GROUP;
 use super::following::Following;
-use super::overlays::{carried, wanted_colour};
+use super::overlays::carried;
 use crate::construct::{Staircase, Strips};
 use crate::draw::charts::{Axis, Chart};
 use crate::draw::{Detail, Mark, Pane, Picture, Tile, Timeline, sampled};
@@ -86,7 +86,7 @@ impl Stairs {
         if arrival > 0.0 && pane.detail != Detail::Thumbnail {
             let shown = |start| pane.camera.to_pixel(self.shown.shown(Staircase::exact(start), time));
             let lines = across([0.0, 1.0], 96).into_iter().map(|line| line.into_iter().map(shown).collect());
-            picture.lines(lines.collect(), wanted_colour(theme).faded(arrival), 5.0 * pen);
+            picture.lines(lines.collect(), theme.wanted().faded(arrival), 5.0 * pen);
         }
         // While x is borrowed, strips and ramps alike lie along one curve.
         let width = self.shown.folded.borrowed(time).map_or(1.0, |loan| loan.scale);
