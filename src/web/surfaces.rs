@@ -24,7 +24,9 @@ pub struct Surfaces {
     reel: String,
     film: Element,
     scrubber: Element,
-    position: f64,
+    film_width: f64,
+    /// The position last marked, and the strip's width then.
+    marked: [f64; 2],
     ratio: f64,
     em: f64,
 }
@@ -59,7 +61,8 @@ impl Surfaces {
             reel: String::new(),
             film: panels.part("film")?,
             scrubber: panels.part("scrubber")?,
-            position: f64::NAN,
+            film_width: 0.0,
+            marked: [f64::NAN; 2],
             ratio: 1.0,
             em: 14.0,
         })
@@ -86,7 +89,7 @@ impl Surfaces {
         self.reel = reel;
         self.film.unchecked_ref::<HtmlElement>().style().set_property("--stills", &count.to_string())?;
         self.scrubber.set_attribute("max", &(count - 1).to_string())?;
-        (self.stills, self.position) = (canvases(panels, "[data-part=stills] canvas")?, f64::NAN);
+        (self.stills, self.marked) = (canvases(panels, "[data-part=stills] canvas")?, [f64::NAN; 2]);
         Ok(true)
     }
 
@@ -102,6 +105,7 @@ impl Surfaces {
         // Layout rounds sizes, which is no reason to resample.
         let scale = ((scale * 50.0).round() / 50.0).max(0.25);
         self.ratio = (density * scale).min(WIDEST / size[0]);
+        self.film_width = self.film.client_width().into();
         self.em =
             crate::scene::parse_finite(style(&self.charts[0].element, "font-size").trim_end_matches("px"))
                 .unwrap_or(self.em);
@@ -128,12 +132,14 @@ impl Surfaces {
 
     /// Moves the filmstrip's marker, and scrolls a long strip to keep it in sight.
     pub fn mark(&mut self, position: f64) -> Result<(), JsValue> {
-        if std::mem::replace(&mut self.position, position) == position {
+        // A strip that was out of sight could not be scrolled, so a new width counts as a move.
+        let place = [position, self.film_width];
+        if std::mem::replace(&mut self.marked, place) == place {
             return Ok(());
         }
         Reflect::set(&self.scrubber, &"value".into(), &position.into())?;
         let pitch = f64::from(self.film.scroll_width()) / self.stills.len() as f64;
-        let least = (position + 1.5) * pitch - f64::from(self.film.client_width());
+        let least = (position + 1.5) * pitch - self.film_width;
         self.film.set_scroll_left(
             f64::from(self.film.scroll_left()).max(least).min((position - 0.5) * pitch) as i32,
         );

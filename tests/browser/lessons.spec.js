@@ -206,3 +206,13 @@ test("work done after leaving a step's link is the user's own, and the link stil
   await page.getByRole("button", { name: "Leave" }).click();
   expect(await saved(page)).toMatchObject({ target });
 });
+
+test("a filmstrip that was opened out of sight is scrolled to its marker once shown", async ({ page }) => {
+  await open(page, "?controls=minimal");
+  await page.evaluate(async () => {
+    figure.hidden = true;
+    await figure.load({ version: 1, model: { couplings: 64 } });
+    figure.hidden = false;
+  });
+  await expect(page.locator(".stills > div").last()).toBeInViewport();
+});

@@ -80,7 +80,7 @@ impl Rivals {
         let (Some(floor), Some(rival)) = (self.floor(stage), stage.trials.last()) else { return chart };
         // It says nothing of the targets that came before.
         chart.with(
-            "its floor",
+            "floor",
             Style::Dashed,
             stage.theme.ink,
             vec![(rival.retargeted, floor), (last, floor)],
@@ -103,7 +103,7 @@ impl Exhibit for Rivals {
 
     fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
         let whole = stage.area_beside_tools();
-        let [pictures, chart] = whole.split(if whole.is_wide() { 0.72 } else { 0.55 });
+        let [pictures, chart] = whole.split(if whole.is_wide() { 0.7 } else { 0.55 });
         let picture = |(trial, area): (&'a Trial, _)| {
             let pane = stage.flow_pane(area, stage.pose_after(&trial.stack, stage.time));
             stage.titled_pane(name(&trial.recipe.model), area, pane).touched(Touch::Target)
