@@ -127,3 +127,19 @@ test("with reduced motion nothing plays unasked, and a step is a cut", async ({ 
   await page.clock.runFor(2000);
   expect(await page.evaluate(() => figure.time)).toBeLessThan(duration);
 });
+
+test("axe finds nothing serious in a lesson, an experiment or the map of the argument", async ({ page }) => {
+  await open(page, "?autotrain=false");
+  await page.evaluate(axe.source);
+  for (const step of ["the-bend", "why-swaps", "the-argument"]) {
+    await page.evaluate((step) => figure.load(step), step);
+    await audit(page, step);
+    expect.soft(await spilling(page)).toEqual([]);
+  }
+});
+
+test("an exhibit's handles are moved by keyboard", async ({ page }) => {
+  await open(page, "#affine-maps");
+  for (const key of ["n", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
+  expect((await saved(page)).exhibit.points[0]).toEqual([-2, -1.2]);
+});

@@ -162,7 +162,7 @@ test("the lecture, step by step: each says what its numbers bear out, and the us
   await page.getByRole("button", { name: "Lessons" }).click();
   for (const { name, words } of STEPS) {
     await test.step(name, async () => {
-      await expect(page.locator("[data-text=about]")).toHaveText(words);
+      await expect(page.locator(".about")).toHaveText(words);
       await settled(page);
       const overflow = await page.locator("aside").evaluate((panel) => panel.scrollHeight - panel.clientHeight);
       expect.soft(overflow, "the panel fits without scrolling").toBe(0);
