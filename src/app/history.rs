@@ -8,6 +8,8 @@ const MOST_STEPS: usize = 100;
 
 struct Moment {
     scene: Scene,
+    /// The weights, in an eighth of the room that their tables take.
+    rows: Vec<Vec<f32>>,
     import: Option<Import>,
     was_training: bool,
     was_paused: bool,
@@ -44,7 +46,8 @@ impl History {
 impl App {
     fn moment(&self) -> Moment {
         Moment {
-            scene: self.with_weights(),
+            scene: self.scene.clone(),
+            rows: self.stack.rows(),
             import: self.import.clone(),
             was_training: self.training.has_job(),
             was_paused: self.training.paused,
@@ -81,13 +84,14 @@ impl App {
         let now = self.moment();
         let History { past, future, open } = &mut self.history;
         let (from, to) = if redo { (future, past) } else { (past, future) };
-        let Some(Moment { mut scene, import, was_training, was_paused }) = from.pop() else { return };
+        let Some(Moment { scene, rows, import, was_training, was_paused }) = from.pop() else { return };
         to.push(now);
         *open = None;
 
         self.training.stop();
         self.training.paused = was_paused;
-        self.stack = scene.weights.take().unwrap_or_else(|| scene.fresh_stack());
+        self.stack = scene.fresh_stack();
+        self.stack.set_rows(&rows);
         let duration = self.duration();
         // How the scene is looked at is no part of an edit.
         self.scene = Scene { view: self.scene.view, title: self.scene.title.clone(), ..scene };

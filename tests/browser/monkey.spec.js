@@ -53,24 +53,20 @@ function monkey(page, { next, pick }) {
     await page.evaluate(() => figure.shadowRoot.activeElement?.blur());
     await page.keyboard.press(pick(keys));
   };
-  /** Works one of the controls that can be seen, with a leaning to a slider's ends. */
-  const control = async (selector) => {
-    const part = pick(await page.locator(selector).filter({ visible: true }).all());
-    const [tag, type, least, most, count] =
-      (await part?.evaluate((it) => [it.tagName, it.type, +it.min, +it.max, it.length])) ?? [];
-    if (tag === "SELECT") await part.selectOption({ index: Math.floor(next() * count) });
-    // A figure's button is made anew at each frame of training, and would never hold still for a click.
-    else if (tag === "BUTTON") await part.dispatchEvent("click");
-    else if (type === "range") {
-      await part.evaluate(
-        (it, value) => {
-          it.value = value;
-          for (const name of ["input", "change"]) it.dispatchEvent(new Event(name, { bubbles: true }));
-        },
-        least + (most - least) * pick([0, 1, next(), next() ** 2]),
-      );
-    }
-  };
+  /** Works one of the controls that can be seen, with a leaning to its ends. All at once, as the panels may change. */
+  const control = (selector) =>
+    page.evaluate(
+      ([selector, which, share]) => {
+        const parts = [...figure.shadowRoot.querySelectorAll(selector)].filter((part) => part.checkVisibility());
+        const part = parts[Math.floor(which * parts.length)];
+        if (part?.tagName === "BUTTON") return part.click();
+        if (part?.tagName === "SELECT") part.selectedIndex = Math.round(share * (part.length - 1));
+        else if (part?.type === "range") part.value = Number(part.min) + (part.max - part.min) * share;
+        else return;
+        for (const name of ["input", "change"]) part.dispatchEvent(new Event(name, { bubbles: true }));
+      },
+      [selector, next(), pick([0, 1, next(), next(), next(), next() ** 2])],
+    );
   const bring = (bytes, type) =>
     page.evaluate(
       ([bytes, type]) => figure.importData(new Blob([new Uint8Array(bytes)], { type })).catch(String),

@@ -79,12 +79,7 @@ impl Rivals {
         }
         let (Some(floor), Some(rival)) = (self.floor(stage), stage.trials.last()) else { return chart };
         // It says nothing of the targets that came before.
-        chart.with(
-            "floor",
-            Style::Dashed,
-            stage.theme.ink,
-            vec![(rival.retargeted, floor), (last, floor)],
-        )
+        chart.with("floor", Style::Dashed, stage.theme.ink, vec![(rival.retargeted, floor), (last, floor)])
     }
 }
 
