@@ -56,6 +56,18 @@ pub(super) fn supported(version: u32) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// A glance at the text, which spares a vast scene the several readings that [`counts`] takes.
+pub(super) fn lists(json: &str) -> Result<(), Refusal> {
+    let lists = json.bytes().filter(|&byte| byte == b'[').count();
+    if lists > 10 * MAX_STROKE_POINTS {
+        return Err(format!(
+            "This scene holds {lists} points and lists. The limits are {MAX_STROKE_POINTS} stroke points, \
+             {MAX_SHAPES} shapes and {MOST_COUPLINGS} couplings."
+        ));
+    }
+    Ok(())
+}
+
 pub(super) fn malformed(error: &serde_json::Error) -> Refusal {
     if error.is_eof() {
         return "This scene is cut off: its JSON ends too soon.".into();

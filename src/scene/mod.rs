@@ -124,6 +124,7 @@ impl Scene {
     }
 
     fn from_json(json: &str) -> Result<Self, Refusal> {
+        check::lists(json)?;
         let json = json::Json::parse(json).map_err(|error| check::malformed(&error))?;
         check::version(json)?;
         check::counts(json)?;

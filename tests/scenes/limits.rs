@@ -57,7 +57,8 @@ fn a_scene_far_past_a_limit_is_refused_before_it_is_built() {
         (with(r#""model":{"couplings":4000000000}"#), "64"),
         (with(&format!(r#""weights":[{layers}]"#)), "64 couplings"),
         (target(&[ink.as_str(); 300]), "256"),
-        (target(&[&stroke]), "stroke points"),
+        (target(&[&stroke]), "20000 stroke points"),
+        (target(&[&stroke.replacen("[0,1],", "", 400_000)]), "stroke points"),
         (with(&" ".repeat(20_000_000)), "16 MB"),
     ] {
         let bytes = bytes_to_refuse(&text, cause);
