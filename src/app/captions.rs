@@ -5,7 +5,7 @@ use super::tools::Tool;
 use crate::draw::Trace;
 use crate::exhibit::counted;
 use crate::flow::{Layer, Plot};
-use crate::scene::Frame;
+use crate::scene::BoundingBox;
 
 /// With a true minus sign, and no more digits than a reader wants.
 fn signed(value: f64) -> String {
@@ -19,7 +19,11 @@ fn signed(value: f64) -> String {
 impl App {
     /// Any other exhibit keeps a time of its own, and the model stands at its end.
     fn current_index(&self) -> usize {
-        self.folding().current(if self.staged.is_playground { self.time() } else { self.stack.duration() })
+        self.played_stack().current(if self.staged.is_playground {
+            self.time()
+        } else {
+            self.stack.duration()
+        })
     }
 
     /// The coupling whose curves are shown: the current layer, or while mixing the one that comes next.
@@ -41,7 +45,7 @@ impl App {
             'ʸ' => 'ˣ',
             _ => letter,
         };
-        if self.folding().mirrors(self.charted_layer()) {
+        if self.played_stack().mirrors(self.charted_layer()) {
             formula.chars().map(exchange).collect()
         } else {
             formula.into()
@@ -87,12 +91,12 @@ impl App {
 
     /// The base's log-density at the probe, each layer's log-determinant, their sum, and the model's log-density.
     pub(super) fn change_of_variables(&self) -> [String; 4] {
-        let Some((start, pose)) =
-            self.scene.view.probe.and_then(|start| Some((start, self.pose(self.hand.tile)?)))
+        let Some((start, instant)) =
+            self.scene.view.probe.and_then(|start| Some((start, self.instant(self.hand.subplot)?)))
         else {
             return Default::default();
         };
-        let trace = Trace::of(&pose, start.into());
+        let trace = Trace::of(&instant, start.into());
         let each: Vec<String> = trace.log_dets.iter().map(|&log_det| signed(log_det)).collect();
         [
             signed(trace.log_base),
@@ -104,7 +108,7 @@ impl App {
 
     pub(super) fn selection(&self) -> String {
         self.selected().filter(|_| !self.hand.is_busy()).map_or(String::new(), |(index, shape)| {
-            let (centre, count, noun) = (Frame::of(shape).centre, self.shapes().len(), shape.noun());
+            let (centre, count, noun) = (BoundingBox::of(shape).centre, self.shapes().len(), shape.noun());
             format!("Selected shape {} of {count}: {noun} at {:.1}, {:.1}.", index + 1, centre.x, centre.y)
         })
     }
@@ -115,7 +119,7 @@ impl App {
             None => "The target is empty.".into(),
             Some(_) if self.is_training() => "Training.".into(),
             Some(_) if !self.staged.is_playground => self
-                .figures()
+                .metrics()
                 .iter()
                 .map(|figure| format!("{}: {}. ", figure.label, figure.reading))
                 .collect(),

@@ -7,7 +7,7 @@ use super::programme::DIALS;
 use super::tools::Tool;
 use crate::density::Shape;
 use crate::flow::Vector;
-use crate::scene::{BLURS, Frame, MAX_TITLE, RATES, Refusal, Scene, steps, tidy};
+use crate::scene::{BLURS, BoundingBox, MAX_TITLE, RATES, Refusal, Scene, steps, tidy};
 use crate::train::Schedule;
 
 fn number(value: &str) -> Result<f64, Refusal> {
@@ -140,7 +140,7 @@ impl App {
             "couplings" => model.couplings = number(value)? as usize,
             "family" => {
                 model.family = choice(value)?;
-                model.couplings = model.family.profile().usual_couplings;
+                model.couplings = model.family.profile().default_couplings;
             }
             "mixing" => model.mixing = choice(value)?,
             "conditioner" => model.conditioner = choice(value)?,
@@ -160,7 +160,7 @@ impl App {
 
     fn exhibit_command(&mut self, name: &str, value: &str) -> Result<bool, Refusal> {
         let handles = self.staged.exhibit.handles();
-        match (name, DIALS.iter().position(|&dial| dial == name)) {
+        match (name, DIALS.iter().position(|&parameter| parameter == name)) {
             (_, Some(place)) => self.turn_dial(place, value)?,
             ("exhibit", _) => self.show(value)?,
             ("adopt", _) => self.adopt(number(value)? as usize),
@@ -249,15 +249,18 @@ impl App {
             "contrast" | "column-x" | "column-y" => self.reimport(name, amount()?)?,
             "move-x" | "move-y" => {
                 let by = along(name, value)?;
-                self.reframe_selected("move", &|frame| Frame { centre: frame.centre + by, ..frame })?;
+                self.reframe_selected("move", &|frame| BoundingBox { centre: frame.centre + by, ..frame })?;
             }
             "grow" | "widen" => {
                 let by = Vector::new(amount()?, if name == "grow" { amount()? } else { 1.0 });
-                self.reframe_selected(name, &|frame| Frame { half: frame.half.component_mul(&by), ..frame })?;
+                self.reframe_selected(name, &|frame| BoundingBox {
+                    half: frame.half.component_mul(&by),
+                    ..frame
+                })?;
             }
             "turn" => {
                 let by = amount()?.to_radians();
-                self.reframe_selected(name, &|frame| Frame { angle: frame.angle + by, ..frame })?;
+                self.reframe_selected(name, &|frame| BoundingBox { angle: frame.angle + by, ..frame })?;
             }
             _ => return Err(format!("There is no command “{name}”.")),
         }

@@ -4,7 +4,7 @@ use super::tools::Tool;
 use super::{App, Autoplay};
 use crate::density::Shape;
 use crate::flow::{Point, Vector};
-use crate::scene::{Frame, Mixture, Refusal, check_shapes};
+use crate::scene::{BoundingBox, Mixture, Refusal, check_shapes};
 
 impl App {
     pub(super) fn shapes(&self) -> &[Shape] {
@@ -47,11 +47,12 @@ impl App {
 
     pub(super) fn duplicate_selected(&mut self) -> Result<(), Refusal> {
         let Some((_, shape)) = self.selected() else { return Ok(()) };
-        let frame = Frame::of(shape);
+        let frame = BoundingBox::of(shape);
         // Towards the middle, where there is always room.
         let aside = frame.centre.coords.map(|coordinate| 0.4_f64.copysign(-coordinate));
-        let copy =
-            Frame { centre: frame.centre + aside, ..frame }.refit(shape).unwrap_or_else(|| shape.clone());
+        let copy = BoundingBox { centre: frame.centre + aside, ..frame }
+            .refit(shape)
+            .unwrap_or_else(|| shape.clone());
         self.add(copy, "add")
     }
 
@@ -97,9 +98,9 @@ impl App {
     pub(super) fn reframe_selected(
         &mut self,
         kind: &str,
-        change: &dyn Fn(Frame) -> Frame,
+        change: &dyn Fn(BoundingBox) -> BoundingBox,
     ) -> Result<(), Refusal> {
-        let shape = self.selected().and_then(|(_, shape)| change(Frame::of(shape)).refit(shape));
+        let shape = self.selected().and_then(|(_, shape)| change(BoundingBox::of(shape)).refit(shape));
         shape.map_or(Ok(()), |shape| self.replace_selected(shape, kind))
     }
 

@@ -4,19 +4,19 @@ use std::rc::Rc;
 
 use super::App;
 use super::playback::HOLD;
-use crate::draw::{Align, Detail, Outlines, Picture, Pixel, Tableau, Theme, Timeline, filmstrip};
-use crate::exhibit::{Exhibit, Stage, Trial};
+use crate::draw::{Align, Detail, Outlines, Picture, Pixel, StageLayout, Theme, Timeline, filmstrip};
+use crate::exhibit::{Exhibit, StageContext, Trial};
 use crate::flow::Stack;
-use crate::measure::Survey;
+use crate::measure::Evaluator;
 use crate::scene::{Scene, View};
 
 /// The work of a picture's heat maps, in cells × couplings. Beyond it they only take longer.
-const MOST_WORK: f64 = 210_000_000.0;
+const MAX_WORK: f64 = 210_000_000.0;
 const FRAME_WORK: f64 = 8_000_000.0;
 /// No heat map needs more cells than a slide has pixels.
-const MOST_CELLS: f64 = 2_100_000.0;
-const LEAST_FRAMES: f64 = 60.0;
-const MOST_FRAMES: f64 = 1800.0;
+const MAX_CELLS: f64 = 2_100_000.0;
+const MIN_FRAMES: f64 = 60.0;
+const MAX_FRAMES: f64 = 1800.0;
 /// How many narrow letters of a title fit beside a clip's caption.
 const TITLE_ROOM: usize = 56;
 
@@ -28,7 +28,7 @@ pub struct Snapshot {
     timeline: Timeline,
     pub theme: Theme,
     outlines: Outlines,
-    survey: Option<Rc<Survey>>,
+    evaluator: Option<Rc<Evaluator>>,
     time: f64,
 }
 
@@ -42,7 +42,7 @@ impl App {
             timeline: self.timeline.clone(),
             theme: self.theme().clone(),
             outlines: self.outlines.clone(),
-            survey: self.fit.survey.clone(),
+            evaluator: self.fit.evaluator.clone(),
             time: self.time(),
         }
     }
@@ -51,7 +51,7 @@ impl App {
 impl Snapshot {
     /// The stage as it stands, at 16:9, or the whole filmstrip.
     pub fn figure(&self, width: f64, filmstrip: bool) -> Picture {
-        if filmstrip { self.filmstrip(width) } else { self.slide(self.time, width, MOST_WORK, false) }
+        if filmstrip { self.filmstrip(width) } else { self.slide(self.time, width, MAX_WORK, false) }
     }
 
     /// A picture with the colours of a whole clip: its first, middle and last frames.
@@ -72,8 +72,8 @@ impl Snapshot {
     pub fn clip(&self, frames_a_second: f64) -> Vec<f64> {
         let span = self.timeline.seconds();
         // However fast the scene is set to play, no layer may fall between two frames.
-        let least = LEAST_FRAMES.max(2.0 * self.timeline.duration());
-        let moving = (span / self.scene.view.speed * frames_a_second).min(MOST_FRAMES).max(least).ceil();
+        let least = MIN_FRAMES.max(2.0 * self.timeline.duration());
+        let moving = (span / self.scene.view.speed * frames_a_second).min(MAX_FRAMES).max(least).ceil();
         let held = |time: f64, seconds: f64| std::iter::repeat_n(time, (seconds * frames_a_second) as usize);
         let mut times: Vec<f64> = (0..moving as usize)
             .map(|frame| self.timeline.played(0.0, span * frame as f64 / moving))
@@ -91,15 +91,15 @@ impl Snapshot {
         filmstrip::figure(&stills, width, &self.theme, &|time, side| {
             let view = View { centre: [0.0; 2], zoom: 1.0, pair: false, ..self.scene.view };
             let view = View { outlines: view.outlines && time == self.timeline.duration(), ..view };
-            let stage = Stage { view, ..self.stage(time, [side; 2]) };
-            painted(&self.exhibit.tableau(&stage).main_pane(side), MOST_WORK / stills.len() as f64)
+            let stage = StageContext { view, ..self.stage(time, [side; 2]) };
+            painted(&self.exhibit.layout(&stage).main_pane(side), MAX_WORK / stills.len() as f64)
         })
     }
 
     fn slide(&self, time: f64, width: f64, work: f64, captioned: bool) -> Picture {
         // Video encoders want an even height.
         let stage = self.stage(time, [width, (width * 9.0 / 32.0).round() * 2.0]);
-        let mut picture = painted(&self.exhibit.tableau(&stage), work);
+        let mut picture = painted(&self.exhibit.layout(&stage), work);
         let size = 18.0 * stage.whole().camera().pen();
         let mut write = |text: &str, row: usize, align: Align| {
             let x = if align == Align::Start { size } else { width - size };
@@ -116,15 +116,15 @@ impl Snapshot {
         picture
     }
 
-    fn stage(&self, time: f64, size: [f64; 2]) -> Stage<'_> {
+    fn stage(&self, time: f64, size: [f64; 2]) -> StageContext<'_> {
         let Self { scene, stack, trials, outlines, theme, .. } = self;
-        let (view, survey) = (scene.view, self.survey.as_deref());
-        Stage {
+        let (view, evaluator) = (scene.view, self.evaluator.as_deref());
+        StageContext {
             scene,
             view,
             stack,
             trials,
-            survey,
+            evaluator,
             outlines,
             theme,
             size,
@@ -136,9 +136,9 @@ impl Snapshot {
     }
 }
 
-fn painted(tableau: &Tableau, work: f64) -> Picture {
-    let fineness = (MOST_CELLS / (tableau.size[0] * tableau.size[1])).min(1.0);
-    tableau.picture(&tableau.heats(work, fineness), None)
+fn painted(layout: &StageLayout, work: f64) -> Picture {
+    let resolution = (MAX_CELLS / (layout.size[0] * layout.size[1])).min(1.0);
+    layout.picture(&layout.heat_maps(work, resolution), None)
 }
 
 /// A title in lines, broken at a space where there is one. Capitals and East Asian letters count double.

@@ -7,10 +7,10 @@ use super::grips::dragged;
 use super::tinker::Bend;
 use super::tools::{PEN_STEP, Tool};
 use crate::density::{BOUND, Shape};
-use crate::draw::{Grip, Pixel, Touch};
+use crate::draw::{Handle, Interaction, Pixel};
 use crate::exhibit::Exhibit;
 use crate::flow::Point;
-use crate::scene::{Frame, Refusal};
+use crate::scene::{BoundingBox, Refusal};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pointer {
@@ -30,9 +30,9 @@ impl Pointer {
 #[derive(Default)]
 pub(super) struct Hand {
     pub selected: Option<usize>,
-    pub hovered: Option<(usize, Grip)>,
+    pub hovered: Option<(usize, Handle)>,
     /// The pane that the pointer was last over.
-    pub tile: usize,
+    pub subplot: usize,
     /// The CSS cursor, where the target is not what a press would edit.
     pub cursor: Option<&'static str>,
     /// The exhibit's handle that the arrows move.
@@ -67,10 +67,10 @@ pub(super) enum Gesture {
     },
     /// `frame` is where the hand has taken `original`, by `grip`, from the point `from`.
     Holding {
-        grip: Grip,
+        grip: Handle,
         from: Point,
         original: Box<Shape>,
-        frame: Frame,
+        frame: BoundingBox,
     },
 }
 
@@ -91,28 +91,28 @@ impl Hand {
 
 impl App {
     /// Turns to the pane under the pointer, and says what a press does there.
-    fn enter(&mut self, pointer: Pointer) -> Option<Touch> {
-        let (tile, touch) = self.tile_at(pointer.at)?;
-        if touch != Touch::Base && std::mem::replace(&mut self.hand.tile, tile) != tile {
+    fn enter(&mut self, pointer: Pointer) -> Option<Interaction> {
+        let (subplot, interaction) = self.subplot_at(pointer.at)?;
+        if interaction != Interaction::Base && std::mem::replace(&mut self.hand.subplot, subplot) != subplot {
             self.screen.overlay_changed();
         }
-        Some(touch)
+        Some(interaction)
     }
 
     pub fn pointer_down(&mut self, pointer: Pointer) {
         self.history.close();
         self.keep_stand_in();
-        let Some(touch) = self.enter(pointer) else { return };
+        let Some(interaction) = self.enter(pointer) else { return };
         let from = self.camera().to_plane(pointer.at);
-        self.hand.gesture = match (touch, self.hand.tool, self.under(pointer)) {
-            (Touch::Nothing, ..) => Gesture::Panning(pointer.at),
-            (Touch::Points, ..) => self.shaping(pointer).unwrap_or(Gesture::Panning(pointer.at)),
-            (Touch::Trial(trial), ..) => Gesture::Picking(pointer.at, trial),
-            (Touch::Base, ..) | (_, Tool::Probe, _) => Gesture::Probing,
+        self.hand.gesture = match (interaction, self.hand.tool, self.under(pointer)) {
+            (Interaction::Nothing, ..) => Gesture::Panning(pointer.at),
+            (Interaction::Points, ..) => self.shaping(pointer).unwrap_or(Gesture::Panning(pointer.at)),
+            (Interaction::Trial(trial), ..) => Gesture::Picking(pointer.at, trial),
+            (Interaction::Base, ..) | (_, Tool::Probe, _) => Gesture::Probing,
             (_, Tool::Select, Some((index, grip))) => {
                 self.hand.selected = Some(index);
                 let original = Box::new(self.shapes()[index].clone());
-                Gesture::Holding { grip, from, frame: Frame::of(&original), original }
+                Gesture::Holding { grip, from, frame: BoundingBox::of(&original), original }
             }
             _ => Gesture::Pressing(pointer.at),
         };
@@ -131,15 +131,16 @@ impl App {
                 if self.probe_follows_pointer() {
                     self.probe_at(pointer.at);
                 }
-                let touch = self.enter(pointer);
-                self.hand.cursor = match touch {
-                    Some(Touch::Target | Touch::Base) => None,
-                    Some(Touch::Trial(_)) => Some("pointer"),
-                    Some(Touch::Points) if self.shaping(pointer).is_some() => Some("grab"),
+                let interaction = self.enter(pointer);
+                self.hand.cursor = match interaction {
+                    Some(Interaction::Target | Interaction::Base) => None,
+                    Some(Interaction::Trial(_)) => Some("pointer"),
+                    Some(Interaction::Points) if self.shaping(pointer).is_some() => Some("grab"),
                     _ => Some("default"),
                 };
                 self.hover(
-                    self.under(pointer).filter(|_| tool == Tool::Select && touch == Some(Touch::Target)),
+                    self.under(pointer)
+                        .filter(|_| tool == Tool::Select && interaction == Some(Interaction::Target)),
                 );
             }
             Gesture::Picking(at, _) if at.distance(pointer.at) <= pointer.slack() => {}
@@ -176,7 +177,7 @@ impl App {
                 self.replace_selected(shape, "gesture")?;
             }
             Gesture::Holding { grip, from, original, frame } => {
-                let moved = dragged(Frame::of(original), *grip, *from, to, pointer.shift);
+                let moved = dragged(BoundingBox::of(original), *grip, *from, to, pointer.shift);
                 if let Some(shape) = moved.refit(original).filter(|_| moved != *frame) {
                     *frame = moved;
                     self.replace_selected(shape, "gesture")?;
@@ -219,7 +220,7 @@ impl App {
 
     fn end_gesture(&mut self) -> Gesture {
         let gesture = std::mem::take(&mut self.hand.gesture);
-        if self.fit.is_hasty() {
+        if self.fit.is_coarse() {
             self.target_changed();
         } else if matches!(gesture, Gesture::Shaping { .. }) {
             self.restage();
@@ -240,7 +241,7 @@ impl App {
         (self.hand.tool == Tool::Probe || self.scene.view.pair) && !self.hand.probe_is_pinned
     }
 
-    fn hover(&mut self, over: Option<(usize, Grip)>) {
+    fn hover(&mut self, over: Option<(usize, Handle)>) {
         if std::mem::replace(&mut self.hand.hovered, over) != over {
             self.screen.overlay_changed();
         }

@@ -4,7 +4,7 @@ use super::App;
 use super::imports::Import;
 use crate::scene::Scene;
 
-const MOST_STEPS: usize = 100;
+const MAX_STEPS: usize = 100;
 
 struct Moment {
     scene: Scene,
@@ -66,7 +66,7 @@ impl App {
     pub(super) fn remember(&mut self) {
         let moment = self.moment();
         let History { past, future, open } = &mut self.history;
-        past.drain(..past.len().saturating_sub(MOST_STEPS - 1));
+        past.drain(..past.len().saturating_sub(MAX_STEPS - 1));
         past.push(moment);
         future.clear();
         *open = None;

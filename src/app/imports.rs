@@ -7,13 +7,13 @@ use serde::Serialize;
 use super::readout::grouped;
 use super::{App, Tab};
 use crate::density::{Shape, Source};
-use crate::scene::import::{Picture, Table, Toning};
-use crate::scene::{Frame, Mixture, Refusal};
+use crate::scene::import::{Picture, Table, ToneCurve};
+use crate::scene::{BoundingBox, Mixture, Refusal};
 
 /// The file behind the imported shape, kept so that it can be read in another way.
 #[derive(Clone)]
 pub(super) enum Original {
-    Picture(Rc<Picture>, Toning),
+    Picture(Rc<Picture>, ToneCurve),
     Table(Rc<Table>, [usize; 2]),
 }
 
@@ -35,8 +35,8 @@ pub struct Counts {
 impl Original {
     fn with(mut self, setting: &str, value: f64) -> Self {
         match (&mut self, setting) {
-            (Self::Picture(_, toning), "invert") => toning.invert ^= true,
-            (Self::Picture(_, toning), _) => toning.contrast = value,
+            (Self::Picture(_, tone_curve), "invert") => tone_curve.invert ^= true,
+            (Self::Picture(_, tone_curve), _) => tone_curve.contrast = value,
             (Self::Table(_, columns), _) => {
                 let axis = usize::from(setting == "column-y");
                 let before = std::mem::replace(&mut columns[axis], value as usize);
@@ -51,7 +51,9 @@ impl Original {
 
     fn read(&self) -> Result<(Shape, Option<Counts>, String), Refusal> {
         let (made, warnings) = match self {
-            Self::Picture(picture, toning) => return Ok((picture.ink(*toning, None)?, None, String::new())),
+            Self::Picture(picture, tone_curve) => {
+                return Ok((picture.ink(*tone_curve, None)?, None, String::new()));
+            }
             Self::Table(table, columns) => (table.ink(*columns)?, &table.warnings),
         };
         let left_out = |count: usize, first: Option<usize>, why: &str| {
@@ -73,11 +75,11 @@ impl Original {
 
 impl App {
     pub fn import_picture(&mut self, rgba: &[u8], width: usize) -> Result<(), Refusal> {
-        self.import(Original::Picture(Rc::new(Picture::new(rgba, width)?), Toning::default())).map(|_| ())
+        self.import(Original::Picture(Rc::new(Picture::new(rgba, width)?), ToneCurve::default())).map(|_| ())
     }
 
     pub fn import_table(&mut self, table: Table) -> Result<Option<Counts>, Refusal> {
-        let columns = table.usual_columns();
+        let columns = table.default_columns();
         self.import(Original::Table(Rc::new(table), columns))
     }
 
@@ -120,7 +122,7 @@ impl App {
 
     /// Adds typed text, from a picture of it, or retypes the text that is selected.
     pub fn import_text(&mut self, text: &str, rgba: &[u8], width: usize) -> Result<(), Refusal> {
-        let mut shape = Picture::new(rgba, width)?.ink(Toning::default(), Some(text.into()))?;
+        let mut shape = Picture::new(rgba, width)?.ink(ToneCurve::default(), Some(text.into()))?;
         if self.has_text_selected() {
             self.history.close();
             return self.reink(shape, "retype");
@@ -132,9 +134,9 @@ impl App {
     /// Puts new ink where the selected ink stands, as long as it and with its weight.
     fn reink(&mut self, mut ink: Shape, kind: &str) -> Result<(), Refusal> {
         let Some((_, old)) = self.selected() else { return Ok(()) };
-        let (place, half) = (Frame::of(old), Frame::of(&ink).half);
+        let (place, half) = (BoundingBox::of(old), BoundingBox::of(&ink).half);
         ink.set_weight(old.weight());
-        let placed = Frame { half: half * (place.half.max() / half.max()), ..place }.refit(&ink);
+        let placed = BoundingBox { half: half * (place.half.max() / half.max()), ..place }.refit(&ink);
         self.replace_selected(placed.unwrap_or(ink), kind)?;
         self.refit();
         Ok(())

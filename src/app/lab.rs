@@ -1,10 +1,10 @@
 //! Trains an exhibit's trials, a few at a time, each on a trainer of its own.
 
-use super::protocol::{Length, Order, Plan, Report};
+use super::protocol::{Length, Plan, Report, Request};
 use super::steering::follows_poorly;
 use super::training::Training;
-use crate::exhibit::{Recipe, Trial};
-use crate::measure::Survey;
+use crate::exhibit::{Trial, TrialSpec};
+use crate::measure::Evaluator;
 use crate::scene::Scene;
 use crate::train::Schedule;
 
@@ -39,8 +39,8 @@ pub struct Lab {
 impl Lab {
     /// Turns to these trials. Those that are under way go on if nothing has changed, or only the target that
     /// they follow. With `waits`, new ones are left for [`Lab::run`].
-    pub fn plan(&mut self, scene: &Scene, recipes: Vec<Recipe>, waits: bool) {
-        self.in_use = !recipes.is_empty();
+    pub fn plan(&mut self, scene: &Scene, specs: Vec<TrialSpec>, waits: bool) {
+        self.in_use = !specs.is_empty();
         self.suspend(self.suspended);
         if !self.in_use {
             return;
@@ -48,24 +48,24 @@ impl Lab {
         let Scene { base, rate, target, exhibit, .. } = scene.clone();
         let before =
             std::mem::replace(&mut self.brief, Scene { base, rate, target, exhibit, ..Scene::default() });
-        let same_trials = self.trials.iter().map(|trial| &trial.recipe).eq(&recipes)
+        let same_trials = self.trials.iter().map(|trial| &trial.spec).eq(&specs)
             && (base, rate) == (before.base, before.rate);
         if same_trials && self.brief == before {
             // They may have been scored in haste, during a drag that has now ended.
-            self.trials.iter_mut().filter(|trial| trial.recipe.follows()).for_each(Trial::forget_scores);
+            self.trials.iter_mut().filter(|trial| trial.spec.follows()).for_each(Trial::forget_scores);
             return if self.waiting && !waits {
                 self.fill_benches()
             };
         }
-        if same_trials && recipes[0].follows() {
+        if same_trials && specs[0].follows() {
             return (0..self.trials.len()).for_each(|trial| self.follow(trial, waits));
         }
-        self.start_afresh(recipes, waits);
+        self.start_afresh(specs, waits);
     }
 
-    fn start_afresh(&mut self, recipes: Vec<Recipe>, waits: bool) {
+    fn start_afresh(&mut self, specs: Vec<TrialSpec>, waits: bool) {
         self.cancel();
-        (self.trials, self.clock) = (recipes.into_iter().map(Trial::new).collect(), 0.0);
+        (self.trials, self.clock) = (specs.into_iter().map(Trial::new).collect(), 0.0);
         self.waiting = waits;
         if !waits {
             self.fill_benches();
@@ -74,7 +74,7 @@ impl Lab {
 
     /// Has the next [`Lab::plan`] start afresh, even with trials that could follow.
     pub fn forget(&mut self) {
-        if self.trials.first().is_some_and(|trial| trial.recipe.follows()) {
+        if self.trials.first().is_some_and(|trial| trial.spec.follows()) {
             self.cancel();
             self.trials.clear();
         }
@@ -83,7 +83,7 @@ impl Lab {
     /// Runs the trials that have not finished, or all of them again if all have.
     pub fn run(&mut self) {
         if self.trials.iter().all(Trial::is_done) {
-            return self.start_afresh(self.trials.iter().map(|trial| trial.recipe).collect(), false);
+            return self.start_afresh(self.trials.iter().map(|trial| trial.spec).collect(), false);
         }
         self.fill_benches();
     }
@@ -112,21 +112,21 @@ impl Lab {
 
     /// From 0 to 1, by the work that each trial takes.
     pub fn progress(&self) -> f64 {
-        let work = |trial: &Trial| trial.recipe.model.couplings as f64 + 4.0;
+        let work = |trial: &Trial| trial.spec.model.couplings as f64 + 4.0;
         let done: f64 = self.trials.iter().map(|trial| trial.progress * work(trial)).sum();
         done / self.trials.iter().map(work).sum::<f64>().max(1.0)
     }
 
     fn scene_of(&self, trial: usize) -> Scene {
-        let Trial { recipe, stack, .. } = &self.trials[trial];
-        Scene { model: recipe.model, seed: recipe.seed, weights: Some(stack.clone()), ..self.brief.clone() }
+        let Trial { spec, stack, .. } = &self.trials[trial];
+        Scene { model: spec.model, seed: spec.seed, weights: Some(stack.clone()), ..self.brief.clone() }
     }
 
     fn begin(&mut self, bench: usize, trial: usize, schedule: Schedule) {
-        let (scene, recipe) = (self.scene_of(trial), self.trials[trial].recipe);
+        let (scene, spec) = (self.scene_of(trial), self.trials[trial].spec);
         let length = match schedule {
-            Schedule::Fit => Length::Steps(recipe.steps),
-            Schedule::Follow => Plan::usual(schedule, &recipe.model).length,
+            Schedule::Fit => Length::Steps(spec.steps),
+            Schedule::Follow => Plan::usual(schedule, &spec.model).length,
         };
         self.trials[trial].progress = 0.0;
         let bench = &mut self.benches[bench];
@@ -134,7 +134,7 @@ impl Lab {
         (bench.trial, bench.training.steps) = (trial, 0);
         bench.training.start(
             scene,
-            Plan { schedule, length, fits_map: recipe.map_is_mirrored.is_some(), done: (0, 0.0) },
+            Plan { schedule, length, fits_map: spec.map_is_mirrored.is_some(), done: (0, 0.0) },
             false,
         );
     }
@@ -146,7 +146,7 @@ impl Lab {
             // A trial that follows keeps to the bench of its own number.
             let suits = |bench: &usize| {
                 !self.benches[*bench].training.has_job()
-                    && (*bench == trial || !self.trials[trial].recipe.follows())
+                    && (*bench == trial || !self.trials[trial].spec.follows())
             };
             if let Some(bench) = (0..BENCHES)
                 .find(suits)
@@ -169,18 +169,18 @@ impl Lab {
     }
 
     /// Takes in a bench's report, and says whether there is anything new to see.
-    pub fn hear(&mut self, bench: usize, report: &Report, survey: Option<&Survey>) -> bool {
+    pub fn hear(&mut self, bench: usize, report: &Report, evaluator: Option<&Evaluator>) -> bool {
         let Bench { training, trial: index, fitted_kl } = &mut self.benches[bench];
         let Some(news) = training.hear(report) else { return false };
         let (index, trial) = (*index, &mut self.trials[*index]);
         trial.progress = if news.completed.is_some() { 1.0 } else { report.progress.min(0.999) };
-        let is_seen = trial.recipe.live || trial.is_done();
+        let is_seen = trial.spec.live || trial.is_done();
         if is_seen {
             trial.stack.set_rows(&report.rows);
             trial.forget_scores();
         }
-        if let Some((schedule, survey)) = news.completed.zip(survey).filter(|_| trial.recipe.follows()) {
-            let kl = trial.kl(survey, self.brief.base);
+        if let Some((schedule, evaluator)) = news.completed.zip(evaluator).filter(|_| trial.spec.follows()) {
+            let kl = trial.kl(evaluator, self.brief.base);
             if follows_poorly(schedule, kl, fitted_kl) && !report.gave_up {
                 self.begin(bench, index, Schedule::Fit);
             }
@@ -196,15 +196,15 @@ impl Lab {
     }
 
     /// Adds the present KL to the curves of the trials that follow the target.
-    pub fn record(&mut self, survey: &Survey) {
-        for trial in self.trials.iter_mut().filter(|trial| self.in_use && trial.recipe.follows()) {
-            let (now, kl) = (self.clock, trial.kl(survey, self.brief.base));
+    pub fn record(&mut self, evaluator: &Evaluator) {
+        for trial in self.trials.iter_mut().filter(|trial| self.in_use && trial.spec.follows()) {
+            let (now, kl) = (self.clock, trial.kl(evaluator, self.brief.base));
             trial.history.retain(|&(earlier, _)| earlier < now && earlier + MEMORY >= now);
             trial.history.push((now, kl));
         }
     }
 
-    pub fn take_orders(&mut self, bench: usize) -> Vec<Order> {
+    pub fn take_orders(&mut self, bench: usize) -> Vec<Request> {
         self.benches[bench].training.take_orders()
     }
 
@@ -220,12 +220,12 @@ impl Lab {
     }
 
     /// Does the rest of the work here and now.
-    pub fn finish(&mut self, survey: Option<&Survey>) {
+    pub fn finish(&mut self, evaluator: Option<&Evaluator>) {
         while let Some(bench) = self.benches.iter().position(|bench| self.in_use && bench.training.has_job())
         {
             self.restart(bench);
             match self.benches[bench].training.run_here() {
-                Some(report) => _ = self.hear(bench, &report, survey),
+                Some(report) => _ = self.hear(bench, &report, evaluator),
                 None => self.cancel(),
             }
         }

@@ -32,7 +32,7 @@ pub use self::gif::Gif;
 pub use export::Snapshot;
 pub use gesture::Pointer;
 pub use programme::menus;
-pub use protocol::{Length, Order, Report};
+pub use protocol::{Length, Report, Request};
 pub use readout::Shown;
 pub use runner::Runner;
 pub use screen::{Layout, Update};

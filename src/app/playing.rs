@@ -1,7 +1,7 @@
 //! Playing the layers: when asked, and by itself once the fitted picture has been seen.
 
 use super::{App, playback};
-use crate::draw::Folding;
+use crate::draw::PlayedStack;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Autoplay {
@@ -55,8 +55,8 @@ impl App {
         }
     }
 
-    pub(super) fn folding(&self) -> Folding<'_> {
-        self.stage().folding()
+    pub(super) fn played_stack(&self) -> PlayedStack<'_> {
+        self.stage().played_stack()
     }
 
     /// Lets `seconds` pass on both clocks.

@@ -3,8 +3,8 @@
 use super::App;
 use super::Shown::{Attribute, Markup, Present, Value};
 use super::readout::{Readout, text};
-use crate::draw::{Detail, Touch};
-use crate::exhibit::{CATALOGUE, Dial, Entry, Figure, Scale};
+use crate::draw::{Detail, Interaction};
+use crate::exhibit::{EXHIBITS, ExhibitInfo, Metric, Parameter, Scale};
 use crate::flow::Family;
 use crate::scene::steps;
 
@@ -33,13 +33,13 @@ pub fn menus() -> [(&'static str, String); 2] {
                 &mut Family::ALL.iter().map(|family| ("", family.profile().name, family.profile().title)),
             ),
         ),
-        ("exhibits", options(&mut CATALOGUE.iter().map(|entry| (entry.group, entry.name, entry.title)))),
+        ("exhibits", options(&mut EXHIBITS.iter().map(|entry| (entry.group, entry.name, entry.title)))),
     ]
 }
 
-fn control((dial, command): (&&Dial, &str)) -> String {
-    let (label, [least, greatest, step]) = (dial.label, dial.slider());
-    let control = match dial.scale {
+fn control((parameter, command): (&&Parameter, &str)) -> String {
+    let (label, [least, greatest, step]) = (parameter.label, parameter.slider());
+    let control = match parameter.scale {
         Scale::Choice(choices) => {
             let options = options(&mut choices.iter().map(|&(name, label)| ("", name, label)));
             format!("<select data-do={command}>{options}</select>")
@@ -49,11 +49,11 @@ fn control((dial, command): (&&Dial, &str)) -> String {
              <span class=figure data-text={command}></span>"
         ),
     };
-    format!("<label class=row data-dial={}><span class=name>{label}</span>{control}</label>", dial.name)
+    format!("<label class=row data-dial={}><span class=name>{label}</span>{control}</label>", parameter.name)
 }
 
 /// Its value goes in later: a button that is made anew loses its click and its focus.
-fn row((Figure { label, trial, .. }, part): (&Figure, &str)) -> String {
+fn row((Metric { label, trial, .. }, part): (&Metric, &str)) -> String {
     let (tag, action) = match trial {
         Some(trial) => {
             ("button", format!("data-do=adopt value={trial} title=\"Take this model to the playground\""))
@@ -67,12 +67,12 @@ fn row((Figure { label, trial, .. }, part): (&Figure, &str)) -> String {
 
 impl App {
     /// What the exhibit measures.
-    pub fn figures(&self) -> Vec<Figure> {
-        self.staged.exhibit.figures(&self.stage())
+    pub fn metrics(&self) -> Vec<Metric> {
+        self.staged.exhibit.metrics(&self.stage())
     }
 
     pub(super) fn exhibit_readout(&self) -> Readout {
-        let (entry, lesson, figures) = (Entry::of(&self.scene), self.step_of_lesson(), self.figures());
+        let (entry, lesson, metrics) = (ExhibitInfo::of(&self.scene), self.step_of_lesson(), self.metrics());
         let score = self.staged.exhibit.score(&self.stage());
         let shows = match lesson {
             Some((_, step)) => &step.shows,
@@ -80,7 +80,11 @@ impl App {
             None if entry.presets => "presets",
             None => "",
         };
-        let edits = self.tableau(Detail::Moving).tiles.iter().any(|tile| tile.touch == Touch::Target);
+        let edits = self
+            .layout(Detail::Moving)
+            .subplots
+            .iter()
+            .any(|subplot| subplot.interaction == Interaction::Target);
         let page = if lesson.is_some() {
             "Lesson"
         } else if entry.name.is_empty() {
@@ -139,16 +143,22 @@ impl App {
             ),
             ("suggestion", text(lesson.map_or("", |(_, step)| &step.suggestion))),
             ("mathematics", Markup(lesson.map_or(String::new(), |(_, step)| step.formula.clone()))),
-            ("dials", Markup(entry.dials.iter().zip(DIALS).map(control).collect())),
+            ("dials", Markup(entry.parameters.iter().zip(DIALS).map(control).collect())),
         ];
         for (place, command) in DIALS.into_iter().enumerate() {
-            let dial = entry.dials.get(place);
-            readout.push((command, Value(dial.map_or(String::new(), |dial| dial.position(&self.scene)))));
-            readout.push((command, text(dial.map_or(String::new(), |dial| dial.reading(&self.scene)))));
+            let parameter = entry.parameters.get(place);
+            readout.push((
+                command,
+                Value(parameter.map_or(String::new(), |parameter| parameter.position(&self.scene))),
+            ));
+            readout.push((
+                command,
+                text(parameter.map_or(String::new(), |parameter| parameter.reading(&self.scene))),
+            ));
         }
-        readout.push(("figures", Markup(figures.iter().zip(FIGURES).map(row).collect())));
+        readout.push(("figures", Markup(metrics.iter().zip(FIGURES).map(row).collect())));
         for (place, part) in FIGURES.into_iter().enumerate() {
-            let figure = figures.get(place);
+            let figure = metrics.get(place);
             readout.push((
                 part,
                 Attribute("value", figure.map_or(String::new(), |figure| figure.value.to_string())),

@@ -25,12 +25,17 @@ pub struct Plan {
 
 impl Plan {
     pub fn usual(schedule: Schedule, model: &Architecture) -> Self {
-        Self { schedule, length: Length::Steps(schedule.usual_steps(model)), fits_map: false, done: (0, 0.0) }
+        Self {
+            schedule,
+            length: Length::Steps(schedule.default_steps(model)),
+            fits_map: false,
+            done: (0, 0.0),
+        }
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Order {
+pub enum Request {
     /// Train this scene's weights, which have had `steps` steps so far.
     Start { job: u32, scene: Box<Scene>, steps: u32, plan: Plan },
     /// Carry on with the trainer's own weights, which are fresher than the page's.

@@ -207,8 +207,8 @@ impl App {
 
     fn import_readout(&self) -> Readout {
         let import = self.imported().and(self.import.as_ref());
-        let (toning, table) = match import.map(|import| &import.original) {
-            Some(Original::Picture(_, toning)) => (Some(*toning), None),
+        let (tone_curve, table) = match import.map(|import| &import.original) {
+            Some(Original::Picture(_, tone_curve)) => (Some(*tone_curve), None),
             Some(Original::Table(table, columns)) => (None, Some((table, *columns))),
             None => (None, None),
         };
@@ -216,9 +216,9 @@ impl App {
             table.map_or(Vec::new(), |(table, _)| table.names().into_iter().map(String::from).collect());
         let column = |axis: usize| Choice(names.clone(), table.map_or(0, |(_, columns)| columns[axis]));
         vec![
-            ("is-picture", Present(toning.is_some())),
-            ("invert", On(toning.unwrap_or_default().invert)),
-            ("contrast", value(&toning.unwrap_or_default().contrast)),
+            ("is-picture", Present(tone_curve.is_some())),
+            ("invert", On(tone_curve.unwrap_or_default().invert)),
+            ("contrast", value(&tone_curve.unwrap_or_default().contrast)),
             ("is-table", Present(table.is_some())),
             ("column-x", column(0)),
             ("column-y", column(1)),

@@ -1,6 +1,6 @@
 //! The trainer's side of the protocol. It runs in a worker, or between frames where there is none.
 
-use super::protocol::{Length, Order, Plan, Report};
+use super::protocol::{Length, Plan, Report, Request};
 use crate::construct::MAP_REACH;
 use crate::exhibit::wanted_map;
 use crate::flow::Architecture;
@@ -31,9 +31,9 @@ struct Run {
 
 impl Runner {
     /// `now` is in seconds.
-    pub fn obey(&mut self, order: Order, now: f64) {
+    pub fn handle_request(&mut self, order: Request, now: f64) {
         match order {
-            Order::Start { job, scene, steps, plan } => {
+            Request::Start { job, scene, steps, plan } => {
                 let seed = scene.seed_after(steps);
                 let objective = match plan.fits_map {
                     true => wanted_map(&scene)
@@ -57,7 +57,7 @@ impl Runner {
                     }
                 });
             }
-            Order::Retarget { job, target } => {
+            Request::Retarget { job, target } => {
                 let (Some(run), Some(target)) = (&mut self.run, target.distribution()) else { return };
                 run.job = job;
                 run.trainer.retarget(target);
@@ -66,7 +66,7 @@ impl Runner {
                         (Plan::usual(Schedule::Follow, &run.model), run.steps, 0.0);
                 }
             }
-            Order::Allow(steps) => self.allowance = steps,
+            Request::Allow(steps) => self.allowance = steps,
         }
     }
 

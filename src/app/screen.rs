@@ -5,15 +5,15 @@ use std::collections::VecDeque;
 
 use super::{App, Shown};
 use crate::draw::charts::Chart;
-use crate::draw::{Detail, Heat, Heats, Outlines, Picture, Theme, Touch, filmstrip, handles};
-use crate::exhibit::Stage;
+use crate::draw::{Detail, HeatMap, HeatMaps, Interaction, Outlines, Picture, Theme, filmstrip, handles};
+use crate::exhibit::StageContext;
 use crate::scene::{View, presets};
 
 /// The work that one frame may spend on the stage's heat map, in cells × couplings.
 const MOVING_WORK: f64 = 650_000.0;
 const RESTING_WORK: f64 = 3_000_000.0;
 /// The work of a whole sharp heat map. More would add little that the eye could see.
-const MOST_WORK: f64 = 60_000_000.0;
+const MAX_WORK: f64 = 60_000_000.0;
 /// While anything trains, the least seconds between paintings of the panels, and of a stage that is not moving.
 /// Drawing slows the trainer on a machine whose two threads share a core.
 const TRAINING_PERIOD: f64 = 0.045;
@@ -25,7 +25,7 @@ const SETTLING: f64 = 0.08;
 pub struct Layout {
     pub stage: [f64; 2],
     pub still: f64,
-    pub emblem: f64,
+    pub preset_icon: f64,
     /// A chart on a hidden page of the panel is not painted, so it must be when its height changes.
     pub charts: [f64; 2],
     /// Device pixels to one CSS pixel, with any scaling by the host.
@@ -50,7 +50,7 @@ pub(super) struct Screen {
     frames: u32,
     since_painted: f64,
     /// The heat maps on show; `None` once they are out of date.
-    heat: Option<Heats>,
+    heat: Option<HeatMaps>,
     refinement: Refinement,
     stage_is_current: bool,
     emblems_are_current: bool,
@@ -65,7 +65,7 @@ enum Refinement {
     #[default]
     Due,
     Waiting(f64),
-    Running(Vec<Option<Heat>>),
+    Running(Vec<Option<HeatMap>>),
     Done,
 }
 
@@ -88,7 +88,7 @@ impl App {
     /// Says whether any size has changed, and has what has painted again.
     pub fn set_layout(&mut self, layout: Layout) -> bool {
         let before = std::mem::replace(&mut self.screen.layout, layout);
-        if (Layout { charts: layout.charts, emblem: layout.emblem, ..before }) != layout {
+        if (Layout { charts: layout.charts, preset_icon: layout.preset_icon, ..before }) != layout {
             self.repaint();
         } else if before != layout {
             (self.screen.charts, self.screen.emblems_are_current) = Default::default();
@@ -157,8 +157,8 @@ impl App {
     pub fn printed_frame(&mut self) -> Update {
         self.finish_training();
         let time = std::mem::replace(&mut self.playback.time, self.timeline.duration());
-        let heats = self.tableau(Detail::Still).heats(MOST_WORK, self.fineness());
-        self.sharpen(heats);
+        let heat_maps = self.layout(Detail::Still).heat_maps(MAX_WORK, self.resolution());
+        self.sharpen(heat_maps);
         let update = self.whole_frame();
         self.playback.time = time;
         self.screen.time_changed();
@@ -167,24 +167,25 @@ impl App {
 
     fn update(&mut self, seconds: f64, most_stills: usize) -> Update {
         self.refine(seconds);
-        self.fit.survey.as_deref().inspect(|survey| self.lab.record(survey));
+        self.fit.evaluator.as_deref().inspect(|evaluator| self.lab.record(evaluator));
         let mut update = Update { stills: self.next_stills(most_stills), ..Update::default() };
         if !std::mem::replace(&mut self.screen.stage_is_current, true) {
             self.screen.frames += 1;
             update.stage = Some(self.stage_picture());
             update.charts = self.changed_charts();
         }
-        let Layout { emblem, .. } = self.screen.layout;
-        if !std::mem::replace(&mut self.screen.emblems_are_current, true) && emblem > 0.0 {
-            let emblem = |shapes| filmstrip::emblem(&Outlines::of(shapes), emblem, self.theme());
-            update.emblems = presets().iter().map(|preset| emblem(&preset.shapes)).collect();
+        let Layout { preset_icon, .. } = self.screen.layout;
+        if !std::mem::replace(&mut self.screen.emblems_are_current, true) && preset_icon > 0.0 {
+            let preset_icon =
+                |shapes| filmstrip::preset_icon(&Outlines::of(shapes), preset_icon, self.theme());
+            update.emblems = presets().iter().map(|preset| preset_icon(&preset.shapes)).collect();
         }
         update.readout = self.readout();
         update
     }
 
     /// Cells of a heat map to a CSS pixel, at which there is one for every pixel of the screen.
-    fn fineness(&self) -> f64 {
+    fn resolution(&self) -> f64 {
         self.screen.layout.ratio.powi(2)
     }
 
@@ -193,42 +194,45 @@ impl App {
             Refinement::Due => Refinement::Waiting(SETTLING),
             Refinement::Waiting(left) if left > 0.0 => Refinement::Waiting(left - seconds),
             Refinement::Waiting(_) => {
-                Refinement::Running(self.tableau(Detail::Still).blank_heats(MOST_WORK, self.fineness()))
+                Refinement::Running(self.layout(Detail::Still).blank_heat_maps(MAX_WORK, self.resolution()))
             }
-            Refinement::Running(mut heats) => {
-                if self.tableau(Detail::Still).advance(&mut heats, RESTING_WORK) {
-                    let heats = self.tableau(Detail::Still).finish(heats);
-                    return self.sharpen(heats);
+            Refinement::Running(mut heat_maps) => {
+                if self.layout(Detail::Still).advance(&mut heat_maps, RESTING_WORK) {
+                    let heat_maps = self.layout(Detail::Still).finish(heat_maps);
+                    return self.sharpen(heat_maps);
                 }
-                Refinement::Running(heats)
+                Refinement::Running(heat_maps)
             }
             Refinement::Done => Refinement::Done,
         };
     }
 
-    fn sharpen(&mut self, heats: Heats) {
-        (self.screen.heat, self.screen.refinement) = (Some(heats), Refinement::Done);
+    fn sharpen(&mut self, heat_maps: HeatMaps) {
+        (self.screen.heat, self.screen.refinement) = (Some(heat_maps), Refinement::Done);
         self.screen.overlay_changed();
     }
 
     fn stage_picture(&mut self) -> Picture {
         let is_sharp = matches!(self.screen.refinement, Refinement::Done);
-        let tableau = self.tableau(if is_sharp { Detail::Still } else { Detail::Moving });
-        let heats = self.screen.heat.clone().unwrap_or_else(|| tableau.heats(MOVING_WORK, self.fineness()));
-        let mut picture = tableau.picture(&heats, (!is_sharp).then_some(self.screen.layout.ratio));
-        if let Some(tile) = tableau.tiles.iter().position(|tile| tile.touch == Touch::Points) {
+        let layout = self.layout(if is_sharp { Detail::Still } else { Detail::Moving });
+        let heat_maps =
+            self.screen.heat.clone().unwrap_or_else(|| layout.heat_maps(MOVING_WORK, self.resolution()));
+        let mut picture = layout.picture(&heat_maps, (!is_sharp).then_some(self.screen.layout.ratio));
+        if let Some(subplot) =
+            layout.subplots.iter().position(|subplot| subplot.interaction == Interaction::Points)
+        {
             let points = self.staged.exhibit.handles();
             handles::draw_points(
                 &mut picture,
-                &tableau.camera_of(tile),
+                &layout.camera_of(subplot),
                 self.theme(),
                 &points,
                 self.hand.handle,
             );
         }
-        drop(tableau);
+        drop(layout);
         self.draw_selection(&mut picture);
-        self.screen.heat = Some(heats);
+        self.screen.heat = Some(heat_maps);
         picture
     }
 
@@ -257,18 +261,18 @@ impl App {
         }
         queue.retain(|&index| index < stills.len() && side > 0.0);
         let due: Vec<usize> = queue.drain(..most.min(queue.len())).collect();
-        let fineness = ratio.min(if self.is_training() { 64.0 } else { 160.0 } / side).powi(2);
+        let resolution = ratio.min(if self.is_training() { 64.0 } else { 160.0 } / side).powi(2);
         let still = |index: usize| {
             let view = View { outlines: false, lines: self.scene.view.lines, ..View::default() };
-            let stage = Stage {
+            let stage = StageContext {
                 view,
                 time: stills[index].0,
                 detail: Detail::Thumbnail,
                 legend: false,
                 ..self.stage()
             };
-            let tableau = self.staged.exhibit.tableau(&stage).main_pane(side);
-            tableau.picture(&tableau.heats(MOVING_WORK, fineness), Some(ratio))
+            let layout = self.staged.exhibit.layout(&stage).main_pane(side);
+            layout.picture(&layout.heat_maps(MOVING_WORK, resolution), Some(ratio))
         };
         due.into_iter().map(|index| (index, still(index))).collect()
     }

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::{App, Tab};
-use crate::draw::{Detail, Tableau, Timeline};
-use crate::exhibit::{CONSTRUCTED, Entry, Exhibit, Playground, Scale, Stage};
+use crate::draw::{Detail, StageLayout, Timeline};
+use crate::exhibit::{CONSTRUCTED, Exhibit, ExhibitInfo, Playground, Scale, StageContext};
 use crate::flow::{Method, Point, Stack};
-use crate::scene::{Refusal, Setting, Setup, inside, steps};
+use crate::scene::{ExhibitConfig, ParameterValue, Refusal, inside, steps};
 
 #[derive(Clone)]
 pub(super) struct Staged {
@@ -22,13 +22,13 @@ impl Default for Staged {
 }
 
 impl App {
-    pub(super) fn stage(&self) -> Stage<'_> {
-        Stage {
+    pub(super) fn stage(&self) -> StageContext<'_> {
+        StageContext {
             scene: &self.scene,
             view: self.scene.view,
             stack: &self.stack,
             trials: &self.lab.trials,
-            survey: self.fit.survey.as_deref(),
+            evaluator: self.fit.evaluator.as_deref(),
             outlines: &self.outlines,
             theme: self.theme(),
             size: self.stage_size(),
@@ -39,8 +39,8 @@ impl App {
         }
     }
 
-    pub(super) fn tableau(&self, detail: Detail) -> Tableau<'_> {
-        self.staged.exhibit.tableau(&Stage { detail, ..self.stage() })
+    pub(super) fn layout(&self, detail: Detail) -> StageLayout<'_> {
+        self.staged.exhibit.layout(&StageContext { detail, ..self.stage() })
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -54,16 +54,16 @@ impl App {
 
     /// Builds the exhibit again. A time at the end stays at the end, however long the timeline becomes.
     pub(super) fn restage(&mut self) {
-        let entry = Entry::of(&self.scene);
-        self.staged = match (entry.build)(&self.scene, self.fit.survey.as_ref()) {
+        let entry = ExhibitInfo::of(&self.scene);
+        self.staged = match (entry.build)(&self.scene, self.fit.evaluator.as_ref()) {
             Some(exhibit) => Staged { exhibit, is_playground: entry.name.is_empty() },
             None => Staged::default(),
         };
         self.training.benched = !self.staged.exhibit.shows_model();
-        let recipes = self.staged.exhibit.trials();
+        let specs = self.staged.exhibit.trials();
         // Trials that cannot follow a drag wait for its end.
-        let waits = self.manual || (self.hand.is_busy() && !recipes.iter().any(|recipe| recipe.follows()));
-        self.lab.plan(&self.scene, recipes, waits);
+        let waits = self.manual || (self.hand.is_busy() && !specs.iter().any(|spec| spec.follows()));
+        self.lab.plan(&self.scene, specs, waits);
         self.retime();
         self.fit.forget_weights();
         self.screen.model_changed();
@@ -81,9 +81,10 @@ impl App {
 
     /// Puts an exhibit on the stage, with the target and model as they are.
     pub(super) fn show(&mut self, name: &str) -> Result<(), Refusal> {
-        Entry::named(name).ok_or_else(|| format!("There is no exhibit “{name}”."))?;
+        ExhibitInfo::named(name).ok_or_else(|| format!("There is no exhibit “{name}”."))?;
         // Within the lecture, an exhibit comes with its words.
-        let step = steps().iter().find(|step| self.is_in_lesson() && Entry::of(&step.scene()).name == name);
+        let step =
+            steps().iter().find(|step| self.is_in_lesson() && ExhibitInfo::of(&step.scene()).name == name);
         if let Some(step) = step {
             self.digress(step);
             return Ok(());
@@ -95,7 +96,7 @@ impl App {
 
     /// Whoever draws on the playground that stands in for an exhibit stays there.
     pub(super) fn keep_stand_in(&mut self) {
-        if self.staged.is_playground && !Entry::of(&self.scene).name.is_empty() {
+        if self.staged.is_playground && !ExhibitInfo::of(&self.scene).name.is_empty() {
             let tool = self.hand.tool;
             self.change_exhibit("");
             self.hand.tool = tool;
@@ -103,7 +104,7 @@ impl App {
     }
 
     fn change_exhibit(&mut self, name: &str) {
-        self.scene.exhibit = Setup::named(name);
+        self.scene.exhibit = ExhibitConfig::named(name);
         self.scene.model.method = if name == CONSTRUCTED { Method::Construct } else { Method::Train };
         let view = &mut self.scene.view;
         (view.centre, view.zoom, view.probe, view.pair) = ([0.0; 2], 1.0, None, false);
@@ -115,21 +116,21 @@ impl App {
 
     /// Sets the exhibit's dial in this place from the value of its control.
     pub(super) fn turn_dial(&mut self, place: usize, position: &str) -> Result<(), Refusal> {
-        let Some(dial) = Entry::of(&self.scene).dials.get(place) else { return Ok(()) };
-        if let Scale::Couplings = dial.scale {
+        let Some(parameter) = ExhibitInfo::of(&self.scene).parameters.get(place) else { return Ok(()) };
+        if let Scale::Couplings = parameter.scale {
             return self.command("couplings", position);
         }
         let mut scene = self.scene.clone();
-        match (&dial.scale, dial.setting(position)) {
-            (Scale::Strips, Setting::Number(strips)) => scene.model.strips = strips as usize,
-            (_, setting) => scene.exhibit.dials.set(dial.name, setting),
+        match (&parameter.scale, parameter.setting(position)) {
+            (Scale::Strips, ParameterValue::Number(strips)) => scene.model.strips = strips as usize,
+            (_, setting) => scene.exhibit.parameters.set(parameter.name, setting),
         }
-        dial.check(&scene)?;
+        parameter.check(&scene)?;
         // What was dragged belongs to the thing that the first menu chose.
-        if place == 0 && matches!(dial.scale, Scale::Choice(_)) {
+        if place == 0 && matches!(parameter.scale, Scale::Choice(_)) {
             scene.exhibit.points.clear();
         }
-        self.remember_once(dial.name);
+        self.remember_once(parameter.name);
         (self.scene, self.revision) = (scene, self.revision + 1);
         self.restage();
         Ok(())
@@ -144,11 +145,11 @@ impl App {
 
     /// Takes a trial's model to the playground, as an edit that can be undone.
     pub(super) fn adopt(&mut self, trial: usize) {
-        let Some(trial) = self.lab.trials.get(trial).filter(|trial| trial.recipe.map_is_mirrored.is_none())
+        let Some(trial) = self.lab.trials.get(trial).filter(|trial| trial.spec.map_is_mirrored.is_none())
         else {
             return;
         };
-        let (model, stack, is_done) = (trial.recipe.model, trial.stack.clone(), trial.is_done());
+        let (model, stack, is_done) = (trial.spec.model, trial.stack.clone(), trial.is_done());
         self.remember();
         self.training.stop();
         (self.scene.model, self.stack) = (model, stack);

@@ -2,7 +2,7 @@
 
 use super::App;
 use super::lab::BENCHES;
-use super::protocol::{Length, Order, Plan, Report};
+use super::protocol::{Length, Plan, Report, Request};
 use crate::scene::Refusal;
 use crate::train::Schedule;
 
@@ -72,7 +72,7 @@ impl App {
     }
 
     /// What one of the [`TRAINERS`] is to be told.
-    pub fn take_orders(&mut self, trainer: usize) -> Vec<Order> {
+    pub fn take_orders(&mut self, trainer: usize) -> Vec<Request> {
         match trainer.checked_sub(1) {
             Some(bench) => self.lab.take_orders(bench),
             None => self.training.take_orders(),
@@ -81,7 +81,7 @@ impl App {
 
     pub fn hear_from(&mut self, trainer: usize, report: &Report) {
         match trainer.checked_sub(1) {
-            Some(bench) if self.lab.hear(bench, report, self.fit.survey.as_deref()) => {
+            Some(bench) if self.lab.hear(bench, report, self.fit.evaluator.as_deref()) => {
                 self.revision += u32::from(!self.lab.has_job());
                 self.screen.model_changed();
             }
@@ -120,7 +120,7 @@ impl App {
 
     /// Does the rest of the page's own jobs here and now.
     pub(super) fn finish_training(&mut self) {
-        self.lab.finish(self.fit.survey.as_deref());
+        self.lab.finish(self.fit.evaluator.as_deref());
         self.screen.model_changed();
         if self.training.own_plan().is_some() && !self.training.benched {
             self.restart_trainer(0);

@@ -8,7 +8,7 @@ use crate::scene::Bypass;
 /// The sd of the bump that a drag raises in a curve.
 const BUMP: f64 = 0.45;
 /// A hand may scale a layer by up to e to this power.
-const MOST_LOG_SCALE: f64 = 3.0;
+const MAX_LOG_SCALE: f64 = 3.0;
 
 /// A curve in the hand.
 pub(super) struct Bend {
@@ -64,7 +64,7 @@ impl App {
             let at = REACH * (2.0 * knot as f64 / (knots - 1) as f64 - 1.0);
             let mut played = coupling.curves(at);
             played[*curve] += lift * (-0.5 * ((at - x) / BUMP).powi(2)).exp();
-            let stored = affine::reversed([played[0].clamp(-MOST_LOG_SCALE, MOST_LOG_SCALE), played[1]]);
+            let stored = affine::reversed([played[0].clamp(-MAX_LOG_SCALE, MAX_LOG_SCALE), played[1]]);
             for (row, value) in rows.iter_mut().zip(&stored[first..]) {
                 row[knot] = (*value as f32).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
             }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Runner;
-use super::protocol::{Order, Plan, Report};
+use super::protocol::{Plan, Report, Request};
 use crate::scene::Scene;
 use crate::train::{BATCH, Schedule};
 
@@ -44,7 +44,7 @@ pub struct Training {
     /// How far a paused or slow job may go.
     credit: f64,
     granted: u32,
-    orders: Vec<Order>,
+    orders: Vec<Request>,
     outcomes: Vec<Outcome>,
 }
 
@@ -81,7 +81,7 @@ impl Training {
         let (job, steps) = (self.latest, self.steps);
         self.job = Some(Job { first: job, plan, asked, origin: steps, seconds: 0.0, rollbacks: 0 });
         self.credit = f64::from(steps);
-        self.orders = vec![Order::Start { job, scene: Box::new(scene), steps, plan }];
+        self.orders = vec![Request::Start { job, scene: Box::new(scene), steps, plan }];
         job
     }
 
@@ -90,8 +90,8 @@ impl Training {
         let Some(job) = self.job.as_mut().filter(|job| !job.asked) else { return false };
         job.plan = Plan::usual(Schedule::Follow, &scene.model);
         self.latest += 1;
-        self.orders.retain(|order| !matches!(order, Order::Retarget { .. }));
-        self.orders.push(Order::Retarget { job: self.latest, target: scene.target.clone() });
+        self.orders.retain(|order| !matches!(order, Request::Retarget { .. }));
+        self.orders.push(Request::Retarget { job: self.latest, target: scene.target.clone() });
         true
     }
 
@@ -142,13 +142,21 @@ impl Training {
         let Some(job) = &mut self.job else { return };
         let done = (self.steps - job.origin, job.seconds);
         let plan = if job.asked { Plan { done, ..job.plan } } else { job.plan };
-        self.orders.push(Order::Start { job: self.latest, scene: Box::new(scene), steps: self.steps, plan });
+        self.orders.push(Request::Start {
+            job: self.latest,
+            scene: Box::new(scene),
+            steps: self.steps,
+            plan,
+        });
     }
 
     /// Carries out the orders that are waiting, to the end of the job, with no worker.
     pub fn run_here(&mut self) -> Option<Report> {
         let mut runner = Runner::default();
-        self.orders.drain(..).chain([Order::Allow(u32::MAX)]).for_each(|order| runner.obey(order, 0.0));
+        self.orders
+            .drain(..)
+            .chain([Request::Allow(u32::MAX)])
+            .for_each(|order| runner.handle_request(order, 0.0));
         runner.work(f64::INFINITY, &|| 0.0)
     }
 
@@ -162,7 +170,7 @@ impl Training {
         self.job.take_if(|job| !job.asked);
     }
 
-    pub fn take_orders(&mut self) -> Vec<Order> {
+    pub fn take_orders(&mut self) -> Vec<Request> {
         let allowance = match &self.job {
             None => 0,
             Some(job) if job.asked => u32::MAX,
@@ -171,11 +179,11 @@ impl Training {
             Some(_) => u32::MAX,
         };
         if std::mem::replace(&mut self.granted, allowance) != allowance {
-            self.orders.insert(0, Order::Allow(allowance));
+            self.orders.insert(0, Request::Allow(allowance));
         }
         // Orders wait while nothing may run, so that a hidden figure starts no worker.
         let ready = if allowance == 0 {
-            self.orders.iter().take_while(|order| matches!(order, Order::Allow(_))).count()
+            self.orders.iter().take_while(|order| matches!(order, Request::Allow(_))).count()
         } else {
             self.orders.len()
         };

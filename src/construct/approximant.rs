@@ -12,7 +12,7 @@ use crate::flow::family::sigmoidal::{Unit, logit_of_mixture};
 pub struct Approximant(Box<dyn Fn(f64) -> Tangent<f64>>);
 
 impl Approximant {
-    const MOST_DEGREE: usize = 12;
+    const MAX_DEGREE: usize = 12;
 
     /// One or more equal units, at the quantiles of σ(u). Each has the slope of σ(u) at its place.
     pub fn sigmoidal(curve: &dyn Curve, count: usize) -> Self {
@@ -26,9 +26,9 @@ impl Approximant {
         Self(Box::new(move |y| logit_of_mixture(&units, y)))
     }
 
-    /// u(0) + ∫₀ʸ p², where p meets √u′ at Chebyshev's nodes. The degree stops at `MOST_DEGREE`.
+    /// u(0) + ∫₀ʸ p², where p meets √u′ at Chebyshev's nodes. The degree stops at `MAX_DEGREE`.
     pub fn sum_of_squares(curve: &dyn Curve, degree: usize) -> Self {
-        let terms = degree.min(Self::MOST_DEGREE) + 1;
+        let terms = degree.min(Self::MAX_DEGREE) + 1;
         let node = |j: usize| (PI * (j as f64 + 0.5) / terms as f64).cos();
         let mut p: Vec<f64> = (0..terms).map(|j| curve.at(node(j)).slope.sqrt()).collect();
         // Values become divided differences, and those become the coefficients of powers.
@@ -38,7 +38,7 @@ impl Approximant {
         for order in (0..terms - 1).rev() {
             (order..terms - 1).for_each(|j| p[j] -= node(order) * p[j + 1]);
         }
-        let mut integral = Integral { c: curve.at(0.0).value, slope: [0.0; 2 * Self::MOST_DEGREE + 1] };
+        let mut integral = Integral { c: curve.at(0.0).value, slope: [0.0; 2 * Self::MAX_DEGREE + 1] };
         integral.add_square(&p);
         // Straight beyond ±1, where the polynomial would soon leave any picture.
         Self(Box::new(move |y| integral.at(y, 1.0)))

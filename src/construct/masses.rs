@@ -6,7 +6,7 @@ use super::TableCurve;
 use super::square::WORKING;
 use crate::density::{BOUND, Base, Target, seeded};
 use crate::flow::Point;
-use crate::measure::{Survey, cell_centre};
+use crate::measure::{Evaluator, cell_centre};
 
 /// The share of the mass that is spread evenly.
 const FLOOR: f64 = 1e-3;
@@ -15,7 +15,7 @@ const CELLS: usize = 256;
 /// How much work a table may take.
 struct Effort {
     /// Nodes for each sd of the target's finest blur.
-    fineness: f64,
+    resolution: f64,
     /// The most that evaluating the density may cost, in the units of [`Target::cost`].
     terms: f64,
     /// What is counted instead if it would cost more.
@@ -33,17 +33,17 @@ pub struct MassTable {
 impl MassTable {
     /// Takes a bounded time, whatever the target.
     pub fn new(target: &Target) -> Self {
-        Self::estimated(target, &Effort { fineness: 1.25, terms: 8e5, samples: 1 << 18 })
+        Self::estimated(target, &Effort { resolution: 1.25, terms: 8e5, samples: 1 << 18 })
     }
 
     /// For the middle of a drag: about half the work.
-    pub fn hasty(target: &Target) -> Self {
-        Self::estimated(target, &Effort { fineness: 0.75, terms: 3e5, samples: 1 << 17 })
+    pub fn coarse(target: &Target) -> Self {
+        Self::estimated(target, &Effort { resolution: 0.75, terms: 3e5, samples: 1 << 17 })
     }
 
     /// As hasty as the survey is.
-    pub fn of(survey: &Survey) -> Self {
-        if survey.hasty { Self::hasty(&survey.target) } else { Self::new(&survey.target) }
+    pub fn of(evaluator: &Evaluator) -> Self {
+        if evaluator.coarse { Self::coarse(&evaluator.target) } else { Self::new(&evaluator.target) }
     }
 
     /// From `cells`² masses of any total, column by column, with the share `floor` spread evenly.
@@ -54,7 +54,7 @@ impl MassTable {
 
     /// Finds the density at nodes as close as its detail needs, and interpolates between them.
     fn estimated(target: &Target, effort: &Effort) -> Self {
-        let needed = (2.0 * BOUND * effort.fineness / target.finest_blur()) as usize;
+        let needed = (2.0 * BOUND * effort.resolution / target.finest_blur()) as usize;
         let side = needed.clamp(32, CELLS);
         // A few samples show where the density is worth evaluating.
         let sparse = counted(target, side, 1 << 14);

@@ -6,7 +6,7 @@ use crate::flow::{Point, Vector};
 /// stays within 0.16 of the identity in its derivative, and is invertible.
 const STRIDE: f64 = 0.25;
 /// Every point of every picture passes through every push, so their number is limited.
-const MOST_PUSHES: usize = 512;
+const MAX_PUSHES: usize = 512;
 
 /// A composition of small smooth pushes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ impl Sculpture {
     /// Returns `false`, and changes nothing, if that would take too many pushes.
     pub fn drag(&mut self, from: Point, to: Point, radius: f64) -> bool {
         let count = ((to - from).norm() / (STRIDE * radius)).ceil();
-        let fits = radius > 0.0 && count <= (MOST_PUSHES - self.pushes.len()) as f64;
+        let fits = radius > 0.0 && count <= (MAX_PUSHES - self.pushes.len()) as f64;
         if fits {
             let shift = (to - from) / count;
             let push = |index: usize| Push { centre: from + shift * index as f64, shift, radius };

@@ -29,9 +29,9 @@ impl Sampler {
             let size = [slab.size.x / columns as f64, slab.size.y / rows as f64];
             let back = [(size[0] - slab.size.x) / 2.0, (size[1] - slab.size.y) / 2.0];
             let [x, y] = placed([slab.centre.x, slab.centre.y, slab.axis.x, slab.axis.y], back);
-            let pose = [x, y, slab.axis.x, slab.axis.y];
+            let instant = [x, y, slab.axis.x, slab.axis.y];
             let spread = [size[0], size[1], slab.blur.x * slab.blur.x, slab.blur.y * slab.blur.y];
-            patches.push(([Quad::from_fn(|i| pose[i]), Quad::from_fn(|i| spread[i])], slab.cells.clone()));
+            patches.push(([Quad::from_fn(|i| instant[i]), Quad::from_fn(|i| spread[i])], slab.cells.clone()));
             total += slab.weight;
             bounds.push((total * f64::from(u32::MAX)) as u32);
         }
@@ -41,11 +41,11 @@ impl Sampler {
     }
 
     pub fn one(&self, random: &mut Random, noise: f64) -> Point {
-        let [pose, spread] = self.choose(random.random(), random);
+        let [instant, spread] = self.choose(random.random(), random);
         let widened = |quad: Quad| [quad.get(0), quad.get(1), quad.get(2), quad.get(3)];
         let uniform = [random.random::<f64>() - 0.5, random.random::<f64>() - 0.5];
         let normal = [random.sample(StandardNormal), random.sample(StandardNormal)];
-        placed(widened(pose), offset(widened(spread), uniform, normal, noise * noise)).into()
+        placed(widened(instant), offset(widened(spread), uniform, normal, noise * noise)).into()
     }
 
     pub fn batch(&self, random: &mut Random, noise: f64) -> [[Quad; QUADS]; 2] {
@@ -82,10 +82,10 @@ fn passed(bounds: &[u32], level: u32) -> usize {
 }
 
 /// The patch that lies so many columns and rows on.
-fn moved([pose, spread]: Patch, [column, row]: [u16; 2]) -> Patch {
-    let [.., cos, sin] = pose.to_array();
+fn moved([instant, spread]: Patch, [column, row]: [u16; 2]) -> Patch {
+    let [.., cos, sin] = instant.to_array();
     let along = [f64::from(column) * spread.get(0), f64::from(row) * spread.get(1)];
-    let [x, y] = placed([pose.get(0), pose.get(1), cos.into(), sin.into()], along);
+    let [x, y] = placed([instant.get(0), instant.get(1), cos.into(), sin.into()], along);
     [Quad::from_array([x as f32, y as f32, cos, sin]), spread]
 }
 

@@ -3,7 +3,7 @@
 use super::{Align, Pane, Picture, Pixel};
 use crate::density::{Shape, Source};
 use crate::flow::Vector;
-use crate::scene::Frame;
+use crate::scene::BoundingBox;
 
 /// About four round values between two ends, each with its label.
 pub(super) fn ticks([low, high]: [f64; 2]) -> Vec<(f64, String)> {
@@ -30,7 +30,7 @@ pub(super) fn ticks([low, high]: [f64; 2]) -> Vec<(f64, String)> {
 
 pub(super) fn draw(picture: &mut Picture, pane: &Pane, shape: &Shape) {
     let Shape::Ink { source: Some(Source::Table { columns, edges, points }), .. } = shape else { return };
-    let (frame, camera, theme, pen) = (Frame::of(shape), &pane.camera, pane.theme, pane.camera.pen());
+    let (frame, camera, theme, pen) = (BoundingBox::of(shape), &pane.camera, pane.theme, pane.camera.pen());
     let em = pane.em;
     // Shares of the rectangle, and then ems beyond it.
     let at = |[x, y]: [f64; 2], out: [f64; 2]| {

@@ -73,9 +73,9 @@ impl Shader {
         let range = self.field.range();
         if self.field == Field::Model && !pane.view.checker {
             return pixels
-                .extend(pane.pose.log_density(points).into_iter().map(|value| self.of(value, range).0));
+                .extend(pane.instant.log_density(points).into_iter().map(|value| self.of(value, range).0));
         }
-        let origins = pane.pose.origins(&mut points.to_vec());
+        let origins = pane.instant.origins(&mut points.to_vec());
         pixels.extend(points.iter().zip(&origins).map(|(&point, origin)| {
             let colour =
                 if pane.view.density { self.colour_at(pane, point, origin) } else { pane.theme.paper };
@@ -87,19 +87,19 @@ impl Shader {
     }
 
     fn colour_at(&self, pane: &Pane, point: Point, origin: &Mapped<f64>) -> Colour {
-        let (pose, range) = (&pane.pose, self.field.range());
-        let charted = ((pose.base.log_density(origin.x, origin.y) - UNCHARTED) / 2.0).clamp(0.0, 1.0);
+        let (instant, range) = (&pane.instant, self.field.range());
+        let charted = ((instant.base.log_density(origin.x, origin.y) - UNCHARTED) / 2.0).clamp(0.0, 1.0);
         let faded = |value: f64| pane.theme.paper.mix(self.of(value, range), charted);
         match self.field {
-            Field::Model => self.of(pose.base.log_likelihood(origin), range),
+            Field::Model => self.of(instant.base.log_likelihood(origin), range),
             Field::Target => self.of(pane.log_target(point), range),
             Field::Difference => {
-                self.of(pose.base.log_likelihood(origin).exp() - pane.log_target(point).exp(), range)
+                self.of(instant.base.log_likelihood(origin).exp() - pane.log_target(point).exp(), range)
             }
             _ if charted == 0.0 || charted.is_nan() => pane.theme.paper,
             Field::Determinant => faded(-origin.log_det),
             Field::Stretch => {
-                faded(stretch(&pose.map.jacobian(Point::new(origin.x, origin.y), pose.time)).log10())
+                faded(stretch(&instant.map.jacobian(Point::new(origin.x, origin.y), instant.time)).log10())
             }
         }
     }

@@ -26,7 +26,7 @@ pub fn figure(
 }
 
 /// A target alone, for picking it by.
-pub fn emblem(outlines: &Outlines, side: f64, theme: &Theme) -> Picture {
+pub fn preset_icon(outlines: &Outlines, side: f64, theme: &Theme) -> Picture {
     let mut picture = Picture::blank(side, side, theme.paper);
     picture
         .marks

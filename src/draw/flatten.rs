@@ -10,7 +10,7 @@ use bytemuck::cast;
 use super::{Colour, Mark, Picture, Pixel, Raster};
 
 /// Beyond this many pixels, filling them all costs more than is saved.
-const MOST_PIXELS: f64 = 1_400_000.0;
+const MAX_PIXELS: f64 = 1_400_000.0;
 
 type Rgba = [u8; 4];
 
@@ -33,7 +33,7 @@ impl Picture {
     /// The same picture for a screen with `ratio` pixels to each of its own.
     pub fn flattened(mut self, ratio: f64) -> Self {
         let [width, height] = [self.width, self.height].map(|side| (side * ratio).round().max(1.0) as usize);
-        if (width * height) as f64 > MOST_PIXELS {
+        if (width * height) as f64 > MAX_PIXELS {
             return self;
         }
         let mut marks = std::mem::take(&mut self.marks).into_iter().peekable();

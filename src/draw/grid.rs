@@ -8,7 +8,7 @@ use crate::scene::GridKind;
 /// The usual sheet covers this far each way from the base's centre.
 pub const SHEET: f64 = 2.4;
 pub(super) const CELLS: usize = 12;
-const MOST_HALVINGS: usize = 8;
+const MAX_HALVINGS: usize = 8;
 /// Lines are grouped into this many strengths, since a painter's cost is in its changes of style.
 const STRENGTHS: usize = 6;
 
@@ -48,7 +48,7 @@ pub fn square_threads(reach: f64, pieces: usize) -> [Vec<Vec<Point>>; 2] {
 
 fn carried(pane: &Pane, starts: Vec<Point>) -> impl Iterator<Item = Node> {
     let mut ends = starts.clone();
-    pane.pose.carry(&mut ends);
+    pane.instant.carry(&mut ends);
     starts.into_iter().zip(ends).map(|(start, end)| Node {
         start,
         shown: pane.camera.to_pixel(end),
@@ -59,7 +59,7 @@ fn carried(pane: &Pane, starts: Vec<Point>) -> impl Iterator<Item = Node> {
 /// Halves pieces until the curve strays from none of them by more than `tolerance`.
 fn trace(pane: &Pane, line: Vec<Point>, tolerance: f64) -> Vec<Node> {
     let mut nodes: Vec<Node> = carried(pane, line).collect();
-    for _ in 0..MOST_HALVINGS {
+    for _ in 0..MAX_HALVINGS {
         let rough = nodes.windows(2).filter(|ends| ends[1].rough);
         let middles: Vec<Point> =
             rough.map(|ends| ends[0].start + (ends[1].start - ends[0].start) / 2.0).collect();

@@ -4,24 +4,24 @@ use super::picture::closed;
 use super::{Camera, Picture, Pixel, Theme};
 use crate::density::{BOUND, Shape};
 use crate::flow::{Point, Vector};
-use crate::scene::{Frame, halo};
+use crate::scene::{BoundingBox, halo};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Grip {
+pub enum Handle {
     Body,
     /// The corner at these signs of the frame's axes.
     Corner(Vector),
     Turn,
 }
 
-pub struct Handles {
+pub struct ShapeHandles {
     camera: Camera,
     /// A little larger than the shape's own, so that the grips of a tiny shape stay apart.
-    frame: Frame,
+    frame: BoundingBox,
 }
 
-impl Handles {
-    pub fn new(shape: &Shape, frame: Frame, camera: Camera) -> Self {
+impl ShapeHandles {
+    pub fn new(shape: &Shape, frame: BoundingBox, camera: Camera) -> Self {
         let thickness = if let Shape::Stroke { blur, .. } = shape { halo(*blur) } else { 0.0 };
         Self { camera, frame: frame.grown(thickness + 12.0 * camera.pen() / camera.scale) }
     }
@@ -37,11 +37,11 @@ impl Handles {
         if self.camera.sees(on(1.0)[1], -8.0) { on(1.0) } else { on(-1.0) }
     }
 
-    pub fn grips(&self) -> Vec<(Grip, Pixel)> {
+    pub fn grips(&self) -> Vec<(Handle, Pixel)> {
         let corner =
-            |(x, y)| (Grip::Corner(Vector::new(x, y)), self.camera.to_pixel(self.frame.at_share(x, y)));
+            |(x, y)| (Handle::Corner(Vector::new(x, y)), self.camera.to_pixel(self.frame.at_share(x, y)));
         let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(corner);
-        corners.into_iter().chain([(Grip::Turn, self.knob()[1])]).collect()
+        corners.into_iter().chain([(Handle::Turn, self.knob()[1])]).collect()
     }
 
     pub fn draw(&self, picture: &mut Picture, theme: &Theme) {
@@ -55,7 +55,7 @@ impl Handles {
 
     /// The edge of the working square, which shapes cannot cross.
     pub fn draw_bounds(&self, picture: &mut Picture, theme: &Theme) {
-        let square = Frame { centre: Point::origin(), half: Vector::repeat(BOUND), angle: 0.0 };
+        let square = BoundingBox { centre: Point::origin(), half: Vector::repeat(BOUND), angle: 0.0 };
         picture.dashes(
             vec![closed(self.camera.path(&square.corners()))],
             theme.muted,

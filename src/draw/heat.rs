@@ -6,12 +6,12 @@ use super::field::Shader;
 use super::{Pane, Pixel, Raster};
 use crate::flow::Point;
 
-pub struct Heat {
+pub struct HeatMap {
     raster: Raster,
     shader: Shader,
 }
 
-impl Heat {
+impl HeatMap {
     /// An empty heat map of about this many square cells.
     pub fn new(pane: &Pane, cells: f64) -> Self {
         let sides = [pane.camera.width, pane.camera.height];

@@ -3,14 +3,14 @@
 use super::{Mark, Pane, Path, Picture, Pixel};
 use crate::density::BOUND;
 use crate::flow::Point;
-use crate::measure::MassGrid;
+use crate::measure::MassLattice;
 
 pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
-    let Some(survey) = pane.survey.filter(|_| !pane.pose.is_turning()) else { return };
+    let Some(evaluator) = pane.evaluator.filter(|_| !pane.instant.is_turning()) else { return };
     let (camera, theme) = (&pane.camera, pane.theme);
-    let centres = MassGrid::centres(survey.side);
-    let model = MassGrid::new(&pane.pose.log_density(&mut centres.clone())).marginals();
-    let target = survey.marginals();
+    let centres = MassLattice::centres(evaluator.side);
+    let model = MassLattice::new(&pane.instant.log_density(&mut centres.clone())).marginals();
+    let target = evaluator.marginals();
     let peak = target.iter().flatten().fold(0.4, |peak: f64, &density| peak.max(density));
     for axis in 0..2 {
         let at = |position: f64, density: f64| {

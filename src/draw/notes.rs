@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::timed::Formula;
-use super::{Align, Colour, Detail, Mark, Pane, Picture, Pixel, Pose, Raster};
+use super::{Align, Colour, Detail, MapAtTime, Mark, Pane, Picture, Pixel, Raster};
 use crate::flow::Point;
 
 /// About how wide a text is, in ems. Nothing here can measure one.
@@ -50,7 +50,8 @@ impl Pane<'_> {
         weight: f64,
     ) {
         let map = Formula(|start, _| map(start));
-        Pane { pose: Pose::of(&map, self.pose.base, 0.0, 0.0), ..*self }.draw_grid(picture, colours, weight);
+        Pane { instant: MapAtTime::of(&map, self.instant.base, 0.0, 0.0), ..*self }
+            .draw_grid(picture, colours, weight);
     }
 
     /// The same, broad and pale, as the map that another grid should come to lie on.

@@ -4,7 +4,7 @@ use super::contour::zero_curves;
 use super::{Camera, Path, circle};
 use crate::density::{Cells, Shape, Source};
 use crate::flow::{Point, Vector};
-use crate::scene::{Frame, distance_to_segment, halo};
+use crate::scene::{BoundingBox, distance_to_segment, halo};
 
 /// The outlines of a list of shapes. Tracing a stroke takes time, so only changed shapes are traced again.
 #[derive(Clone, Default)]
@@ -37,7 +37,7 @@ impl Outlines {
 }
 
 fn trace(shape: &Shape) -> Vec<Vec<Point>> {
-    let frame = Frame::of(shape);
+    let frame = BoundingBox::of(shape);
     match shape {
         Shape::Blob { .. } => vec![circle(1.0).iter().map(|on| frame.at_share(on.x, on.y)).collect()],
         // A table is shown by its points and axes instead.
@@ -49,7 +49,7 @@ fn trace(shape: &Shape) -> Vec<Vec<Point>> {
 }
 
 /// Where the ink is half as dense as at a typical one of its points.
-fn around_ink(cells: &Cells, frame: Frame) -> Vec<Vec<Point>> {
+fn around_ink(cells: &Cells, frame: BoundingBox) -> Vec<Vec<Point>> {
     let [columns, rows] = cells.counts();
     let level = 0.5 * cells.masses().iter().map(|mass| mass * mass).sum::<f64>();
     let mut excess = vec![-level; (columns + 2) * (rows + 2)];
@@ -66,7 +66,7 @@ fn around_ink(cells: &Cells, frame: Frame) -> Vec<Vec<Point>> {
 }
 
 /// The edge of all points within `radius` of a polyline, which may cross itself.
-fn around_stroke(points: &[[f64; 2]], radius: f64, frame: Frame) -> Vec<Vec<Point>> {
+fn around_stroke(points: &[[f64; 2]], radius: f64, frame: BoundingBox) -> Vec<Vec<Point>> {
     // A long scribble is traced more coarsely, so that it can still be dragged.
     let length: f64 = Shape::segments(points).map(|(from, to)| (to - from).norm()).sum();
     let radius = radius.max((length / 1000.0).min(0.3));

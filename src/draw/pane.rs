@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Camera, Mark, Outlines, Picture, Pose, Raster, Theme};
+use super::{Camera, MapAtTime, Mark, Outlines, Picture, Raster, Theme};
 use super::{axes, field, marginals, particles, probe};
 use crate::flow::Point;
-use crate::measure::Survey;
+use crate::measure::Evaluator;
 use crate::scene::{Field, View};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +17,7 @@ pub enum Detail {
 
 #[derive(Clone, Copy)]
 pub struct Pane<'a> {
-    pub pose: Pose<'a>,
+    pub instant: MapAtTime<'a>,
     pub camera: Camera,
     pub view: View,
     /// The grid covers this far each way from the origin.
@@ -25,7 +25,7 @@ pub struct Pane<'a> {
     pub theme: &'a Theme,
     pub outlines: &'a Outlines,
     /// `None` while the target is empty.
-    pub survey: Option<&'a Survey>,
+    pub evaluator: Option<&'a Evaluator>,
     pub detail: Detail,
     /// Whether the colouring has its legend.
     pub legend: bool,
@@ -45,10 +45,10 @@ impl Pane<'_> {
 
     /// The work of one cell of the heat map, where an affine coupling counts as 1.
     pub fn cell_cost(&self) -> f64 {
-        let layers = self.pose.map.cost(self.pose.time);
+        let layers = self.instant.map.cost(self.instant.time);
         4.0 + match self.view.field {
             Field::Target | Field::Difference if self.detail == Detail::Still => {
-                layers + 400.0 + self.survey.map_or(0.0, |survey| survey.target.cost() as f64)
+                layers + 400.0 + self.evaluator.map_or(0.0, |evaluator| evaluator.target.cost() as f64)
             }
             Field::Stretch => 8.0 * layers,
             Field::Model if !self.view.checker => layers,
@@ -58,9 +58,9 @@ impl Pane<'_> {
 
     /// The target's log-density: exact in a still picture, and interpolated in a moving one.
     pub(super) fn log_target(&self, at: Point) -> f64 {
-        self.survey.map_or(f64::MIN, |survey| match self.detail {
-            Detail::Still => survey.target.log_density(at),
-            _ => survey.rough_log_density(at),
+        self.evaluator.map_or(f64::MIN, |evaluator| match self.detail {
+            Detail::Still => evaluator.target.log_density(at),
+            _ => evaluator.rough_log_density(at),
         })
     }
 
@@ -75,13 +75,13 @@ impl Pane<'_> {
         if view.particles {
             particles::draw(&mut picture, self);
         }
-        if self.pose.is_turning() {
+        if self.instant.is_turning() {
             let hinge = camera.path(&[Point::new(-8.0, -8.0), Point::new(8.0, 8.0)]);
             picture.dashes(vec![hinge], theme.ink, 1.5 * camera.pen());
         }
         if view.outlines {
             // Until the flow arrives, the target is only where it is going.
-            let arrival = (1.0 - self.pose.remaining).max(0.0);
+            let arrival = (1.0 - self.instant.remaining).max(0.0);
             picture.lines(
                 self.outlines.paths(camera, None),
                 theme.target.faded(0.55 + 0.45 * arrival),

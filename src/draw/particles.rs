@@ -11,19 +11,19 @@ const COUNT: usize = 800;
 const HUES: usize = 16;
 
 pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
-    let (pose, mut random) = (&pane.pose, seeded(0));
-    let target = pane.survey.filter(|_| pane.view.backwards).map(|survey| &survey.target);
+    let (instant, mut random) = (&pane.instant, seeded(0));
+    let target = pane.evaluator.filter(|_| pane.view.backwards).map(|evaluator| &evaluator.target);
     let mut sample = || match target {
         Some(target) => target.sample(&mut random, 0.0),
-        None => pose.base.sample(&mut random),
+        None => instant.base.sample(&mut random),
     };
     let starts: Vec<Point> = (0..COUNT).map(|_| sample()).collect();
     let mut ends = starts.clone();
     if target.is_some() {
-        let origins = pose.map.origins(&starts, pose.time + pose.remaining);
+        let origins = instant.map.origins(&starts, instant.time + instant.remaining);
         ends = origins.iter().map(|origin| Point::new(origin.x, origin.y)).collect();
     }
-    pose.carry(&mut ends);
+    instant.carry(&mut ends);
 
     let mut by_hue: [Vec<Pixel>; HUES] = Default::default();
     for (start, end) in starts.iter().zip(pane.camera.path(&ends)) {
@@ -43,7 +43,7 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
             2.0 * pane.camera.pen(),
         );
     }
-    if target.is_some() && !pose.is_turning() {
+    if target.is_some() && !instant.is_turning() {
         compare_with_base(picture, pane, &ends);
     }
 }
@@ -69,7 +69,7 @@ fn compare_with_base(picture: &mut Picture, pane: &Pane, samples: &[Point]) {
         let words = format!(
             "{:.0}% inside · base {:.0}%",
             100.0 * inside,
-            100.0 * mass_within(pane.pose.base, radius)
+            100.0 * mass_within(pane.instant.base, radius)
         );
         let below = Point::new(0.0, -radius - 0.9 * pane.em / pane.camera.scale);
         pane.label(picture, &words, below, Align::Middle, ink);

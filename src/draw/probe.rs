@@ -1,7 +1,7 @@
 //! One point's way through the layers, with the change of variables along it.
 
 use super::picture::closed;
-use super::{Folding, Pane, Picture, Pose};
+use super::{MapAtTime, Pane, Picture, PlayedStack};
 use crate::flow::{Point, Stack, Vector, pack};
 use crate::scene::Swaps;
 
@@ -16,17 +16,17 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn of(pose: &Pose, start: Point) -> Self {
+    pub fn of(instant: &MapAtTime, start: Point) -> Self {
         let (mut point, mut log_dets) = (pack::<f64>(&[start]), Vec::new());
-        let layers = pose.map.stack().map_or(&[][..], |stack| &stack.layers);
-        for (index, layer) in layers.iter().enumerate().take(pose.time.ceil() as usize) {
-            layer.to_target(&mut point, (pose.time - index as f64).min(1.0));
+        let layers = instant.map.stack().map_or(&[][..], |stack| &stack.layers);
+        for (index, layer) in layers.iter().enumerate().take(instant.time.ceil() as usize) {
+            layer.to_target(&mut point, (instant.time - index as f64).min(1.0));
             if layer.is_coupling() {
                 log_dets.push(std::mem::take(&mut point[0].log_det));
             }
         }
         log_dets.extend(Some(point[0].log_det).filter(|&rest| rest != 0.0));
-        Self { log_base: pose.base.log_density(start.x, start.y), log_dets }
+        Self { log_base: instant.base.log_density(start.x, start.y), log_dets }
     }
 
     pub fn log_det(&self) -> f64 {
@@ -35,9 +35,9 @@ impl Trace {
 }
 
 /// Where the point is after each layer, in the axes that the picture has now.
-fn way(pose: &Pose, stack: &Stack, start: Point) -> Vec<Point> {
-    let (folded, mut point) = (Folding { stack, swaps: Swaps::Folded }, pack::<f64>(&[start]));
-    let mut mirrored = pose.mirrored ^ folded.mirrors(pose.time as usize) ^ folded.mirrors(0);
+fn way(instant: &MapAtTime, stack: &Stack, start: Point) -> Vec<Point> {
+    let (folded, mut point) = (PlayedStack { stack, swaps: Swaps::Folded }, pack::<f64>(&[start]));
+    let mut mirrored = instant.mirrored ^ folded.mirrors(instant.time as usize) ^ folded.mirrors(0);
     let mut way = Vec::new();
     for layer in stack.layers.iter().map(Some).chain([None]) {
         let (x, y) = (point[0].x, point[0].y);
@@ -65,9 +65,9 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane, start: Point, with_way: b
     let edge =
         |step: usize| start + corners[step / 16].lerp(&corners[step / 16 + 1], (step % 16) as f64 / 16.0);
     let mut carried: Vec<Point> = [start].into_iter().chain((0..64).map(edge)).collect();
-    pane.pose.carry(&mut carried);
-    let stack = pane.pose.map.stack().filter(|_| with_way && !pane.pose.is_turning());
-    let stops = stack.map_or(Vec::new(), |stack| camera.path(&way(&pane.pose, stack, start)));
+    pane.instant.carry(&mut carried);
+    let stack = pane.instant.map.stack().filter(|_| with_way && !pane.instant.is_turning());
+    let stops = stack.map_or(Vec::new(), |stack| camera.path(&way(&pane.instant, stack, start)));
     rimmed(stops.clone(), 1.8);
     rimmed(closed(camera.path(&carried[1..])), 2.4);
     picture.dots(stops, theme.ink, 2.6 * pen);

@@ -3,14 +3,14 @@
 use std::f64::consts::PI;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Beat {
+pub struct Segment {
     /// At normal speed. A beat of no length is passed over.
     pub seconds: f64,
     /// The label of the still that shows its end, if it has one. The last beat must.
     pub still: Option<String>,
 }
 
-impl Beat {
+impl Segment {
     pub fn new(seconds: f64, still: impl Into<String>) -> Self {
         Self { seconds, still: Some(still.into()) }
     }
@@ -20,7 +20,7 @@ impl Beat {
 pub struct Timeline {
     /// The label of the first still.
     pub start: &'static str,
-    pub beats: Vec<Beat>,
+    pub segments: Vec<Segment>,
 }
 
 /// How long one of this many couplings plays. Shallow stacks linger; deep ones hurry.
@@ -31,27 +31,31 @@ pub fn coupling_seconds(couplings: usize) -> f64 {
 impl Timeline {
     /// Numbered beats at the pace of couplings.
     pub fn numbered(start: &'static str, count: usize) -> Self {
-        let beat = |number: usize| Beat::new(coupling_seconds(count), number.to_string());
-        Self { start, beats: (1..=count).map(beat).collect() }
+        let segment = |number: usize| Segment::new(coupling_seconds(count), number.to_string());
+        Self { start, segments: (1..=count).map(segment).collect() }
     }
 
     /// A slow beat for each label after the first.
     pub fn labelled(labels: &[&'static str]) -> Self {
-        Self { start: labels[0], beats: labels[1..].iter().map(|&label| Beat::new(2.0, label)).collect() }
+        Self {
+            start: labels[0],
+            segments: labels[1..].iter().map(|&label| Segment::new(2.0, label)).collect(),
+        }
     }
 
     pub fn duration(&self) -> f64 {
-        self.beats.len() as f64
+        self.segments.len() as f64
     }
 
     pub fn seconds(&self) -> f64 {
-        self.beats.iter().map(|beat| beat.seconds).sum()
+        self.segments.iter().map(|segment| segment.seconds).sum()
     }
 
     /// The time and label of each still.
     pub fn stills(&self) -> Vec<(f64, &str)> {
-        let ends =
-            (1..).zip(&self.beats).filter_map(|(end, beat)| Some((end.into(), beat.still.as_deref()?)));
+        let ends = (1..)
+            .zip(&self.segments)
+            .filter_map(|(end, segment)| Some((end.into(), segment.still.as_deref()?)));
         [(0.0, self.start)].into_iter().chain(ends).collect()
     }
 
@@ -63,15 +67,15 @@ impl Timeline {
     pub fn played(&self, mut time: f64, seconds: f64) -> f64 {
         let (backwards, mut left) = (seconds < 0.0, seconds.abs());
         while left > 0.0 && time != self.end(backwards) {
-            let beat = if backwards { time.ceil() - 1.0 } else { time.floor() };
-            let span = self.beats[beat as usize].seconds;
-            let phase = (1.0 - 2.0 * (time - beat)).acos() / PI;
+            let segment = if backwards { time.ceil() - 1.0 } else { time.floor() };
+            let span = self.segments[segment as usize].seconds;
+            let phase = (1.0 - 2.0 * (time - segment)).acos() / PI;
             let remaining = span * if backwards { phase } else { 1.0 - phase };
             if left < remaining {
-                return beat + (1.0 - (PI * (phase + (left / span).copysign(seconds))).cos()) / 2.0;
+                return segment + (1.0 - (PI * (phase + (left / span).copysign(seconds))).cos()) / 2.0;
             }
             left -= remaining;
-            time = if backwards { beat } else { beat + 1.0 };
+            time = if backwards { segment } else { segment + 1.0 };
         }
         time
     }
@@ -79,8 +83,8 @@ impl Timeline {
     /// The starts of the beats that are played between two times.
     fn shown(&self, from: f64, to: f64) -> Vec<f64> {
         (from as usize..to as usize)
-            .filter(|&beat| self.beats[beat].seconds > 0.0)
-            .map(|beat| beat as f64)
+            .filter(|&segment| self.segments[segment].seconds > 0.0)
+            .map(|segment| segment as f64)
             .collect()
     }
 
@@ -94,8 +98,8 @@ impl Timeline {
     /// Where a time lies on the filmstrip, counted in stills.
     pub fn position(&self, time: f64) -> f64 {
         let share = |ends: &[(f64, &str)]| {
-            let beats = self.shown(ends[0].0, ends[1].0);
-            beats.iter().map(|start| (time - start).clamp(0.0, 1.0)).sum::<f64>() / beats.len() as f64
+            let segments = self.shown(ends[0].0, ends[1].0);
+            segments.iter().map(|start| (time - start).clamp(0.0, 1.0)).sum::<f64>() / segments.len() as f64
         };
         self.stills().windows(2).map(share).sum()
     }
@@ -108,8 +112,8 @@ impl Timeline {
         if position.fract() == 0.0 {
             return before;
         }
-        let beats = self.shown(before, stills[position as usize + 1].0);
-        let along = position.fract() * beats.len() as f64;
-        beats[along as usize] + along.fract()
+        let segments = self.shown(before, stills[position as usize + 1].0);
+        let along = position.fract() * segments.len() as f64;
+        segments[along as usize] + along.fract()
     }
 }

@@ -1,12 +1,12 @@
 //! What can be on the stage: the playground, the experiments and the scenes of the proof.
 //!
 //! An exhibit is a value built from the scene, and built again when the target or a dial changes. It keeps no
-//! clock and trains nothing itself. Adding one takes a file and a line in [`CATALOGUE`].
+//! clock and trains nothing itself. Adding one takes a file and a line in [`EXHIBITS`].
 
-mod dial;
 mod experiments;
-mod figure;
 mod folded;
+mod metric;
+mod parameter;
 mod playground;
 mod proof;
 mod stage;
@@ -15,46 +15,46 @@ mod trial;
 
 use std::rc::Rc;
 
-pub use dial::{Dial, Scale};
 pub use experiments::wanted_map;
-pub use figure::{Figure, counted, rounded};
 pub use folded::Folded;
+pub use metric::{Metric, counted, rounded};
+pub use parameter::{Parameter, Scale};
 pub use playground::Playground;
-pub use stage::Stage;
-pub use trial::{Recipe, Trial};
+pub use stage::StageContext;
+pub use trial::{Trial, TrialSpec};
 
-use crate::draw::{Tableau, Tile, Timeline};
+use crate::draw::{StageLayout, Subplot, Timeline};
 use crate::flow::{Method, Point, Stack};
-use crate::measure::Survey;
+use crate::measure::Evaluator;
 use crate::scene::{Refusal, Scene, Step};
 
-pub const CATALOGUE: &[&Entry] = &[
-    &playground::ENTRY,
-    &experiments::depth::ENTRY,
-    &experiments::rivals::ENTRY,
-    &experiments::map_fit::ENTRY,
-    &experiments::same_density::ENTRY,
-    &proof::untrained::ENTRY,
-    &proof::argument::ENTRY,
-    &proof::blur::ENTRY,
-    &proof::triangular::ENTRY,
-    &proof::compact::ENTRY,
-    &proof::pieces::ENTRY,
-    &proof::twist::ENTRY,
-    &proof::bend::ENTRY,
-    &proof::staircase::ENTRY,
-    &proof::composition::ENTRY,
-    &proof::affine::ENTRY,
-    &proof::sup_norm::ENTRY,
-    &proof::padding::ENTRY,
+pub const EXHIBITS: &[&ExhibitInfo] = &[
+    &playground::INFO,
+    &experiments::depth::INFO,
+    &experiments::side_by_side::INFO,
+    &experiments::map_fit::INFO,
+    &experiments::same_density::INFO,
+    &proof::untrained::INFO,
+    &proof::argument::INFO,
+    &proof::blur::INFO,
+    &proof::triangular::INFO,
+    &proof::compact::INFO,
+    &proof::pieces::INFO,
+    &proof::twist::INFO,
+    &proof::bend::INFO,
+    &proof::staircase::INFO,
+    &proof::composition::INFO,
+    &proof::affine::INFO,
+    &proof::sup_norm::INFO,
+    &proof::padding::INFO,
 ];
 
 /// The name of the exhibit that a scene with `"method": "construct"` shows.
 pub const CONSTRUCTED: &str = "construct";
 
-type Build = fn(&Scene, Option<&Rc<Survey>>) -> Option<Rc<dyn Exhibit>>;
+type Build = fn(&Scene, Option<&Rc<Evaluator>>) -> Option<Rc<dyn Exhibit>>;
 
-pub struct Entry {
+pub struct ExhibitInfo {
     /// As saved in a scene, so it can never change.
     pub name: &'static str,
     /// Its heading in the menu.
@@ -65,29 +65,29 @@ pub struct Entry {
     /// Whether the panel offers the preset targets with it.
     pub presets: bool,
     /// At most four.
-    pub dials: &'static [&'static Dial],
+    pub parameters: &'static [&'static Parameter],
     /// `None` if it needs a target and there is none, in which case the playground stands in.
     pub build: Build,
 }
 
 pub trait Exhibit {
-    fn timeline(&self, stage: &Stage) -> Timeline;
+    fn timeline(&self, stage: &StageContext) -> Timeline;
 
     /// A few words on what the picture shows at the stage's time.
-    fn caption(&self, stage: &Stage) -> String;
+    fn caption(&self, stage: &StageContext) -> String;
 
     /// The first must be a pane: the filmstrip shows it. This is called several times a frame, so anything
     /// costly belongs in an overlay, or in a cell that is filled once.
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>>;
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>>;
 
     /// What it measures: six figures at most.
-    fn figures(&self, _stage: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _stage: &StageContext) -> Vec<Metric> {
         Vec::new()
     }
 
     /// The figure that stands at the top right of the stage.
-    fn score(&self, stage: &Stage) -> Option<Figure> {
-        self.figures(stage).into_iter().next()
+    fn score(&self, stage: &StageContext) -> Option<Metric> {
+        self.metrics(stage).into_iter().next()
     }
 
     /// A line at the foot of the stage, on what there is to drag or click.
@@ -96,7 +96,7 @@ pub trait Exhibit {
     }
 
     /// A remark in the panel, on how things are set just now.
-    fn remark(&self, _stage: &Stage) -> String {
+    fn remark(&self, _stage: &StageContext) -> String {
         String::new()
     }
 
@@ -110,12 +110,12 @@ pub trait Exhibit {
         None
     }
 
-    /// The models that it wants trained. They come back as [`Stage::trials`], in this order.
-    fn trials(&self) -> Vec<Recipe> {
+    /// The models that it wants trained. They come back as [`StageContext::trials`], in this order.
+    fn trials(&self) -> Vec<TrialSpec> {
         Vec::new()
     }
 
-    /// Points that can be dragged in the tile with [`crate::draw::Touch::Points`]. The stage draws them.
+    /// Points that can be dragged in the tile with [`crate::draw::Interaction::Points`]. The stage draws them.
     fn handles(&self) -> Vec<Point> {
         Vec::new()
     }
@@ -127,19 +127,19 @@ pub trait Exhibit {
 }
 
 impl dyn Exhibit {
-    pub fn tableau<'a>(&'a self, stage: &Stage<'a>) -> Tableau<'a> {
-        Tableau { size: stage.size, theme: stage.theme, em: stage.em(), tiles: self.tiles(stage) }
+    pub fn layout<'a>(&'a self, stage: &StageContext<'a>) -> StageLayout<'a> {
+        StageLayout { size: stage.size, theme: stage.theme, em: stage.em(), subplots: self.subplots(stage) }
     }
 }
 
-impl Entry {
+impl ExhibitInfo {
     pub fn named(name: &str) -> Option<&'static Self> {
-        CATALOGUE.iter().copied().find(|entry| entry.name == name)
+        EXHIBITS.iter().copied().find(|entry| entry.name == name)
     }
 
     pub fn of(scene: &Scene) -> &'static Self {
         let name = if scene.model.method == Method::Construct { CONSTRUCTED } else { &scene.exhibit.name };
-        Self::named(name).unwrap_or(&playground::ENTRY)
+        Self::named(name).unwrap_or(&playground::INFO)
     }
 }
 
@@ -149,8 +149,8 @@ pub fn open(text: &str) -> Result<Scene, Refusal> {
     // A step that this copy does not have leaves its scene without words.
     scene.lesson = Step::named(&scene.lesson).map_or(String::new(), |step| step.name.clone());
     let name = scene.exhibit.name.as_str();
-    if Entry::named(name).is_none() {
-        let names: Vec<&str> = CATALOGUE[1..].iter().map(|entry| entry.name).collect();
+    if ExhibitInfo::named(name).is_none() {
+        let names: Vec<&str> = EXHIBITS[1..].iter().map(|entry| entry.name).collect();
         return Err(format!("There is no exhibit “{name:.30}”. The exhibits are {}.", names.join(", ")));
     }
     match (scene.model.method, name) {
@@ -160,6 +160,6 @@ pub fn open(text: &str) -> Result<Scene, Refusal> {
             return Err(format!("A constructed flow is an exhibit itself, and cannot be shown in “{name}”."));
         }
     }
-    Entry::of(&scene).dials.iter().try_for_each(|dial| dial.check(&scene))?;
+    ExhibitInfo::of(&scene).parameters.iter().try_for_each(|parameter| parameter.check(&scene))?;
     Ok(scene)
 }

@@ -2,9 +2,9 @@
 
 use super::Trial;
 use crate::draw::charts::Chart;
-use crate::draw::{Area, Detail, Folding, Outlines, Pane, Pose, SHEET, Theme, Tile, TimedMap};
+use crate::draw::{Area, Detail, MapAtTime, Outlines, Pane, PlayedStack, SHEET, Subplot, Theme, TimedMap};
 use crate::flow::{Point, Stack};
-use crate::measure::Survey;
+use crate::measure::Evaluator;
 use crate::scene::{Field, Scene, Swaps, View};
 
 /// The room at the top for the caption and the first figure, and at the foot for the hint and buttons, in ems.
@@ -12,7 +12,7 @@ const HEADROOM: f64 = 2.6;
 const FOOTROOM: f64 = 2.3;
 
 #[derive(Clone, Copy)]
-pub struct Stage<'a> {
+pub struct StageContext<'a> {
     pub scene: &'a Scene,
     /// The scene's own, or a plainer one for a thumbnail.
     pub view: View,
@@ -20,7 +20,7 @@ pub struct Stage<'a> {
     pub stack: &'a Stack,
     pub trials: &'a [Trial],
     /// `None` while the target is empty.
-    pub survey: Option<&'a Survey>,
+    pub evaluator: Option<&'a Evaluator>,
     pub outlines: &'a Outlines,
     pub theme: &'a Theme,
     pub size: [f64; 2],
@@ -32,7 +32,7 @@ pub struct Stage<'a> {
     pub is_training: bool,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> StageContext<'a> {
     pub fn whole(&self) -> Area {
         Area::whole(self.size[0], self.size[1])
     }
@@ -54,21 +54,32 @@ impl<'a> Stage<'a> {
         self.whole().camera().em()
     }
 
-    pub fn folding(&self) -> Folding<'a> {
-        Folding { stack: self.stack, swaps: self.scene.view.swaps }
+    pub fn played_stack(&self) -> PlayedStack<'a> {
+        PlayedStack { stack: self.stack, swaps: self.scene.view.swaps }
     }
 
     /// A flow of the scene's base onto its target, shown as the user has chosen.
-    pub fn flow_pane(&self, area: Area, pose: Pose<'a>) -> Pane<'a> {
-        let Self { survey, outlines, theme, detail, .. } = *self;
+    pub fn flow_pane(&self, area: Area, instant: MapAtTime<'a>) -> Pane<'a> {
+        let Self { evaluator, outlines, theme, detail, .. } = *self;
         let view = self.view;
         let (camera, legend) = (area.camera().aimed(&view), self.legend || view.field != Field::Model);
-        Pane { pose, camera, view, sheet: SHEET, theme, outlines, survey, detail, legend, em: self.em() }
+        Pane {
+            instant,
+            camera,
+            view,
+            sheet: SHEET,
+            theme,
+            outlines,
+            evaluator,
+            detail,
+            legend,
+            em: self.em(),
+        }
     }
 
     /// The grid of [−sheet, sheet]² alone, as a map carries it, through a camera that shows `reach` each way.
     /// Turn on `view.checker` or `view.density` for a map that has origins.
-    pub fn map_pane(&self, area: Area, pose: Pose<'a>, sheet: f64, reach: f64) -> Pane<'a> {
+    pub fn map_pane(&self, area: Area, instant: MapAtTime<'a>, sheet: f64, reach: f64) -> Pane<'a> {
         let view = View {
             density: false,
             particles: false,
@@ -77,32 +88,32 @@ impl<'a> Stage<'a> {
             ..View::default()
         };
         let camera = area.camera().framing(Point::origin(), reach).aimed(&self.view);
-        Pane { camera, view, sheet, legend: false, ..self.flow_pane(area, pose) }
+        Pane { camera, view, sheet, legend: false, ..self.flow_pane(area, instant) }
     }
 
     /// The same without the grid: empty until something is drawn over it.
-    pub fn bare_pane(&self, area: Area, pose: Pose<'a>, sheet: f64, reach: f64) -> Pane<'a> {
-        let mut pane = self.map_pane(area, pose, sheet, reach);
+    pub fn bare_pane(&self, area: Area, instant: MapAtTime<'a>, sheet: f64, reach: f64) -> Pane<'a> {
+        let mut pane = self.map_pane(area, instant, sheet, reach);
         pane.view.grid = false;
         pane
     }
 
     /// A map at the stage's time.
-    pub fn pose(&self, map: &'a dyn TimedMap, duration: f64) -> Pose<'a> {
-        Pose::of(map, self.scene.base, self.time, duration)
+    pub fn instant(&self, map: &'a dyn TimedMap, duration: f64) -> MapAtTime<'a> {
+        MapAtTime::of(map, self.scene.base, self.time, duration)
     }
 
     /// A stack with its swaps folded away, after this many couplings or all that it has.
-    pub fn pose_after(&self, stack: &'a Stack, couplings: f64) -> Pose<'a> {
-        let folding = Folding { stack, swaps: Swaps::Folded };
-        Pose::new(folding, self.scene.base, folding.timeline().time_at(couplings))
+    pub fn instant_after(&self, stack: &'a Stack, couplings: f64) -> MapAtTime<'a> {
+        let played_stack = PlayedStack { stack, swaps: Swaps::Folded };
+        MapAtTime::new(played_stack, self.scene.base, played_stack.timeline().time_at(couplings))
     }
 
-    pub fn titled_pane(&self, title: impl Into<String>, area: Area, pane: Pane<'a>) -> Tile<'a> {
-        Tile::of_pane(area, pane).titled(title, self.em())
+    pub fn titled_pane(&self, title: impl Into<String>, area: Area, pane: Pane<'a>) -> Subplot<'a> {
+        Subplot::of_pane(area, pane).titled(title, self.em())
     }
 
-    pub fn titled_chart(&self, title: impl Into<String>, area: Area, chart: Chart) -> Tile<'a> {
-        Tile::of_chart(area, chart).titled(title, self.em())
+    pub fn titled_chart(&self, title: impl Into<String>, area: Area, chart: Chart) -> Subplot<'a> {
+        Subplot::of_chart(area, chart).titled(title, self.em())
     }
 }

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use crate::density::Base;
 use crate::flow::{Architecture, Stack};
-use crate::measure::Survey;
+use crate::measure::Evaluator;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Recipe {
+pub struct TrialSpec {
     pub model: Architecture,
     pub seed: u32,
     pub steps: u32,
@@ -20,7 +20,7 @@ pub struct Recipe {
 
 #[derive(Clone)]
 pub struct Trial {
-    pub recipe: Recipe,
+    pub spec: TrialSpec,
     pub stack: Stack,
     /// From 0 to 1.
     pub progress: f64,
@@ -31,7 +31,7 @@ pub struct Trial {
     scores: OnceCell<Vec<f64>>,
 }
 
-impl Recipe {
+impl TrialSpec {
     pub fn fresh_stack(&self) -> Stack {
         let mut stack = self.model.fresh(self.seed.into());
         self.map_is_mirrored.map(|mirrored| stack.match_parity(mirrored));
@@ -44,9 +44,9 @@ impl Recipe {
 }
 
 impl Trial {
-    pub fn new(recipe: Recipe) -> Self {
-        let (stack, scores) = (recipe.fresh_stack(), OnceCell::new());
-        Self { recipe, stack, progress: 0.0, history: Vec::new(), retargeted: 0.0, scores }
+    pub fn new(spec: TrialSpec) -> Self {
+        let (stack, scores) = (spec.fresh_stack(), OnceCell::new());
+        Self { spec, stack, progress: 0.0, history: Vec::new(), retargeted: 0.0, scores }
     }
 
     pub fn is_done(&self) -> bool {
@@ -59,8 +59,8 @@ impl Trial {
     }
 
     /// The one score of a trial that follows the target.
-    pub fn kl(&self, survey: &Survey, base: Base) -> f64 {
-        self.scores(&|stack| vec![survey.integrated_kl(base, stack).shown()])[0]
+    pub fn kl(&self, evaluator: &Evaluator, base: Base) -> f64 {
+        self.scores(&|stack| vec![evaluator.integrated_kl(base, stack).shown()])[0]
     }
 
     pub fn forget_scores(&mut self) {

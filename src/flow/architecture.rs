@@ -7,13 +7,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Conditioner, Coupling, Family, KNOT_COUNTS, KNOTS, Layer, Linear, MOST_WIDTH, Mlp, Stack, WEIGHT_LIMIT,
+    Conditioner, Coupling, Family, KNOT_COUNTS, KNOTS, Layer, Linear, MAX_WIDTH, Mlp, Stack, WEIGHT_LIMIT,
 };
 
-pub const MOST_COUPLINGS: usize = 64;
+pub const MAX_COUPLINGS: usize = 64;
 /// Beyond the last, rounding spoils what finer strips would gain.
 pub const STRIPS: std::ops::RangeInclusive<usize> = 4..=256;
-const USUAL_STRIPS: usize = 128;
+const DEFAULT_STRIPS: usize = 128;
 /// The golden section of a half turn, so that no two couplings slide along the same line.
 const TURN: f32 = 0.381_966 * PI;
 
@@ -50,7 +50,7 @@ impl Method {
 }
 
 fn is_usual_strips(strips: &usize) -> bool {
-    *strips == USUAL_STRIPS
+    *strips == DEFAULT_STRIPS
 }
 
 /// What stands between couplings.
@@ -96,13 +96,13 @@ impl Default for Architecture {
         let (mixing, conditioner) = Default::default();
         Self {
             family,
-            couplings: family.profile().usual_couplings,
+            couplings: family.profile().default_couplings,
             mixing,
             conditioner,
             knots: KNOTS,
             width: 16,
             method: Method::Train,
-            strips: USUAL_STRIPS,
+            strips: DEFAULT_STRIPS,
         }
     }
 }
@@ -114,8 +114,8 @@ impl Architecture {
             let refusal = || format!("The model asks for {count} {noun}. Choose between 1 and {most}.");
             (1..=most).contains(&count).then_some(()).ok_or_else(refusal)
         };
-        between(self.couplings, "couplings", MOST_COUPLINGS)?;
-        between(self.width, "hidden units", MOST_WIDTH)?;
+        between(self.couplings, "couplings", MAX_COUPLINGS)?;
+        between(self.width, "hidden units", MAX_WIDTH)?;
         if !STRIPS.contains(&self.strips) {
             return Err(format!("The model asks for {} strips. Choose between 4 and 256.", self.strips));
         }

@@ -7,7 +7,7 @@ use rand::{Rng, RngExt};
 
 use super::{Lane, Quad, Table, splat};
 
-pub const MOST_WIDTH: usize = 64;
+pub const MAX_WIDTH: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mlp {
@@ -36,7 +36,7 @@ impl Mlp {
 
     pub(super) fn from_rows(rows: Vec<Vec<f32>>, outputs: usize) -> Option<Self> {
         let layers: [Vec<f32>; 3] = rows.try_into().ok()?;
-        let width = Some(layers[0].len() / 2).filter(|width| (1..=MOST_WIDTH).contains(width))?;
+        let width = Some(layers[0].len() / 2).filter(|width| (1..=MAX_WIDTH).contains(width))?;
         let sizes = [2 * width, width * (width + 1), outputs * (width + 1)];
         layers.iter().map(Vec::len).eq(sizes).then_some(Self { width, layers })
     }

@@ -20,7 +20,7 @@ mod stack;
 mod table;
 mod unroll;
 
-pub use architecture::{Architecture, Conditioning, MOST_COUPLINGS, Method, Mixing, STRIPS};
+pub use architecture::{Architecture, Conditioning, MAX_COUPLINGS, Method, Mixing, STRIPS};
 pub use conditioner::Conditioner;
 pub(crate) use conditioner::read;
 pub use coupling::{Coupling, Plot};
@@ -29,7 +29,7 @@ pub use family::{Family, affine};
 pub use lane::{Lane, Mapped, Quad, pack, splat, unpack};
 pub use layer::Layer;
 pub use linear::Linear;
-pub use mlp::{MOST_WIDTH, Mlp};
+pub use mlp::{MAX_WIDTH, Mlp};
 pub use norms::{Norms, operator_norm};
 pub(crate) use root::solve;
 pub use stack::Stack;

@@ -4,14 +4,14 @@ use super::Lane;
 use super::family::Tangent;
 
 /// Enough for bisection alone to exhaust double precision, so the search ends whatever it is given.
-const MOST_STEPS: usize = 100;
+const MAX_STEPS: usize = 100;
 
 /// The input in `[low, high]` at which `function` takes `value`, and the slope there.
 #[inline(always)]
 pub fn solve<L: Lane>(function: impl Fn(L) -> Tangent<L>, value: L, [mut low, mut high]: [L; 2]) -> (L, L) {
     let middle = |low: L, high: L| (low + high) * L::of(0.5);
     let (mut at, mut stride, mut slope) = (middle(low, high), high - low, L::of(1.0));
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let tangent = function(at);
         slope = tangent.slope;
         low = tangent.value.if_below(value, at, low);

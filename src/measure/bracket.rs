@@ -5,7 +5,7 @@
 
 use std::f64::consts::PI;
 
-use super::MassGrid;
+use super::MassLattice;
 
 const SCREENINGS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
 const RAMPS: [f64; 5] = [0.125, 0.25, 0.5, 1.0, LONGEST_RAMP];
@@ -20,7 +20,7 @@ pub struct Bracket {
 
 impl Bracket {
     /// The work goes as the cube of the grids' side; 64 suits a page.
-    pub fn between(first: &MassGrid, second: &MassGrid) -> Self {
+    pub fn between(first: &MassLattice, second: &MassLattice) -> Self {
         let (side, step) = (first.side, first.step());
         let (gap, outside) = (first.minus(second), first.outside() + second.outside());
         let cosines = cosine_basis(side);

@@ -4,19 +4,19 @@ use crate::density::BOUND;
 use crate::flow::Point;
 
 #[derive(Clone, Debug)]
-pub struct MassGrid {
+pub struct MassLattice {
     pub(super) side: usize,
     /// Row by row, from the bottom left.
     pub(super) masses: Vec<f64>,
 }
 
-impl MassGrid {
-    /// Where [`MassGrid::new`] wants the density: the centres of `side` × `side` cells.
+impl MassLattice {
+    /// Where [`MassLattice::new`] wants the density: the centres of `side` × `side` cells.
     pub fn centres(side: usize) -> Vec<Point> {
         super::lattice(BOUND, side)
     }
 
-    /// From the log-density at each of [`MassGrid::centres`], by the midpoint rule.
+    /// From the log-density at each of [`MassLattice::centres`], by the midpoint rule.
     pub fn new(log_densities: &[f64]) -> Self {
         let side = log_densities.len().isqrt();
         let area = super::cell_area(BOUND, side);

@@ -2,16 +2,16 @@
 
 mod bracket;
 mod cells;
+mod evaluator;
 mod floors;
 mod grid;
 mod maps;
 mod sampled;
-mod survey;
 
 pub use bracket::Bracket;
 pub use cells::{cell_area, cell_centre, lattice};
+pub use evaluator::{Distances, Evaluator, stretch};
 pub use floors::Floors;
-pub use grid::MassGrid;
+pub use grid::MassLattice;
 pub use maps::MapErrors;
-pub use sampled::{Estimate, Yardstick, shortfall};
-pub use survey::{Distances, Survey, stretch};
+pub use sampled::{Estimate, HeldOutSamples, shortfall};

@@ -28,12 +28,12 @@ impl Estimate {
 
 /// Fixed samples of a target with their exact log-densities. They serve every model of that target,
 /// so that a curve of KL shows the model's changes and not the sampler's.
-pub struct Yardstick {
+pub struct HeldOutSamples {
     points: Vec<Point>,
     log_target: Vec<f64>,
 }
 
-impl Yardstick {
+impl HeldOutSamples {
     pub fn new(target: &Target, samples: usize) -> Self {
         let mut random = seeded(HELD_OUT);
         let points: Vec<Point> = (0..samples).map(|_| target.sample(&mut random, 0.0)).collect();

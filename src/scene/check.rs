@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::json::Json;
 use super::{Refusal, Scene, VERSION, ZOOM};
 use crate::density::{BOUND, Shape};
-use crate::flow::MOST_COUPLINGS;
+use crate::flow::MAX_COUPLINGS;
 
 const MAX_SCENE_BYTES: usize = 16_000_000;
 const MAX_SHAPES: usize = 256;
@@ -40,8 +40,8 @@ pub(super) fn counts(json: Json) -> Result<(), Refusal> {
         at_most(points.sum(), MAX_STROKE_POINTS, "stroke points")?;
     }
     let layers = |name| json.get(name).map_or(0, Json::count);
-    if layers("weights").max(layers("bypassed")) > 2 * MOST_COUPLINGS {
-        return Err(format!("This scene has weights for more than the limit of {MOST_COUPLINGS} couplings."));
+    if layers("weights").max(layers("bypassed")) > 2 * MAX_COUPLINGS {
+        return Err(format!("This scene has weights for more than the limit of {MAX_COUPLINGS} couplings."));
     }
     Ok(())
 }
@@ -62,7 +62,7 @@ pub(super) fn lists(json: &str) -> Result<(), Refusal> {
     if lists > 10 * MAX_STROKE_POINTS {
         return Err(format!(
             "This scene holds {lists} points and lists. The limits are {MAX_STROKE_POINTS} stroke points, \
-             {MAX_SHAPES} shapes and {MOST_COUPLINGS} couplings."
+             {MAX_SHAPES} shapes and {MAX_COUPLINGS} couplings."
         ));
     }
     Ok(())

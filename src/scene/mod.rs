@@ -1,34 +1,34 @@
 //! The document: one serialisable value, with its limits, edits and links. docs/scene-format.md specifies it.
 
+mod bounding_box;
 mod check;
-mod frame;
+mod exhibit_config;
 pub mod import;
 mod json;
 mod lessons;
 mod link;
 mod number;
 mod presets;
-mod setup;
 mod snippet;
 mod view;
 
 use serde::{Deserialize, Serialize};
 
+pub use bounding_box::{BoundingBox, halo};
+pub(crate) use bounding_box::{distance_to_segment, inside, tidy};
 pub(crate) use check::{BLURS, MAX_TITLE, RATES};
 pub use check::{check_shapes, size as check_size};
-pub use frame::{Frame, halo};
-pub(crate) use frame::{distance_to_segment, inside, tidy};
+pub use exhibit_config::{ExhibitConfig, ParameterValue};
 pub(crate) use json::{from_json, to_json};
 pub use lessons::{Step, steps};
 pub(crate) use number::parse_finite;
 pub use presets::{Preset, presets};
-pub use setup::{Setting, Setup};
 pub use snippet::escape_markup;
 pub use view::{Field, GridKind, Swaps, View, ZOOM};
 
 use crate::density::{Base, Shape, Target};
 use crate::flow::{Architecture, Layer, Stack};
-use crate::train::USUAL_RATE;
+use crate::train::DEFAULT_RATE;
 
 pub const VERSION: u32 = 1;
 
@@ -48,8 +48,8 @@ pub struct Scene {
     /// The peak learning rate at 16 couplings.
     pub rate: f64,
     pub view: View,
-    #[serde(skip_serializing_if = "Setup::is_playground")]
-    pub exhibit: Setup,
+    #[serde(skip_serializing_if = "ExhibitConfig::is_playground")]
+    pub exhibit: ExhibitConfig,
     /// The name of the step whose words go with it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub lesson: String,
@@ -84,9 +84,9 @@ impl Default for Scene {
             base: Base::default(),
             target: Mixture { shapes: presets()[0].shapes.clone(), blur: 0.0 },
             model: Architecture::default(),
-            rate: USUAL_RATE,
+            rate: DEFAULT_RATE,
             view: View::default(),
-            exhibit: Setup::default(),
+            exhibit: ExhibitConfig::default(),
             lesson: String::new(),
             weights: None,
             bypassed: Vec::new(),

@@ -12,6 +12,6 @@ mod weights;
 pub use crate::density::BATCH;
 pub use gradient::Gradient;
 pub use objective::{Batch, Objective};
-pub use schedule::{Schedule, Settings, USUAL_RATE};
+pub use schedule::{DEFAULT_RATE, Schedule, Settings};
 pub use trainer::Trainer;
 pub use weights::Weights;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::flow::{Architecture, Conditioning, Coupling, KNOTS, Stack};
 
 /// The learning rate of a new scene. Schedules scale it.
-pub const USUAL_RATE: f64 = 0.01;
+pub const DEFAULT_RATE: f64 = 0.01;
 const WARM_UP_STEPS: f64 = 80.0;
 /// The share of a fit over which the blur and the stiffness fall away.
 const CURRICULUM: f64 = 0.65;
@@ -38,7 +38,7 @@ pub struct Settings {
 impl Schedule {
     /// Fewer for a slow model, so that nobody waits long. The clock has no say, so that a seed gives the same
     /// weights everywhere.
-    pub fn usual_steps(self, model: &Architecture) -> u32 {
+    pub fn default_steps(self, model: &Architecture) -> u32 {
         let fit = ((FIT_BUDGET / step_cost(model) / 100.0) as u32 * 100).clamp(500, 16_000);
         match self {
             Self::Fit => fit,
@@ -78,8 +78,8 @@ fn step_cost(model: &Architecture) -> f64 {
         Conditioning::Mlp => model.knots * model.width * (model.width + profile.start.len() + 4),
     };
     // About half of a coupling's time goes on its knots, and half on the samples.
-    let fineness = 0.5 + 0.5 * model.knots as f64 / KNOTS as f64;
-    model.couplings as f64 * (f64::from(profile.cost) * fineness + products as f64 / 3000.0)
+    let resolution = 0.5 + 0.5 * model.knots as f64 / KNOTS as f64;
+    model.couplings as f64 * (f64::from(profile.cost) * resolution + products as f64 / 3000.0)
 }
 
 #[cfg(test)]
@@ -93,7 +93,7 @@ mod tests {
         let spline = Architecture { family: Family::Spline, ..usual };
         let mlp = Architecture { conditioner: Conditioning::Mlp, ..spline };
         let largest = Architecture { couplings: 64, width: 64, knots: 129, ..mlp };
-        let steps = [usual, spline, mlp, largest].map(|model| Schedule::Fit.usual_steps(&model));
+        let steps = [usual, spline, mlp, largest].map(|model| Schedule::Fit.default_steps(&model));
         assert!(steps.is_sorted_by(|more, fewer| more > fewer), "{steps:?}");
         assert_eq!([steps[0], steps[3]], [16_000, 500]);
     }

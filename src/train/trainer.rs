@@ -7,7 +7,7 @@ use crate::density::{Base, Random, Target, seeded};
 use crate::flow::Stack;
 
 /// After this many roll-backs the rate is a thousandth of what was asked, and still too high.
-const MOST_ROLLBACKS: u32 = 10;
+const MAX_ROLLBACKS: u32 = 10;
 
 pub struct Trainer {
     stack: Stack,
@@ -54,7 +54,7 @@ impl Trainer {
     }
 
     pub fn has_given_up(&self) -> bool {
-        self.rollbacks >= MOST_ROLLBACKS
+        self.rollbacks >= MAX_ROLLBACKS
     }
 
     /// Carries on towards another target, with the weights and momentum as they are.

@@ -112,7 +112,7 @@ impl Surfaces {
         Layout {
             stage: size,
             still: width(self.stills.first()),
-            emblem: width(self.emblems.first()),
+            preset_icon: width(self.emblems.first()),
             charts: [0, 1].map(|index| self.charts[index].element.client_height().into()),
             ratio: self.ratio,
         }

@@ -28,7 +28,7 @@ impl Runner {
     }
 
     pub fn obey(&mut self, order: &str) -> Result<(), JsValue> {
-        self.0.obey(from_json(order).map_err(refusal)?, seconds());
+        self.0.handle_request(from_json(order).map_err(refusal)?, seconds());
         Ok(())
     }
 

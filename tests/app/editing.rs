@@ -2,7 +2,7 @@ use rand::RngExt;
 use warpweft::density::{BOUND, seeded};
 use warpweft::flow::Point;
 use warpweft::scene::import::TableReader;
-use warpweft::scene::{Frame, Scene};
+use warpweft::scene::{BoundingBox, Scene};
 
 use crate::rig::{Rig, TWO_BLOBS};
 
@@ -41,7 +41,7 @@ fn shapes_stop_at_the_working_square() {
     {
         let mut rig = Rig::new(preset);
         rig.drag(&[on_a_shape, [50.0, 50.0]]);
-        let frame = Frame::of(rig.app.selected().unwrap().1);
+        let frame = BoundingBox::of(rig.app.selected().unwrap().1);
         let reach = if preset == "eight" { frame.centre } else { frame.corners()[0] };
         assert!((reach - Point::new(BOUND, BOUND)).norm() < 1e-3, "{preset}: {reach}");
     }

@@ -1,7 +1,7 @@
 //! What holds of every exhibit.
 
 use warpweft::draw::{Mark, Picture};
-use warpweft::exhibit::{CATALOGUE, Scale, open};
+use warpweft::exhibit::{EXHIBITS, Scale, open};
 use warpweft::flow::Point;
 
 use crate::rig::{Rig, TWO_BLOBS};
@@ -20,22 +20,22 @@ fn is_finite(picture: &Picture) -> bool {
 
 #[test]
 fn every_dial_at_its_extremes_gives_finite_pictures_and_figures_and_is_saved() {
-    for entry in CATALOGUE {
+    for entry in EXHIBITS {
         let mut rig = Rig::new(TWO_BLOBS);
         rig.press("exhibit", entry.name);
         // Dials are left where they were put, so that their extremes meet.
-        for (place, dial) in entry.dials.iter().enumerate() {
-            let positions: Vec<String> = match dial.scale {
+        for (place, parameter) in entry.parameters.iter().enumerate() {
+            let positions: Vec<String> = match parameter.scale {
                 Scale::Choice(choices) => choices.iter().map(|choice| choice.0.into()).collect(),
-                _ => dial.slider()[..2].iter().map(f64::to_string).collect(),
+                _ => parameter.slider()[..2].iter().map(f64::to_string).collect(),
             };
             for position in positions {
-                let case = format!("{} with {} at {position}", entry.name, dial.name);
+                let case = format!("{} with {} at {position}", entry.name, parameter.name);
                 rig.press(&format!("dial-{}", place + 1), &position);
                 assert!(
-                    rig.app.figures().iter().all(|figure| figure.value.is_finite()),
+                    rig.app.metrics().iter().all(|figure| figure.value.is_finite()),
                     "{case}: {:?}",
-                    rig.app.figures()
+                    rig.app.metrics()
                 );
                 for share in [0.0, 0.37, 0.81, 1.0] {
                     rig.app.set_time(share * rig.app.duration());
@@ -51,7 +51,7 @@ fn every_dial_at_its_extremes_gives_finite_pictures_and_figures_and_is_saved() {
 
 #[test]
 fn every_exhibit_bears_an_empty_target_a_tiny_stage_and_any_points() {
-    for entry in CATALOGUE {
+    for entry in EXHIBITS {
         for points in
             ["[]", "[[4, 4]]", "[[0, 0], [0, 0], [0, 0]]", "[[4, -4], [-4, 4], [1, 1], [-4, -4], [1, 0]]"]
         {

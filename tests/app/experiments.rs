@@ -47,7 +47,7 @@ fn rivals_settle_just_above_their_floors_and_follow_a_drag() {
             assert!(
                 (0.0..0.15).contains(&gap) && rig.figure("KL on the left") < 0.15,
                 "{rival}: {:?}",
-                rig.app.figures()
+                rig.app.metrics()
             );
             floors.push(rig.figure("Floor"));
             rig.drag(&[[1.0, 0.0], [1.5, 0.6]]);
@@ -58,7 +58,7 @@ fn rivals_settle_just_above_their_floors_and_follow_a_drag() {
 
 #[test]
 fn a_floor_is_drawn_only_where_it_is_proved() {
-    let has_floor = |rig: &Rig| rig.app.figures().iter().any(|figure| figure.label.starts_with("Floor"));
+    let has_floor = |rig: &Rig| rig.app.metrics().iter().any(|figure| figure.label.starts_with("Floor"));
     let mut rig = showing("side-by-side");
     for (rival, proved) in [("linear", false), ("sigmoidal", false), ("own", false), ("additive", true)] {
         rig.press("dial-1", rival);
@@ -122,6 +122,6 @@ fn a_stroke_on_an_emptied_target_is_drawn_where_the_hand_goes() {
     let mut rig = showing("depth");
     rig.press("preset", "empty");
     rig.drag(&[[-2.0, 0.0], [0.0, 1.0], [2.0, 0.0]]);
-    let centre = warpweft::scene::Frame::of(&rig.shapes()[0]).centre;
+    let centre = warpweft::scene::BoundingBox::of(&rig.shapes()[0]).centre;
     assert!(centre.x.abs() < 0.1 && rig.app.save().exhibit.is_playground());
 }

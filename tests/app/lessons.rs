@@ -1,4 +1,4 @@
-use warpweft::exhibit::{CATALOGUE, Entry, open};
+use warpweft::exhibit::{EXHIBITS, ExhibitInfo, open};
 use warpweft::scene::{presets, steps};
 
 use crate::rig::{Rig, TWO_BLOBS};
@@ -18,8 +18,12 @@ fn every_step_opens_by_a_name_of_its_own_and_is_short() {
 
 #[test]
 fn the_lecture_shows_every_exhibit_and_the_example_deck_has_every_step() {
-    for entry in CATALOGUE {
-        assert!(steps().iter().any(|step| Entry::of(&step.scene()).name == entry.name), "{}", entry.name);
+    for entry in EXHIBITS {
+        assert!(
+            steps().iter().any(|step| ExhibitInfo::of(&step.scene()).name == entry.name),
+            "{}",
+            entry.name
+        );
     }
     let slides = include_str!("../../examples/reveal.html").split("scene=\"").skip(1);
     assert!(slides.map(|slide| slide.split('"').next().unwrap()).eq(steps().iter().map(|step| &step.name)));

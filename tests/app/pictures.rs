@@ -1,5 +1,5 @@
 use warpweft::density::Base;
-use warpweft::draw::{Colour, Folding, Mark, Picture, Pixel, Pose, Trace};
+use warpweft::draw::{Colour, MapAtTime, Mark, Picture, Pixel, PlayedStack, Trace};
 use warpweft::flow::{Jacobian, Point};
 use warpweft::measure::stretch;
 use warpweft::scene::Swaps;
@@ -8,9 +8,9 @@ use crate::rig::{Rig, TWO_BLOBS};
 
 const START: Point = Point::new(0.7, -0.4);
 
-fn shown(pose: Pose) -> Point {
+fn shown(instant: MapAtTime) -> Point {
     let mut points = [START];
-    pose.carry(&mut points);
+    instant.carry(&mut points);
     points[0]
 }
 
@@ -20,7 +20,8 @@ fn however_swaps_are_shown_the_picture_moves_without_a_jump_to_the_targets_own_a
     let (stack, mut end) = (app.save().stack(), [START]);
     app.forward(&mut end);
     for swaps in [Swaps::All, Swaps::First, Swaps::Folded] {
-        let at = |time: f64| shown(Pose::new(Folding { stack: &stack, swaps }, Base::Gaussian, time));
+        let at =
+            |time: f64| shown(MapAtTime::new(PlayedStack { stack: &stack, swaps }, Base::Gaussian, time));
         assert!(
             (0..800).all(|tick| (at(f64::from(tick) / 100.0) - at(f64::from(tick + 1) / 100.0)).norm() < 0.1)
         );
@@ -32,9 +33,12 @@ fn however_swaps_are_shown_the_picture_moves_without_a_jump_to_the_targets_own_a
 fn the_probes_sum_is_the_density_of_the_heat_map_under_it() {
     let stack = Rig::fitted(TWO_BLOBS).app.save().stack();
     for time in [0.0, 1.5, 2.3, 5.0, 7.7, 8.0] {
-        let pose = Pose::new(Folding { stack: &stack, swaps: Swaps::First }, Base::Gaussian, time);
-        let trace = Trace::of(&pose, START);
-        assert!((trace.log_base - trace.log_det() - pose.log_density(&mut [shown(pose)])[0]).abs() < 1e-3);
+        let instant =
+            MapAtTime::new(PlayedStack { stack: &stack, swaps: Swaps::First }, Base::Gaussian, time);
+        let trace = Trace::of(&instant, START);
+        assert!(
+            (trace.log_base - trace.log_det() - instant.log_density(&mut [shown(instant)])[0]).abs() < 1e-3
+        );
     }
 }
 

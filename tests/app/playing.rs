@@ -1,4 +1,4 @@
-use warpweft::draw::Folding;
+use warpweft::draw::PlayedStack;
 use warpweft::flow::Stack;
 use warpweft::scene::Swaps;
 
@@ -24,7 +24,7 @@ fn steps_stop_after_each_visible_layer() {
 #[test]
 fn the_scrubber_and_time_agree() {
     for (couplings, swaps) in [(1, Swaps::First), (4, Swaps::All), (5, Swaps::First), (16, Swaps::Folded)] {
-        let timeline = Folding { stack: &Stack::identity(couplings), swaps }.timeline();
+        let timeline = PlayedStack { stack: &Stack::identity(couplings), swaps }.timeline();
         for position in (0..=couplings * 8).map(|eighths| eighths as f64 / 8.0) {
             assert!((timeline.position(timeline.time_at(position)) - position).abs() < 1e-9);
         }

@@ -31,7 +31,10 @@ impl Rig {
     }
 
     pub fn work_on(&mut self, trainer: usize) -> Option<Report> {
-        self.app.take_orders(trainer).into_iter().for_each(|order| self.runners[trainer].obey(order, 0.0));
+        self.app
+            .take_orders(trainer)
+            .into_iter()
+            .for_each(|order| self.runners[trainer].handle_request(order, 0.0));
         self.runners[trainer].work(1.0, &|| 0.0)
     }
 
@@ -67,11 +70,11 @@ impl Rig {
 
     /// The value of the exhibit's figure whose label starts so.
     pub fn figure(&self, label: &str) -> f64 {
-        let figures = self.app.figures();
-        figures
+        let metrics = self.app.metrics();
+        metrics
             .iter()
             .find(|figure| figure.label.starts_with(label))
-            .unwrap_or_else(|| panic!("no {label} in {figures:?}"))
+            .unwrap_or_else(|| panic!("no {label} in {metrics:?}"))
             .value
     }
 

@@ -1,6 +1,6 @@
 use std::cell::Cell;
 
-use warpweft::app::{Length, Order, Runner};
+use warpweft::app::{Length, Request, Runner};
 use warpweft::scene::Scene;
 
 use crate::rig::{Rig, TWO_BLOBS};
@@ -40,8 +40,8 @@ fn a_new_trainer_takes_the_last_weights_and_only_the_time_that_is_left() {
     let reports = [(); 2].map(|()| {
         let (mut runner, now) = (Runner::default(), Cell::new(0.0));
         for order in app.training.take_orders() {
-            assert!(!matches!(&order, Order::Start { scene, .. } if scene.weights != app.save().weights));
-            runner.obey(order, 0.0);
+            assert!(!matches!(&order, Request::Start { scene, .. } if scene.weights != app.save().weights));
+            runner.handle_request(order, 0.0);
         }
         let report = runner.work(6.0, &|| now.replace(now.get() + 0.1)).unwrap();
         app.hear(&report);

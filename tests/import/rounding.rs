@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 use warpweft::density::{Random, Shape, Target, seeded};
-use warpweft::measure::Yardstick;
+use warpweft::measure::HeldOutSamples;
 use warpweft::scene::Scene;
 use warpweft::train::{Schedule, Trainer};
 
@@ -41,9 +41,9 @@ fn many_rows_on_a_lattice_can_be_fitted() {
     let shape =
         ink(100_000, &|random| format!("{},{}", random.random_range(0..7), random.random_range(0..9)));
     let (scene, target) = (Scene::default(), Target::new(&[shape]).unwrap());
-    let yardstick = Yardstick::new(&target, 4096);
+    let held_out = HeldOutSamples::new(&target, 4096);
     let mut trainer = Trainer::new(scene.stack(), scene.base, target, 1, scene.rate);
     trainer.run(Schedule::Fit, 2000);
-    let kl = yardstick.kl(scene.base, trainer.stack()).mean;
+    let kl = held_out.kl(scene.base, trainer.stack()).mean;
     assert!(kl < 0.05, "{kl}");
 }

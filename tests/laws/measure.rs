@@ -1,13 +1,13 @@
 use warpweft::density::{Shape, Target};
-use warpweft::measure::{Bracket, MassGrid};
+use warpweft::measure::{Bracket, MassLattice};
 
 use crate::support::{assert_close, presets, target};
 
-fn grid(target: &Target, side: usize) -> MassGrid {
-    MassGrid::new(&MassGrid::centres(side).iter().map(|&at| target.log_density(at)).collect::<Vec<_>>())
+fn grid(target: &Target, side: usize) -> MassLattice {
+    MassLattice::new(&MassLattice::centres(side).iter().map(|&at| target.log_density(at)).collect::<Vec<_>>())
 }
 
-fn blob(x: f64, sd: f64) -> MassGrid {
+fn blob(x: f64, sd: f64) -> MassLattice {
     grid(&target(&format!(r#"[{{"kind": "blob", "mean": [{x}, 0.0625], "sd": [{sd}, {sd}]}}]"#)), 64)
 }
 

@@ -1,7 +1,9 @@
 use warpweft::density::{Base, seeded};
 use warpweft::flow::{Architecture, Conditioning, Family, Lane, Layer, Mixing, Point, Stack, pack};
-use warpweft::measure::{Floors, Yardstick};
-use warpweft::train::{BATCH, Batch, Gradient, Objective, Schedule, Settings, Trainer, USUAL_RATE, Weights};
+use warpweft::measure::{Floors, HeldOutSamples};
+use warpweft::train::{
+    BATCH, Batch, DEFAULT_RATE, Gradient, Objective, Schedule, Settings, Trainer, Weights,
+};
 
 use crate::support::{assert_close, every_architecture, preset, target, wavy};
 
@@ -78,7 +80,7 @@ fn the_gradient_matches_finite_differences() {
 }
 
 fn kl_on_moons(architecture: Architecture, steps: u32) -> f64 {
-    let mut trainer = Trainer::new(architecture.fresh(1), Base::Gaussian, preset("moons"), 1, USUAL_RATE);
+    let mut trainer = Trainer::new(architecture.fresh(1), Base::Gaussian, preset("moons"), 1, DEFAULT_RATE);
     trainer.run(Schedule::Fit, steps);
     assert_eq!((trainer.rollbacks(), architecture.check(trainer.stack())), (0, Ok(())), "{architecture:?}");
     kl("moons", &trainer)
@@ -135,13 +137,13 @@ fn trained(name: &str, seed: u64, rate: f64, steps: u32) -> Trainer {
 }
 
 fn kl(name: &str, trainer: &Trainer) -> f64 {
-    Yardstick::new(&preset(name), 4000).kl(Base::Gaussian, trainer.stack()).mean
+    HeldOutSamples::new(&preset(name), 4000).kl(Base::Gaussian, trainer.stack()).mean
 }
 
 #[test]
 fn one_recipe_fits_the_standard_targets_without_a_rollback() {
     for name in ["moons", "eight", "rings", "spirals", "checkerboard", "pinwheel"] {
-        let trainer = trained(name, 1, USUAL_RATE, 2500);
+        let trainer = trained(name, 1, DEFAULT_RATE, 2500);
         assert!(kl(name, &trainer) < 0.1 && trainer.rollbacks() == 0, "{name}: {}", kl(name, &trainer));
     }
 }
@@ -149,15 +151,15 @@ fn one_recipe_fits_the_standard_targets_without_a_rollback() {
 #[test]
 fn a_speck_in_a_corner_fits_without_a_rollback() {
     let speck = || target(r#"[{"kind": "blob", "mean": [3, 3], "sd": [0.02, 0.02]}]"#);
-    let mut trainer = Trainer::new(Stack::identity(16), Base::Gaussian, speck(), 1, USUAL_RATE);
-    trainer.run(Schedule::Fit, Schedule::Fit.usual_steps(&Architecture::default()));
-    let kl = Yardstick::new(&speck(), 4000).kl(Base::Gaussian, trainer.stack()).mean;
+    let mut trainer = Trainer::new(Stack::identity(16), Base::Gaussian, speck(), 1, DEFAULT_RATE);
+    trainer.run(Schedule::Fit, Schedule::Fit.default_steps(&Architecture::default()));
+    let kl = HeldOutSamples::new(&speck(), 4000).kl(Base::Gaussian, trainer.stack()).mean;
     assert!(kl < 0.05 && trainer.rollbacks() == 0, "{kl} after {} rollbacks", trainer.rollbacks());
 }
 
 #[test]
 fn the_seed_decides_the_weights() {
-    let weights = |seed| trained("moons", seed, USUAL_RATE, 50).stack().clone();
+    let weights = |seed| trained("moons", seed, DEFAULT_RATE, 50).stack().clone();
     assert_eq!(weights(1), weights(1));
     assert_ne!(weights(1), weights(2));
 }
@@ -173,7 +175,7 @@ fn a_runaway_rolls_back_and_still_fits() {
 
 #[test]
 fn a_jump_of_the_target_is_not_taken_for_a_runaway() {
-    let mut trainer = trained("moons", 1, USUAL_RATE, 2000);
+    let mut trainer = trained("moons", 1, DEFAULT_RATE, 2000);
     trainer.retarget(target(r#"[{"kind": "blob", "mean": [3, 3], "sd": [0.2, 0.2]}]"#));
     trainer.run(Schedule::Follow, 2000);
     assert_eq!(trainer.rollbacks(), 0);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use warpweft::app::{App, Length, Runner};
-use warpweft::exhibit::{self, CATALOGUE, Scale};
+use warpweft::exhibit::{self, EXHIBITS, Scale};
 use warpweft::flow::Point;
 use warpweft::scene::Scene;
 
@@ -24,7 +24,7 @@ fn assert_trains_soundly(scene: &Value, steps: Option<u32>) {
     let before = app.kl().unwrap();
     // A run that ends may start one other, and no more.
     for _ in 0..2 {
-        app.training.take_orders().into_iter().for_each(|order| runner.obey(order, 0.0));
+        app.training.take_orders().into_iter().for_each(|order| runner.handle_request(order, 0.0));
         runner.work(1.0, &|| 0.0).iter().for_each(|report| app.hear(report));
     }
     let (stats, points) = (app.stats(), [Point::new(0.0, 0.0), Point::new(1.0, -1.0)]);
@@ -64,22 +64,22 @@ fn every_family_stays_finite_at_the_extremes() {
 
 #[test]
 fn every_exhibit_is_safe_with_its_dials_at_their_ends_and_its_points_in_one_corner() {
-    for entry in CATALOGUE {
+    for entry in EXHIBITS {
         for (end, shapes) in [0, 1, 1].into_iter().zip(hard_targets()) {
             let points = vec![[-4, -4]; if shapes[2].is_null() { 0 } else { 64 }];
             let setup = json!({ "name": entry.name, "dials": {}, "points": points });
             let mut scene =
                 json!({ "version": 1, "exhibit": setup, "model": {}, "target": { "shapes": shapes } });
-            for dial in entry.dials {
-                let setting = match dial.scale {
+            for parameter in entry.parameters {
+                let setting = match parameter.scale {
                     Scale::Choice(options) => json!(options[end * (options.len() - 1)].0),
-                    _ => json!(dial.setting(&dial.slider()[end].to_string())),
+                    _ => json!(parameter.setting(&parameter.slider()[end].to_string())),
                 };
-                match dial.scale {
+                match parameter.scale {
                     Scale::Couplings | Scale::Strips => {
-                        scene["model"][dial.name] = json!(setting.as_f64().unwrap() as u32)
+                        scene["model"][parameter.name] = json!(setting.as_f64().unwrap() as u32)
                     }
-                    _ => scene["exhibit"]["dials"][dial.name] = setting,
+                    _ => scene["exhibit"]["dials"][parameter.name] = setting,
                 }
             }
             println!("{scene}");

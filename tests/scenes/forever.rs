@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use warpweft::app::App;
-use warpweft::exhibit::{CATALOGUE, Entry, Scale, open, wanted_map};
+use warpweft::exhibit::{EXHIBITS, ExhibitInfo, Scale, open, wanted_map};
 use warpweft::flow::Point;
 use warpweft::scene::{GridKind, Scene, steps};
 
@@ -40,8 +40,8 @@ fn a_version_1_short_link_keeps_its_meaning() {
 
 /// The exhibit's name, and what each of its dials reads.
 fn staged(scene: &Scene) -> String {
-    let entry = Entry::of(scene);
-    let readings: Vec<String> = entry.dials.iter().map(|dial| dial.reading(scene)).collect();
+    let entry = ExhibitInfo::of(scene);
+    let readings: Vec<String> = entry.parameters.iter().map(|parameter| parameter.reading(scene)).collect();
     format!("{}: {}", entry.name, readings.join(", "))
 }
 
@@ -59,7 +59,7 @@ fn a_version_1_exhibit_keeps_its_menus_its_lesson_and_its_drags() {
 fn a_version_1_link_keeps_its_slider_and_its_handles() {
     let scene = open(include_str!("version-1-exhibit.link")).unwrap();
     assert_eq!(staged(&scene), "bend: 0.0010");
-    let handles = (Entry::of(&scene).build)(&scene, None).unwrap().handles();
+    let handles = (ExhibitInfo::of(&scene).build)(&scene, None).unwrap().handles();
     assert_eq!(Vec::from_iter(handles.iter().map(|handle| handle.y)), [-1.2, -0.9, 0.3, 0.6, 1.4]);
 }
 
@@ -77,17 +77,17 @@ fn a_version_1_link_to_a_constructed_flow_needs_no_training() {
 #[test]
 fn every_name_and_range_that_a_link_can_hold_is_on_record() {
     let mut lines: BTreeSet<String> = steps().iter().map(|step| format!("step {}", step.name)).collect();
-    for Entry { name, dials, .. } in CATALOGUE.iter().filter(|entry| !entry.name.is_empty()) {
+    for ExhibitInfo { name, parameters, .. } in EXHIBITS.iter().filter(|entry| !entry.name.is_empty()) {
         lines.insert(format!("exhibit {name}"));
-        for dial in *dials {
-            let values = match dial.scale {
+        for parameter in *parameters {
+            let values = match parameter.scale {
                 Scale::Even(range, _) | Scale::Logarithmic(range) | Scale::Count(range) => {
                     range.map(|value| value.to_string()).join(" ")
                 }
                 Scale::Choice(choices) => Vec::from_iter(choices.iter().map(|choice| choice.0)).join(" "),
                 Scale::Couplings | Scale::Strips => continue,
             };
-            lines.insert(format!("dial {name} {} {values}", dial.name));
+            lines.insert(format!("dial {name} {} {values}", parameter.name));
         }
     }
     let recorded = include_str!("version-1-names.txt").lines().map(String::from).collect();

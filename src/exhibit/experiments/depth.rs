@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::{DEPTHS, GROUP, couplings, depth_axis};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Colour, Pane, Tile, Timeline, Touch, UNMOVED};
-use crate::exhibit::{Entry, Exhibit, Figure, Recipe, Stage};
+use crate::draw::{Colour, Interaction, Pane, Subplot, Timeline, UNMOVED};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, StageContext, TrialSpec};
 use crate::flow::Architecture;
 use crate::scene::View;
 use crate::train::Schedule;
@@ -13,15 +13,15 @@ use crate::train::Schedule;
 const SEEDS: usize = 3;
 const DEEPEST: usize = DEPTHS[DEPTHS.len() - 1];
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "depth",
     group: GROUP,
     title: "Depth",
     about: "Each depth is trained from three seeds, for equally many steps. The pictures show the best seed; the \
             charts show the middle one and the spread.",
     presets: true,
-    dials: &[],
-    build: |scene, survey| survey.map(|_| Rc::new(Depth { model: scene.model, seed: scene.seed }) as _),
+    parameters: &[],
+    build: |scene, evaluator| evaluator.map(|_| Rc::new(Depth { model: scene.model, seed: scene.seed }) as _),
 };
 
 struct Depth {
@@ -33,12 +33,12 @@ struct Depth {
 type Scores = [f64; 3];
 
 /// The finished trials of the depth in this place of [`DEPTHS`], each with its index.
-fn finished(stage: &Stage, place: usize) -> Vec<(usize, Scores)> {
-    let (Some(survey), base) = (stage.survey, stage.scene.base) else { return Vec::new() };
+fn finished(stage: &StageContext, place: usize) -> Vec<(usize, Scores)> {
+    let (Some(evaluator), base) = (stage.evaluator, stage.scene.base) else { return Vec::new() };
     let trials = stage.trials.iter().enumerate().skip(place).step_by(DEPTHS.len());
     let measure = |stack: &_| {
-        let [lower, upper] = survey.distances(base, stack).beta;
-        vec![survey.sampled_kl(base, stack).shown(), lower, upper]
+        let [lower, upper] = evaluator.distances(base, stack).beta;
+        vec![evaluator.sampled_kl(base, stack).shown(), lower, upper]
     };
     trials
         .filter(|(_, trial)| trial.is_done())
@@ -46,12 +46,12 @@ fn finished(stage: &Stage, place: usize) -> Vec<(usize, Scores)> {
         .collect()
 }
 
-fn best(stage: &Stage, place: usize) -> Option<(usize, Scores)> {
+fn best(stage: &StageContext, place: usize) -> Option<(usize, Scores)> {
     finished(stage, place).into_iter().min_by(|a, b| a.1[0].total_cmp(&b.1[0]))
 }
 
 /// Adds one score's middle value at each depth, on a band from its least to its greatest.
-fn with_spread(chart: Chart, stage: &Stage, score: usize, label: &str, colour: Colour) -> Chart {
+fn with_spread(chart: Chart, stage: &StageContext, score: usize, label: &str, colour: Colour) -> Chart {
     let (mut lows, mut middles, mut highs) = (Vec::new(), Vec::new(), Vec::new());
     for (place, depth) in DEPTHS.into_iter().enumerate() {
         let values: Vec<f64> = finished(stage, place).iter().map(|trial| trial.1[score]).collect();
@@ -67,11 +67,11 @@ fn with_spread(chart: Chart, stage: &Stage, score: usize, label: &str, colour: C
 }
 
 impl Exhibit for Depth {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         Timeline::numbered("base", DEEPEST)
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         match stage.time.ceil() as usize {
             0 => "The base".into(),
             DEEPEST => "The same target, at six depths".into(),
@@ -79,45 +79,45 @@ impl Exhibit for Depth {
         }
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let ([pictures, charts], theme) = (stage.area().split(0.62), stage.theme);
         let picture = |(place, depth): (usize, usize)| {
             let (area, shown) = (pictures.cell(place, 3, 2), best(stage, place).map(|trial| trial.0));
-            let pose = match shown {
-                Some(index) => stage.pose_after(&stage.trials[index].stack, stage.time),
-                None => stage.pose(UNMOVED, 0.0),
+            let instant = match shown {
+                Some(index) => stage.instant_after(&stage.trials[index].stack, stage.time),
+                None => stage.instant(UNMOVED, 0.0),
             };
             let (density, outlines) = (shown.is_some(), shown.is_none());
             let view = View { density, outlines, grid: false, particles: false, ..View::default() };
-            let pane = Pane { view, legend: false, ..stage.flow_pane(area, pose) };
+            let pane = Pane { view, legend: false, ..stage.flow_pane(area, instant) };
             stage
                 .titled_pane(couplings(depth), area, pane)
-                .touched(shown.map_or(Touch::Nothing, Touch::Trial))
+                .interactive(shown.map_or(Interaction::Nothing, Interaction::Trial))
         };
-        let mut tiles: Vec<Tile> = DEPTHS.into_iter().enumerate().rev().map(picture).collect();
+        let mut subplots: Vec<Subplot> = DEPTHS.into_iter().enumerate().rev().map(picture).collect();
 
         let kl = Chart::new(depth_axis(), Axis::decades(0.002, 2.0));
         let beta = Chart::new(depth_axis(), Axis::decades(0.001, 0.6));
         let beta = with_spread(beta, stage, 2, "β, at most", theme.model_ink());
         let [first, second] = charts.split(0.5);
-        tiles.push(Tile::of_chart(first, with_spread(kl, stage, 0, "KL, in nats", theme.model_ink())));
-        tiles.push(Tile::of_chart(second, with_spread(beta, stage, 1, "at least", theme.weft)));
-        tiles
+        subplots.push(Subplot::of_chart(first, with_spread(kl, stage, 0, "KL, in nats", theme.model_ink())));
+        subplots.push(Subplot::of_chart(second, with_spread(beta, stage, 1, "at least", theme.weft)));
+        subplots
     }
 
-    fn figures(&self, stage: &Stage) -> Vec<Figure> {
-        let figure = |(place, depth): (usize, usize)| {
+    fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
+        let metric = |(place, depth): (usize, usize)| {
             let best = best(stage, place);
             let kl = best.map_or(f64::NAN, |trial| trial.1[0]);
-            Figure {
+            Metric {
                 trial: best.map(|trial| trial.0),
-                ..Figure::new(format!("KL with {}", couplings(depth)), kl)
+                ..Metric::new(format!("KL with {}", couplings(depth)), kl)
             }
         };
-        DEPTHS.into_iter().enumerate().map(figure).collect()
+        DEPTHS.into_iter().enumerate().map(metric).collect()
     }
 
-    fn score(&self, _: &Stage) -> Option<Figure> {
+    fn score(&self, _: &StageContext) -> Option<Metric> {
         None
     }
 
@@ -125,16 +125,16 @@ impl Exhibit for Depth {
         "Click a picture to take its model to the playground."
     }
 
-    fn trials(&self) -> Vec<Recipe> {
+    fn trials(&self) -> Vec<TrialSpec> {
         // Shorter than a usual fit, since there are eighteen.
-        let steps = Schedule::Fit.usual_steps(&Architecture { couplings: 16, ..self.model }) * 3 / 8;
-        let recipe = |index: usize| Recipe {
+        let steps = Schedule::Fit.default_steps(&Architecture { couplings: 16, ..self.model }) * 3 / 8;
+        let spec = |index: usize| TrialSpec {
             model: Architecture { couplings: DEPTHS[index % DEPTHS.len()], ..self.model },
             seed: self.seed.wrapping_add((index / DEPTHS.len()) as u32),
             steps,
             live: false,
             map_is_mirrored: None,
         };
-        (0..SEEDS * DEPTHS.len()).map(recipe).collect()
+        (0..SEEDS * DEPTHS.len()).map(spec).collect()
     }
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::{DEPTHS, GROUP, couplings, depth_axis};
 use crate::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Align, Colour, Folding, Pose, Tile, Timeline, Touch, UNMOVED};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Recipe, Scale, Stage, Trial};
+use crate::draw::{Align, Colour, Interaction, MapAtTime, PlayedStack, Subplot, Timeline, UNMOVED};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec};
 use crate::flow::{Architecture, Point, Quad, Stack};
 use crate::measure::{MapErrors, lattice};
 use crate::scene::{Scene, Swaps};
@@ -19,7 +19,7 @@ const PUSH_RADIUS: f64 = 0.8;
 /// The errors that the heat map and the chart tell apart.
 const ERRORS: [f64; 2] = [0.001, 6.0];
 
-const MAP: Dial = Dial {
+const MAP: Parameter = Parameter {
     name: "map",
     label: "Map",
     scale: Scale::Choice(&[
@@ -31,20 +31,20 @@ const MAP: Dial = Dial {
         ("flat", "A flat sheet to sculpt"),
     ]),
 };
-const PARITY: Dial = Dial {
+const PARITY: Parameter = Parameter {
     name: "parity",
     label: "Parity of swaps",
     scale: Scale::Choice(&[("matched", "Matched"), ("wrong", "Wrong")]),
 };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "fit-a-map",
     group: GROUP,
     title: "Fit a map",
     about: "The paper’s subject is maps, not densities. Here the stack is trained to put each point of a square \
             where the orange map puts it. The Model page chooses its family.",
     presets: false,
-    dials: &[&MAP, &Dial::COUPLINGS, &PARITY],
+    parameters: &[&MAP, &Parameter::COUPLINGS, &PARITY],
     build: |scene, _| Some(Rc::new(MapFit::of(scene)?)),
 };
 
@@ -88,7 +88,7 @@ struct MapFit {
     reach: f64,
     is_mirrored: bool,
     /// Of the model on show.
-    recipe: Recipe,
+    spec: TrialSpec,
     swaps: Swaps,
 }
 
@@ -96,16 +96,16 @@ impl MapFit {
     fn of(scene: &Scene) -> Option<Self> {
         let wanted = wanted_map(scene)?;
         let is_mirrored = wanted.map.as_ref().is_some_and(Map::is_mirrored);
-        let recipe = Recipe {
+        let spec = TrialSpec {
             model: scene.model,
             seed: scene.seed,
-            steps: Schedule::Fit.usual_steps(&scene.model),
+            steps: Schedule::Fit.default_steps(&scene.model),
             live: true,
             map_is_mirrored: Some(is_mirrored ^ (PARITY.choice(scene) == "wrong")),
         };
         // As few turns of the sheet as let it start face up.
-        let stack = recipe.fresh_stack();
-        let face_up = |&swaps: &Swaps| !Folding { stack: &stack, swaps }.mirrors(0);
+        let stack = spec.fresh_stack();
+        let face_up = |&swaps: &Swaps| !PlayedStack { stack: &stack, swaps }.mirrors(0);
         Some(Self {
             images: lattice(MAP_REACH, SIDE).into_iter().map(|start| wanted.apply(start)).collect(),
             pushes: scene.exhibit.points.iter().map(|&point| point.into()).collect(),
@@ -113,12 +113,12 @@ impl MapFit {
             reach: if matches!(wanted.map, Some(Map::Bend | Map::Triangular(_))) { 3.3 } else { 2.5 },
             wanted,
             is_mirrored,
-            recipe,
+            spec,
         })
     }
 
-    fn folding<'a>(&self, stage: &Stage<'a>) -> Folding<'a> {
-        Folding { stack: &stage.trials[0].stack, swaps: self.swaps }
+    fn played_stack<'a>(&self, stage: &StageContext<'a>) -> PlayedStack<'a> {
+        PlayedStack { stack: &stage.trials[0].stack, swaps: self.swaps }
     }
 
     /// The L¹, L² and sup errors, and then the error at each point of the lattice.
@@ -131,12 +131,12 @@ impl MapFit {
         })
     }
 
-    fn chart(&self, stage: &Stage) -> Chart {
+    fn chart(&self, stage: &StageContext) -> Chart {
         let mut chart = Chart::new(depth_axis(), Axis::decades(ERRORS[0], ERRORS[1]));
         let norms =
             [(2, "sup", stage.theme.weft), (1, "L²", stage.theme.muted), (0, "L¹", stage.theme.model_ink())];
         for (norm, label, colour) in norms {
-            let point = |trial: &Trial| (trial.recipe.model.couplings as f64, self.errors(trial)[norm]);
+            let point = |trial: &Trial| (trial.spec.model.couplings as f64, self.errors(trial)[norm]);
             let sweep = stage.trials[1..].iter().filter(|trial| trial.is_done()).map(point).collect();
             chart = chart.with_sweep(label, Style::Marked, colour, sweep, point(&stage.trials[0]));
         }
@@ -145,31 +145,32 @@ impl MapFit {
 }
 
 impl Exhibit for MapFit {
-    fn timeline(&self, stage: &Stage) -> Timeline {
-        Timeline { start: "start", ..self.folding(stage).timeline() }
+    fn timeline(&self, stage: &StageContext) -> Timeline {
+        Timeline { start: "start", ..self.played_stack(stage).timeline() }
     }
 
-    fn caption(&self, stage: &Stage) -> String {
-        if stage.time == 0.0 { "The square".into() } else { self.folding(stage).caption(stage.time) }
+    fn caption(&self, stage: &StageContext) -> String {
+        if stage.time == 0.0 { "The square".into() } else { self.played_stack(stage).caption(stage.time) }
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let ([grids, rest], theme) = (stage.area().split(0.55), stage.theme);
         let [heat, chart] = if grids.y == rest.y { rest.above(0.48) } else { rest.beside(0.42) };
 
         let pane = stage.bare_pane(
             grids,
-            Pose::new(self.folding(stage), stage.scene.base, stage.time),
+            MapAtTime::new(self.played_stack(stage), stage.scene.base, stage.time),
             MAP_REACH,
             self.reach,
         );
-        let both = Tile::of_pane(grids, pane).touched(Touch::Points).with(move |picture, pane| {
-            pane.wanted_grid(picture, &|start| self.wanted.apply(start));
-            pane.draw_grid(picture, [theme.warp, theme.weft], 1.0);
-        });
+        let both =
+            Subplot::of_pane(grids, pane).interactive(Interaction::Points).with(move |picture, pane| {
+                pane.wanted_grid(picture, &|start| self.wanted.apply(start));
+                pane.draw_grid(picture, [theme.warp, theme.weft], 1.0);
+            });
 
         let (mut pane, trial) =
-            (stage.bare_pane(heat, stage.pose(UNMOVED, 0.0), MAP_REACH, 2.1), &stage.trials[0]);
+            (stage.bare_pane(heat, stage.instant(UNMOVED, 0.0), MAP_REACH, 2.1), &stage.trials[0]);
         // With room for the key at its right.
         let key = (4.0 * pane.em / heat.width).min(0.5);
         let reach =
@@ -195,15 +196,15 @@ impl Exhibit for MapFit {
                 );
             }
         });
-        vec![both, misses, Tile::of_chart(chart, self.chart(stage))]
+        vec![both, misses, Subplot::of_chart(chart, self.chart(stage))]
     }
 
-    fn figures(&self, stage: &Stage) -> Vec<Figure> {
+    fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
         let labels = ["Mean error (L¹)", "Root mean square (L²)", "Worst error (sup)"];
         labels
             .into_iter()
             .zip(self.errors(&stage.trials[0]))
-            .map(|(label, &error)| Figure::new(label, error))
+            .map(|(label, &error)| Metric::new(label, error))
             .collect()
     }
 
@@ -211,12 +212,12 @@ impl Exhibit for MapFit {
         "Drag the orange grid to sculpt it."
     }
 
-    fn remark(&self, _: &Stage) -> String {
+    fn remark(&self, _: &StageContext) -> String {
         let (turns, parity) = if self.is_mirrored { ("turns", "odd") } else { ("does not turn", "even") };
-        let outcome = match self.recipe.map_is_mirrored == Some(self.is_mirrored) {
+        let outcome = match self.spec.map_is_mirrored == Some(self.is_mirrored) {
             true => format!(
                 "so the stack of {} has been given an {parity} number of swaps",
-                couplings(self.recipe.model.couplings)
+                couplings(self.spec.model.couplings)
             ),
             false => {
                 format!("so without an {parity} number of swaps no depth can bring the worst error near zero")
@@ -225,13 +226,13 @@ impl Exhibit for MapFit {
         format!("Only a swap turns the plane over. This map {turns} it over, {outcome}.")
     }
 
-    fn trials(&self) -> Vec<Recipe> {
-        let of_depth = |couplings| Recipe {
-            model: Architecture { couplings, ..self.recipe.model },
+    fn trials(&self) -> Vec<TrialSpec> {
+        let of_depth = |couplings| TrialSpec {
+            model: Architecture { couplings, ..self.spec.model },
             live: false,
-            ..self.recipe
+            ..self.spec
         };
-        [self.recipe].into_iter().chain(DEPTHS.map(of_depth)).collect()
+        [self.spec].into_iter().chain(DEPTHS.map(of_depth)).collect()
     }
 
     fn dragged(&self, _: Option<usize>, from: Point, to: Point) -> Option<Vec<Point>> {

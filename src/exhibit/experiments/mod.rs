@@ -2,8 +2,8 @@
 
 pub mod depth;
 pub mod map_fit;
-pub mod rivals;
 pub mod same_density;
+pub mod side_by_side;
 
 pub use map_fit::wanted_map;
 

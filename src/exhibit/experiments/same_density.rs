@@ -6,19 +6,21 @@ use std::rc::Rc;
 use super::GROUP;
 use crate::construct::{MassTable, Triangular, twist};
 use crate::density::{Base, seeded};
-use crate::draw::{Align, Detail, Pane, Picture, Pose, Tile, TimedMap, Timeline, Touch, on_circle};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::draw::{
+    Align, Detail, Interaction, MapAtTime, Pane, Picture, Subplot, TimedMap, Timeline, on_circle,
+};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Mapped, Point, Vector};
-use crate::measure::{MapErrors, MassGrid};
+use crate::measure::{MapErrors, MassLattice};
 
 /// Whatever the scene's is: the twist would not leave a square alone.
 const BASE: Base = Base::Gaussian;
 const DURATION: f64 = 1.0 + Triangular::DURATION;
 
-const ANGLE: Dial =
-    Dial { name: "angle", label: "Twist, degrees", scale: Scale::Even([0.0, 120.0, 240.0], 5.0) };
+const ANGLE: Parameter =
+    Parameter { name: "angle", label: "Twist, degrees", scale: Scale::Even([0.0, 120.0, 240.0], 5.0) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "same-density",
     group: GROUP,
     title: "Two maps, one density",
@@ -26,9 +28,9 @@ pub const ENTRY: Entry = Entry {
             points end somewhere else, yet the density is the same. To match a map is to do more than match \
             its density.",
     presets: true,
-    dials: &[&ANGLE],
-    build: |scene, survey| {
-        let triangular = Rc::new(Triangular::new(&MassTable::of(survey?), BASE));
+    parameters: &[&ANGLE],
+    build: |scene, evaluator| {
+        let triangular = Rc::new(Triangular::new(&MassTable::of(evaluator?), BASE));
         let twisted = |angle| Twisted { angle, triangular: triangular.clone() };
         let maps = [twisted(ANGLE.number(scene).to_radians()), twisted(0.0)];
         Some(Rc::new(SameDensity { maps, gaps: OnceCell::new() }))
@@ -75,7 +77,7 @@ impl SameDensity {
             let mut random = seeded(0);
             let mut images: Vec<Point> = (0..2048).map(|_| BASE.sample(&mut random)).collect();
             map.carry(&mut images, DURATION);
-            (images, MassGrid::new(&map.log_density(BASE, &MassGrid::centres(64), DURATION)))
+            (images, MassLattice::new(&map.log_density(BASE, &MassLattice::centres(64), DURATION)))
         });
         [MapErrors::between(&images, &other_images).l1, masses.total_variation(&other_masses)]
     }
@@ -87,7 +89,7 @@ fn draw_travellers(picture: &mut Picture, pane: &Pane) {
         return;
     }
     let mut places = [0.05, 0.38, 0.72].map(|turns| on_circle(1.0, turns));
-    pane.pose.carry(&mut places);
+    pane.instant.carry(&mut places);
     let (em, theme) = (1.2 * pane.em, pane.theme);
     pane.dots(picture, &places, theme.paper, 0.9 * em / pane.camera.pen());
     pane.dots(picture, &places, theme.ink, 0.75 * em / pane.camera.pen());
@@ -98,13 +100,13 @@ fn draw_travellers(picture: &mut Picture, pane: &Pane) {
 }
 
 impl Exhibit for SameDensity {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         let mut timeline = Timeline::labelled(&["base", "twist", "move x", "move y"]);
-        timeline.beats[0].seconds = 4.0;
+        timeline.segments[0].seconds = 4.0;
         timeline
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         match stage.time {
             0.0 => "The same Gaussian, twice",
             _ if self.maps[0].angle == 0.0 => "With no twist, the maps are the same",
@@ -115,25 +117,25 @@ impl Exhibit for SameDensity {
         .into()
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [first, second] = stage.area_beside_tools().split(0.5);
-        let tile = |title: &str, area, map: &'a Twisted| {
-            let mut pane = stage.flow_pane(area, Pose::of(map, BASE, stage.time, DURATION));
+        let subplot = |title: &str, area, map: &'a Twisted| {
+            let mut pane = stage.flow_pane(area, MapAtTime::of(map, BASE, stage.time, DURATION));
             pane.camera.scale *= 1.15;
             pane.view.outlines &= stage.time > 1.0;
-            stage.titled_pane(title, area, pane).touched(Touch::Target).with(draw_travellers)
+            stage.titled_pane(title, area, pane).interactive(Interaction::Target).with(draw_travellers)
         };
         vec![
-            tile("A twist, then the same map", second, &self.maps[0]),
-            tile("The triangular map", first, &self.maps[1]),
+            subplot("A twist, then the same map", second, &self.maps[0]),
+            subplot("The triangular map", first, &self.maps[1]),
         ]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let [maps, densities] = *self.gaps.get_or_init(|| self.measure());
         vec![
-            Figure::new("Mean distance of maps", maps),
-            Figure::new("Total variation of densities", densities),
+            Metric::new("Mean distance of maps", maps),
+            Metric::new("Total variation of densities", densities),
         ]
     }
 

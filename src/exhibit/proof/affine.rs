@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::GROUP;
 use super::overlays::carried;
 use crate::construct::{AffineMap, Construction, sign_flip};
-use crate::draw::{Detail, Folding, Mark, Pane, Picture, Pose, Tile, Timeline, Touch};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::draw::{Detail, Interaction, MapAtTime, Mark, Pane, Picture, PlayedStack, Subplot, Timeline};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Jacobian, Point, Terms};
 use crate::scene::{Scene, Swaps};
 
@@ -23,20 +23,20 @@ const BORDER: [[i8; 2]; 5] = [[-10, -10], [10, -10], [10, 10], [-10, 10], [-10, 
 const LETTER_F: [[i8; 2]; 10] =
     [[-5, -7], [-2, -7], [-2, -2], [3, -2], [3, 1], [-2, 1], [-2, 4], [5, 4], [5, 7], [-5, 7]];
 
-const MAP: Dial = Dial {
+const MAP: Parameter = Parameter {
     name: "map",
     label: "Map",
     scale: Scale::Choice(&[("dragged", "Your parallelogram"), ("flip", "The paper’s sign flip")]),
 };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "affine",
     group: GROUP,
     title: "Any affine map",
     about: "At most four couplings, each moving x or y, carry the square exactly onto any parallelogram. No coupling \
             can mirror the F: that takes a swap, which turns the sheet over.",
     presets: false,
-    dials: &[&MAP],
+    parameters: &[&MAP],
     build: |scene, _| Some(Rc::new(Parallelogram::of(scene)?)),
 };
 
@@ -81,12 +81,12 @@ impl Parallelogram {
         })
     }
 
-    fn folding(&self) -> Folding<'_> {
-        Folding { stack: self.built.stack(), swaps: self.swaps }
+    fn played_stack(&self) -> PlayedStack<'_> {
+        PlayedStack { stack: self.built.stack(), swaps: self.swaps }
     }
 
     fn is_turn(&self, layer: usize) -> bool {
-        self.built.stack().layers[layer].is_swap() && !self.folding().hides(layer)
+        self.built.stack().layers[layer].is_swap() && !self.played_stack().hides(layer)
     }
 
     fn draw(&self, picture: &mut Picture, pane: &Pane) {
@@ -125,44 +125,46 @@ fn formula([moved, other]: [&str; 2], Terms { scale, shift }: Terms) -> String {
 }
 
 impl Exhibit for Parallelogram {
-    fn timeline(&self, _: &Stage) -> Timeline {
-        let mut beats = self.folding().timeline().beats;
-        for (_, beat) in beats.iter_mut().enumerate().filter(|(layer, _)| self.is_turn(*layer)) {
-            beat.still = Some("swap".into());
+    fn timeline(&self, _: &StageContext) -> Timeline {
+        let mut segments = self.played_stack().timeline().segments;
+        for (_, segment) in segments.iter_mut().enumerate().filter(|(layer, _)| self.is_turn(*layer)) {
+            segment.still = Some("swap".into());
         }
-        Timeline { start: "start", beats }
+        Timeline { start: "start", segments }
     }
 
-    fn caption(&self, stage: &Stage) -> String {
-        let layer = self.folding().current(stage.time);
+    fn caption(&self, stage: &StageContext) -> String {
+        let layer = self.played_stack().current(stage.time);
         match self.built.stack().layers[layer].exact() {
             _ if self.is_flat => "Flat: no inverse, so no flow".into(),
             _ if stage.time == 0.0 => "The square".into(),
             None => "Swap: the sheet turns over".into(),
             Some(coupling) => {
-                let names = if self.folding().mirrors(layer) { ["x", "y"] } else { ["y", "x"] };
+                let names = if self.played_stack().mirrors(layer) { ["x", "y"] } else { ["y", "x"] };
                 formula(names, (coupling.conditioner)(0.0))
             }
         }
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
-        let (area, pose) = (stage.whole(), Pose::new(self.folding(), stage.scene.base, stage.time));
-        let tile = Tile::of_pane(area, stage.bare_pane(area, pose, 1.0, REACH)).touched(Touch::Points);
-        vec![tile.with(|picture, pane| self.draw(picture, pane))]
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
+        let (area, instant) =
+            (stage.whole(), MapAtTime::new(self.played_stack(), stage.scene.base, stage.time));
+        let subplot = Subplot::of_pane(area, stage.bare_pane(area, instant, 1.0, REACH))
+            .interactive(Interaction::Points);
+        vec![subplot.with(|picture, pane| self.draw(picture, pane))]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
-        let (layers, mut figures) = (&self.built.stack().layers, Vec::new());
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
+        let (layers, mut metrics) = (&self.built.stack().layers, Vec::new());
         if !self.is_flat {
-            figures = vec![
-                Figure::count("Couplings", layers.iter().filter(|layer| layer.is_coupling()).count()),
-                Figure::count("Swaps", (0..layers.len()).filter(|&layer| self.is_turn(layer)).count()),
-                Figure::new("Residual", self.residual),
+            metrics = vec![
+                Metric::count("Couplings", layers.iter().filter(|layer| layer.is_coupling()).count()),
+                Metric::count("Swaps", (0..layers.len()).filter(|&layer| self.is_turn(layer)).count()),
+                Metric::new("Residual", self.residual),
             ];
         }
-        figures.push(Figure::new("Determinant", self.map.matrix.determinant()));
-        figures
+        metrics.push(Metric::new("Determinant", self.map.matrix.determinant()));
+        metrics
     }
 
     fn hint(&self) -> &'static str {

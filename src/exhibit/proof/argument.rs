@@ -1,14 +1,14 @@
 //! The map of the argument. It is markup, in www/figure.html, which covers the playground.
 
 use super::GROUP;
-use crate::exhibit::{Entry, playground};
+use crate::exhibit::{ExhibitInfo, playground};
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "argument",
     group: GROUP,
     title: "Map of the argument",
     about: "The proof makes the map simpler, step by step, until couplings can do it. Click a step to see it \
             carried out.",
     presets: false,
-    ..playground::ENTRY
+    ..playground::INFO
 };

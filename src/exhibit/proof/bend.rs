@@ -8,14 +8,14 @@ use super::GROUP;
 use super::overlays::over_exact;
 use crate::construct::{Bend, HandCurve};
 use crate::draw::charts::{Axis, Chart};
-use crate::draw::{Align, Area, Tile, Timeline, Touch, UNMOVED, sampled};
+use crate::draw::{Align, Area, Interaction, Subplot, Timeline, UNMOVED, sampled};
 use crate::exhibit::sweep::{Reading, charted, sweep};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
+use crate::exhibit::{Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
 use crate::flow::Point;
 use crate::scene::Scene;
 
 /// The handles stand at five evenly spaced inputs from −1 to 1, and at first at these heights.
-const USUAL_HEIGHTS: [f64; 5] = [-1.3, -0.4, 0.0, 0.4, 1.3];
+const DEFAULT_HEIGHTS: [f64; 5] = [-1.3, -0.4, 0.0, 0.4, 1.3];
 /// How high or low a handle goes.
 const TOP: f64 = 1.5;
 /// How far above the one before it each handle stays.
@@ -24,17 +24,17 @@ const RISE: f64 = 0.12;
 const WIDENING: f64 = 1.3;
 const DELTAS: [f64; 2] = [1e-4, 1.0];
 
-const DELTA: Dial =
-    Dial { name: "delta", label: "δ", scale: Scale::Logarithmic([DELTAS[0], 0.03, DELTAS[1]]) };
+const DELTA: Parameter =
+    Parameter { name: "delta", label: "δ", scale: Scale::Logarithmic([DELTAS[0], 0.03, DELTAS[1]]) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "bend",
     group: GROUP,
     title: "Bend one coordinate",
     about: "One affine coupling can only stretch and shift y. Four can bend it by a rising curve u, if they borrow \
             x as storage. A smaller δ comes closer to the orange grid, and needs steeper layers.",
     presets: false,
-    dials: &[&DELTA],
+    parameters: &[&DELTA],
     build: |scene, _| Some(Rc::new(Bending::of(scene))),
 };
 
@@ -48,7 +48,7 @@ struct Bending {
 
 /// The handles at these heights, as far as they make the curve rise and keep it in view.
 fn rising(height: &dyn Fn(usize) -> f64) -> Vec<Point> {
-    let (last, mut lowest) = (USUAL_HEIGHTS.len() - 1, -TOP);
+    let (last, mut lowest) = (DEFAULT_HEIGHTS.len() - 1, -TOP);
     let handle = |index: usize| {
         let height = height(index).max(lowest).min(TOP - RISE * (last - index) as f64);
         lowest = height + RISE;
@@ -61,7 +61,7 @@ impl Bending {
     /// Of the scene's points, only the heights of the first five count.
     fn of(scene: &Scene) -> Self {
         let points = &scene.exhibit.points;
-        let handles = rising(&|index| points.get(index).map_or(USUAL_HEIGHTS[index], |point| point[1]));
+        let handles = rising(&|index| points.get(index).map_or(DEFAULT_HEIGHTS[index], |point| point[1]));
         let bend = Bend { curve: Arc::new(HandCurve::through(&handles)), delta: DELTA.number(scene) };
         Self { handles, folded: Folded::new(bend.apart()), bend, measured: OnceCell::new() }
     }
@@ -75,10 +75,10 @@ impl Bending {
     }
 
     /// The graph of u, where the handles are.
-    fn graph<'a>(&'a self, stage: &Stage<'a>, area: Area) -> Tile<'a> {
-        let mut pane = stage.bare_pane(area, stage.pose(UNMOVED, 0.0), 1.0, 1.0);
+    fn graph<'a>(&'a self, stage: &StageContext<'a>, area: Area) -> Subplot<'a> {
+        let mut pane = stage.bare_pane(area, stage.instant(UNMOVED, 0.0), 1.0, 1.0);
         pane.camera = area.camera().framing(Point::origin(), TOP + 0.15);
-        Tile::of_pane(area, pane).touched(Touch::Points).with(move |picture, pane| {
+        Subplot::of_pane(area, pane).interactive(Interaction::Points).with(move |picture, pane| {
             let (theme, pen) = (pane.theme, pane.em / 15.0 / pane.camera.pen());
             for end in [Point::new(WIDENING, 0.0), Point::new(0.0, TOP)] {
                 pane.curve(picture, &[-end, end], theme.muted.faded(0.6), pen);
@@ -96,11 +96,11 @@ fn widened(point: Point) -> Point {
 }
 
 impl Exhibit for Bending {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         Timeline::labelled(&["start", "ψ₀", "ψ₁", "ψ₂", "ψ₃"])
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         let captions = [
             "A square, and in orange its bend",
             "ψ₀ stretches x by the slope of u",
@@ -111,21 +111,21 @@ impl Exhibit for Bending {
         captions[stage.time.ceil() as usize].into()
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [grids, rest] = stage.area().split(0.56);
         let [graph, plot] = if grids.y == rest.y { rest.above(0.48) } else { rest.beside(0.4) };
-        let pose = stage.pose(&self.folded, 4.0);
-        let grids = over_exact(stage, grids, pose, 1.9, Box::new(|start| self.bend.exact(start)))
-            .with(|picture, pane| self.folded.note_loan_above(picture, pane, pane.pose.time, 0.0));
+        let instant = stage.instant(&self.folded, 4.0);
+        let grids = over_exact(stage, grids, instant, 1.9, Box::new(|start| self.bend.exact(start)))
+            .with(|picture, pane| self.folded.note_loan_above(picture, pane, pane.instant.time, 0.0));
         let (now, readings) = self.measured();
         let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(2e-5, 9e4));
         let chart = charted(chart, stage.theme, &["error", "layer norm"], readings, (self.bend.delta, *now));
-        vec![grids, self.graph(stage, graph), Tile::of_chart(plot, chart)]
+        vec![grids, self.graph(stage, graph), Subplot::of_chart(plot, chart)]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let [error, norm] = self.measured().0;
-        vec![Figure::new("Worst error", error), Figure::new("Largest layer norm", norm)]
+        vec![Metric::new("Worst error", error), Metric::new("Largest layer norm", norm)]
     }
 
     fn hint(&self) -> &'static str {

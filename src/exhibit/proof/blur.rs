@@ -8,22 +8,23 @@ use super::GROUP;
 use super::overlays::ring;
 use crate::density::{BOUND, Base, seeded};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Align, Detail, Tile, TimedMap, Timeline};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::draw::{Align, Detail, Subplot, TimedMap, Timeline};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Point, Vector};
-use crate::measure::{Bracket, MassGrid, cell_centre};
+use crate::measure::{Bracket, MassLattice, cell_centre};
 
 /// β is measured on a grid of this many cells a side.
 const SIDE: usize = 64;
 const CELL: f64 = 2.0 * BOUND / SIDE as f64;
-const MOST_NOISE: f64 = 0.6;
-const CHARTED: [f64; 4] = [0.1, 0.2, 0.4, MOST_NOISE];
+const MAX_NOISE: f64 = 0.6;
+const CHARTED: [f64; 4] = [0.1, 0.2, 0.4, MAX_NOISE];
 
-const NOISE: Dial =
-    Dial { name: "noise", label: "Noise t", scale: Scale::Even([0.04, 0.2, MOST_NOISE], 0.02) };
-const POINTS: Dial = Dial { name: "points", label: "Points", scale: Scale::Count([4.0, 32.0, 128.0]) };
+const NOISE: Parameter =
+    Parameter { name: "noise", label: "Noise t", scale: Scale::Even([0.04, 0.2, MAX_NOISE], 0.02) };
+const POINTS: Parameter =
+    Parameter { name: "points", label: "Points", scale: Scale::Count([4.0, 32.0, 128.0]) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "blur",
     group: GROUP,
     title: "Blur points into a density",
@@ -31,9 +32,9 @@ pub const ENTRY: Entry = Entry {
             positive everywhere. The less noise, the smaller the distance β from the points (Lemma 5), so it \
             is enough to reach smooth densities.",
     presets: true,
-    dials: &[&NOISE, &POINTS],
-    build: |scene, survey| {
-        let (target, mut random) = (&survey?.target, seeded(0));
+    parameters: &[&NOISE, &POINTS],
+    build: |scene, evaluator| {
+        let (target, mut random) = (&evaluator?.target, seeded(0));
         // At the centres of cells, the grid holds the points exactly.
         let snapped = |at: f64| centre((((at + BOUND) / CELL) as usize).min(SIDE - 1));
         let points = (0..POINTS.count(scene)).map(|_| target.sample(&mut random, 0.0).map(snapped)).collect();
@@ -66,7 +67,7 @@ struct Blur {
 }
 
 impl Blur {
-    fn masses(&self, noise: f64) -> MassGrid {
+    fn masses(&self, noise: f64) -> MassLattice {
         let mut densities = vec![0.0; SIDE * SIDE];
         for point in &self.points {
             let across: Vec<f64> =
@@ -77,7 +78,7 @@ impl Blur {
             }
         }
         densities.iter_mut().for_each(|density| *density = density.ln());
-        MassGrid::new(&densities)
+        MassLattice::new(&densities)
     }
 
     /// By rising noise, with the slider's among them.
@@ -93,20 +94,15 @@ impl Blur {
         CHARTED.iter().filter(|&&noise| noise < self.noise).count()
     }
 
-    fn chart(&self, stage: &Stage) -> Chart {
+    fn chart(&self, stage: &StageContext) -> Chart {
         let (brackets, ink) = (self.brackets(), stage.theme.model_ink());
         let mut band = vec![(0.0, 0.0)];
         band.extend(brackets.iter().map(|(noise, beta)| (*noise, beta.upper)));
         band.extend(brackets.iter().rev().map(|(noise, beta)| (*noise, beta.lower)));
         let (noise, Bracket { lower, upper }) = brackets[self.place()];
-        Chart::new(Axis::linear(0.0, MOST_NOISE + 0.01).named("noise t"), Axis::linear(0.0, 0.85))
+        Chart::new(Axis::linear(0.0, MAX_NOISE + 0.01).named("noise t"), Axis::linear(0.0, 0.85))
             .with("β, on a grid", Style::Band, ink, band)
-            .with(
-                "t√(π/2)",
-                Style::Dashed,
-                stage.theme.weft,
-                vec![(0.0, 0.0), (MOST_NOISE, bound(MOST_NOISE))],
-            )
+            .with("t√(π/2)", Style::Dashed, stage.theme.weft, vec![(0.0, 0.0), (MAX_NOISE, bound(MAX_NOISE))])
             .with("", Style::Line, ink, vec![(noise, lower), (noise, upper)])
             .with("", Style::Dots, ink, vec![(noise, lower), (noise, upper)])
     }
@@ -133,24 +129,24 @@ impl TimedMap for Blur {
 }
 
 impl Exhibit for Blur {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         let mut timeline = Timeline::labelled(&["points", "blurred"]);
-        timeline.beats[0].seconds = 4.0;
+        timeline.segments[0].seconds = 4.0;
         timeline
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         match stage.time {
             0.0 => format!("{} points, and no density", self.points.len()),
             time => format!("With noise t = {:.2}, a smooth density", self.noise * time),
         }
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let ([own, other], theme) = (stage.area().split(0.6), stage.theme);
-        let mut pane = stage.bare_pane(own, stage.pose(self, 1.0), 0.0, 3.0);
+        let mut pane = stage.bare_pane(own, stage.instant(self, 1.0), 0.0, 3.0);
         pane.view.density = stage.time > 0.0;
-        let blurred = Tile::of_pane(own, pane).with(move |picture, pane| {
+        let blurred = Subplot::of_pane(own, pane).with(move |picture, pane| {
             let radius = if pane.detail == Detail::Thumbnail { 5.0 } else { 3.6 };
             pane.dots(picture, &self.points, theme.paper, radius + 1.0);
             pane.dots(picture, &self.points, theme.target, radius);
@@ -159,22 +155,22 @@ impl Exhibit for Blur {
                 .points
                 .iter()
                 .fold(self.points[0], |top, &point| if point.y > top.y { point } else { top });
-            let noise = self.noise * pane.pose.time;
+            let noise = self.noise * pane.instant.time;
             if noise > 0.08 {
                 pane.curve(picture, &ring(top, noise), theme.ink, 1.6);
                 let above = top + Vector::y() * (noise + pane.em / pane.camera.scale);
                 pane.label(picture, "radius t", above, Align::Middle, theme.ink);
             }
         });
-        vec![blurred, Tile::of_chart(other, self.chart(stage))]
+        vec![blurred, Subplot::of_chart(other, self.chart(stage))]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let Bracket { lower, upper } = self.brackets()[self.place()].1;
         vec![
-            Figure::new("β on a grid, at most", upper),
-            Figure::new("β on a grid, at least", lower),
-            Figure::new("Bound t√(π/2)", bound(self.noise)),
+            Metric::new("β on a grid, at most", upper),
+            Metric::new("β on a grid, at least", lower),
+            Metric::new("Bound t√(π/2)", bound(self.noise)),
         ]
     }
 }

@@ -5,17 +5,18 @@ use std::rc::Rc;
 
 use super::GROUP;
 use crate::construct::CompactSupport;
-use crate::draw::{Align, Area, Mark, Pane, Tile, Timeline, UNMOVED, circle};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::draw::{Align, Area, Mark, Pane, Subplot, Timeline, UNMOVED, circle};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::Point;
 use crate::scene::GridKind;
 
 /// Wide enough that h leaves the grid's edge all but still.
 const SHEET: f64 = 4.8;
 
-const STEPS: Dial = Dial { name: "steps", label: "RK4 steps", scale: Scale::Even([1.0, 8.0, 16.0], 1.0) };
+const STEPS: Parameter =
+    Parameter { name: "steps", label: "RK4 steps", scale: Scale::Even([1.0, 8.0, 16.0], 1.0) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "compact",
     group: GROUP,
     title: "Leave the far plane still",
@@ -23,7 +24,7 @@ pub const ENTRY: Entry = Entry {
             map h that moves nothing far away (Lemmas 6 and 7). To find h, follow the motion towards F, in \
             Runge–Kutta steps, and fade it out beyond the disc.",
     presets: false,
-    dials: &[&STEPS],
+    parameters: &[&STEPS],
     build: |scene, _| {
         Some(Rc::new(Compact { h: CompactSupport { steps: STEPS.count(scene) }, measures: OnceCell::new() }))
     },
@@ -36,14 +37,14 @@ struct Compact {
 
 impl Compact {
     /// W∘h, or else F. The first unit of time bends, and the second applies W.
-    fn tile<'a>(&'a self, stage: &Stage<'a>, area: Area, is_compact: bool) -> Tile<'a> {
+    fn subplot<'a>(&'a self, stage: &StageContext<'a>, area: Area, is_compact: bool) -> Subplot<'a> {
         let (time, theme) = (stage.time, stage.theme);
         let map = move |start: Point| {
             let t = time.min(1.0);
             let bent = if is_compact { self.h.flow(start, t) } else { CompactSupport::slid(start, t) };
             CompactSupport::affine(bent, time - t)
         };
-        let mut pane = stage.bare_pane(area, stage.pose(UNMOVED, 2.0), SHEET, 4.0);
+        let mut pane = stage.bare_pane(area, stage.instant(UNMOVED, 2.0), SHEET, 4.0);
         pane.camera.centre.x += 0.7;
         let title = if is_compact { "h, then the affine map W" } else { "The map F" };
         stage.titled_pane(title, area, pane).with(move |picture, pane| {
@@ -64,13 +65,13 @@ impl Compact {
 }
 
 impl Exhibit for Compact {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         let mut timeline = Timeline::labelled(&["start", "h", "then W"]);
-        timeline.beats[0].seconds = 4.0;
+        timeline.segments[0].seconds = 4.0;
         timeline
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         match stage.time {
             0.0 => "Only the orange disc matters",
             ..=1.0 => "h bends the disc, and not the far grid",
@@ -80,22 +81,22 @@ impl Exhibit for Compact {
         .into()
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         // Both grids run to the edges of their panes, so paper must part them.
         let area = stage.area();
-        vec![self.tile(stage, area.split(0.51)[1], true), self.tile(stage, area.split(0.49)[0], false)]
+        vec![self.subplot(stage, area.split(0.51)[1], true), self.subplot(stage, area.split(0.49)[0], false)]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let [error, determinant] =
             *self.measures.get_or_init(|| [self.h.error(), self.h.least_determinant()]);
         vec![
-            Figure::new("Worst error on the disc", error),
-            Figure::new("Least determinant of h", determinant),
+            Metric::new("Worst error on the disc", error),
+            Metric::new("Least determinant of h", determinant),
         ]
     }
 
-    fn remark(&self, _: &Stage) -> String {
+    fn remark(&self, _: &StageContext) -> String {
         "Where its determinant is positive, h does not fold.".into()
     }
 }

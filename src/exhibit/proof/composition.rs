@@ -7,25 +7,25 @@ use super::GROUP;
 use super::overlays::over_exact;
 use crate::construct::{Bend, Composition, CompositionErrors, Sinh};
 use crate::draw::charts::{Axis, Chart};
-use crate::draw::{Tile, Timeline};
+use crate::draw::{Subplot, Timeline};
 use crate::exhibit::sweep::{Reading, charted, sweep};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
+use crate::exhibit::{Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
 
 const DELTAS: [f64; 2] = [1e-4, 0.1];
 /// When the first bend is complete.
 const HALFWAY: f64 = 3.0;
 
-const DELTA: Dial =
-    Dial { name: "delta", label: "δ", scale: Scale::Logarithmic([DELTAS[0], 0.03, DELTAS[1]]) };
+const DELTA: Parameter =
+    Parameter { name: "delta", label: "δ", scale: Scale::Logarithmic([DELTAS[0], 0.03, DELTAS[1]]) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "composition",
     group: GROUP,
     title: "Errors in a chain",
     about: "Two bends in turn miss their orange grids by ε₁ and ε₂. The second map stretches the first miss by at \
             most L, so together they miss by at most ε₂ + L·ε₁. That vanishes with δ.",
     presets: false,
-    dials: &[&DELTA],
+    parameters: &[&DELTA],
     build: |scene, _| {
         let both = bends(DELTA.number(scene));
         Some(Rc::new(Chain { folded: Folded::new(both.couplings()), errors: both.errors(), both }))
@@ -47,11 +47,11 @@ fn plotted(errors: CompositionErrors) -> [f64; 2] {
 }
 
 impl Exhibit for Chain {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         Timeline::labelled(&["start", "store", "add", "y bent", "store", "add", "x bent"])
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         match stage.time {
             0.0 => "A square, to be bent twice",
             ..HALFWAY => "The first bend moves y",
@@ -62,26 +62,27 @@ impl Exhibit for Chain {
         .into()
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         static READINGS: OnceLock<Vec<Reading>> = OnceLock::new();
         let readings = READINGS.get_or_init(|| sweep(DELTAS, 6, &|delta| plotted(bends(delta).errors())));
         let ([grids, plot], is_first) = (stage.area().split(0.56), stage.time <= HALFWAY);
         let exact = move |start| if is_first { self.both.0.exact(start) } else { self.both.exact(start) };
-        let grids = over_exact(stage, grids, stage.pose(&self.folded, 2.0 * HALFWAY), 2.4, Box::new(exact))
-            .with(|picture, pane| self.folded.note_loan_above(picture, pane, pane.pose.time, 0.0));
+        let grids =
+            over_exact(stage, grids, stage.instant(&self.folded, 2.0 * HALFWAY), 2.4, Box::new(exact))
+                .with(|picture, pane| self.folded.note_loan_above(picture, pane, pane.instant.time, 0.0));
         let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(1e-4, 8.0));
         let (labels, now) = (["whole error", "bound ε₂ + L·ε₁"], (self.both.0.delta, plotted(self.errors)));
-        vec![grids, Tile::of_chart(plot, charted(chart, stage.theme, &labels, readings, now))]
+        vec![grids, Subplot::of_chart(plot, charted(chart, stage.theme, &labels, readings, now))]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let CompositionErrors { each, lipschitz, bound, whole } = self.errors;
         vec![
-            Figure::new("Whole error", whole),
-            Figure::new("Bound ε₂ + L·ε₁", bound),
-            Figure::new("First error ε₁", each[0]),
-            Figure::new("Second error ε₂", each[1]),
-            Figure::new("Stretch L", lipschitz),
+            Metric::new("Whole error", whole),
+            Metric::new("Bound ε₂ + L·ε₁", bound),
+            Metric::new("First error ε₁", each[0]),
+            Metric::new("Second error ε₂", each[1]),
+            Metric::new("Stretch L", lipschitz),
         ]
     }
 }

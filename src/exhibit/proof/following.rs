@@ -10,7 +10,7 @@ use crate::flow::{Mapped, Point, Vector};
 /// How far each way from the middle of the picture the unit square and the staircase reach.
 const ROOM: f64 = 2.6;
 /// Of a longer staircase the camera shows this many steps, or each would be too small to see.
-const MOST_STEPS: f64 = 16.0;
+const MAX_STEPS: f64 = 16.0;
 
 /// An interval of one axis, as the picture's origin and unit.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl Window {
 
 /// Whole strips around the one that the middle of the sheet is in, where there is sure to be mass.
 fn steps_in_view(folded: &Folded, start: Point, coupling: usize, strips: f64) -> Window {
-    let (mut middle, steps) = ([start], strips.min(MOST_STEPS));
+    let (mut middle, steps) = ([start], strips.min(MAX_STEPS));
     folded.carry(&mut middle, coupling as f64 + 1.0);
     let first = (middle[0].x * strips - steps / 2.0).round().min(strips - steps).max(0.0);
     Window::around((first + steps / 2.0) / strips, steps / strips)
@@ -127,7 +127,7 @@ impl Following {
 
     /// Says what the picture's axes are while they are not the plane's own, and shows where the strips meet.
     pub fn annotate(&self, picture: &mut Picture, pane: &Pane) {
-        let (time, last) = (pane.pose.time, self.folded.couplings() as f64);
+        let (time, last) = (pane.instant.time, self.folded.couplings() as f64);
         let scalings = self.scalings as f64;
         if pane.detail == Detail::Thumbnail || time < scalings || time > last - scalings {
             return;
@@ -137,7 +137,7 @@ impl Following {
         let (phase, (middle, unit)) = (self.folded.phase(self.folded.current(time)), self.window(time));
         let (loan, strips) = (self.folded.borrowed(time).map(|loan| loan.axis), self.strips as f64);
         // Too many edges would hide the strips between them.
-        if matches!(phase, Phase::Lift | Phase::Lower) && ROOM * unit.x * strips <= MOST_STEPS {
+        if matches!(phase, Phase::Lift | Phase::Lower) && ROOM * unit.x * strips <= MAX_STEPS {
             for x in (0..=self.strips).map(|edge| self.shown(Point::new(edge as f64 / strips, 0.0), time).x) {
                 let ends = [Point::new(x, -ROOM), Point::new(x, ROOM)];
                 pane.curve(picture, &ends, pane.theme.muted.faded(0.4), 1.0);

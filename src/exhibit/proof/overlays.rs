@@ -1,18 +1,18 @@
 //! What several scenes of the proof draw over their panes.
 
-use crate::draw::{Area, Pane, Path, Pose, Tile, circle};
-use crate::exhibit::Stage;
+use crate::draw::{Area, MapAtTime, Pane, Path, Subplot, circle};
+use crate::exhibit::StageContext;
 use crate::flow::Point;
 
 /// The pose's grid of [−1, 1]² over the exact map's, through a camera that shows `reach` each way.
 pub fn over_exact<'a>(
-    stage: &Stage<'a>,
+    stage: &StageContext<'a>,
     area: Area,
-    pose: Pose<'a>,
+    instant: MapAtTime<'a>,
     reach: f64,
     exact: Box<dyn Fn(Point) -> Point + 'a>,
-) -> Tile<'a> {
-    Tile::of_pane(area, stage.bare_pane(area, pose, 1.0, reach)).with(move |picture, pane| {
+) -> Subplot<'a> {
+    Subplot::of_pane(area, stage.bare_pane(area, instant, 1.0, reach)).with(move |picture, pane| {
         pane.wanted_grid(picture, &exact);
         pane.draw_grid(picture, [pane.theme.warp, pane.theme.weft], 1.2);
     })
@@ -24,6 +24,6 @@ pub fn ring(centre: Point, radius: f64) -> Vec<Point> {
 
 /// Where the picture shows these points, once the pane's pose has carried them.
 pub fn carried(pane: &Pane, mut points: Vec<Point>) -> Path {
-    pane.pose.carry(&mut points);
+    pane.instant.carry(&mut points);
     pane.camera.path(&points)
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::GROUP;
 use crate::construct::{Construction, Padding, Sinh};
 use crate::draw::charts::{Axis, Chart};
-use crate::draw::{Align, Detail, Folding, Pane, Picture, Pose, Tile, Timeline, sampled};
+use crate::draw::{Align, Detail, MapAtTime, Pane, Picture, PlayedStack, Subplot, Timeline, sampled};
 use crate::exhibit::sweep::{Reading, charted};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::Point;
 use crate::scene::{Scene, Swaps};
 
-const MOST_EPSILON: f64 = 0.3;
+const MAX_EPSILON: f64 = 0.3;
 const REACH: f64 = 2.1;
 /// Each way takes the three layers, and then a beat in which the padding is dropped.
 const LAYERS: f64 = 3.0;
@@ -20,17 +20,17 @@ const LAYERS: f64 = 3.0;
 const PIECES: usize = 48;
 const BEAD_SPACING: usize = 12;
 
-const EPSILON: Dial =
-    Dial { name: "epsilon", label: "ε", scale: Scale::Even([0.0, 0.2, MOST_EPSILON], 0.01) };
+const EPSILON: Parameter =
+    Parameter { name: "epsilon", label: "ε", scale: Scale::Even([0.0, 0.2, MAX_EPSILON], 0.01) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "padding",
     group: GROUP,
     title: "Padding, and its price",
     about: "Pad a line with a second coordinate, zero, and three layers can bend it. If the last is off by ε, a \
             little leaks into the padding. Drop that, and the inverse no longer brings the points home.",
     presets: false,
-    dials: &[&EPSILON],
+    parameters: &[&EPSILON],
     build: |scene, _| Some(Rc::new(Padded::of(scene))),
 };
 
@@ -62,7 +62,7 @@ impl Padded {
             leak: padding.leak(),
             now: round_trips(epsilon),
             // Both are linear in ε.
-            readings: [0.0, MOST_EPSILON].map(round_trips),
+            readings: [0.0, MAX_EPSILON].map(round_trips),
         }
     }
 
@@ -75,7 +75,7 @@ impl Padded {
         pane.label(picture, "padding", Point::new(0.05, REACH), Align::Start, theme.muted);
         pane.label(picture, "the line", Point::new(-2.0 * REACH, 0.25), Align::Start, theme.muted);
         let mut line = self.lines[usize::from(is_returning)].clone();
-        pane.pose.carry(&mut line);
+        pane.instant.carry(&mut line);
         line.iter_mut().for_each(|point| point.y *= kept);
         let beads =
             || (0..=PIECES).step_by(BEAD_SPACING).zip(theme.particles.into_iter().chain([theme.model]));
@@ -90,11 +90,11 @@ impl Padded {
 }
 
 impl Exhibit for Padded {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         Timeline::labelled(&["pad", "write", "swap", "clear", "drop", "undo 3", "undo 2", "undo 1", "back"])
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         let captions = [
             "A line, padded with zero",
             "Write u(x) in the padding",
@@ -109,27 +109,31 @@ impl Exhibit for Padded {
         captions.get(stage.time.ceil() as usize).copied().unwrap_or(last).into()
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let ([plane, plot], is_returning) = (stage.area().split(0.6), stage.time > LAYERS + 1.0);
         let along = if is_returning { stage.time - LAYERS - 1.0 } else { stage.time };
         let played = along.min(LAYERS);
-        let folding = Folding { stack: self.built.stack(), swaps: Swaps::All };
-        let pose = Pose::new(folding, stage.scene.base, if is_returning { LAYERS - played } else { played });
-        let errors = Axis::linear(-0.02, 1.1 * MOST_EPSILON);
+        let played_stack = PlayedStack { stack: self.built.stack(), swaps: Swaps::All };
+        let instant = MapAtTime::new(
+            played_stack,
+            stage.scene.base,
+            if is_returning { LAYERS - played } else { played },
+        );
+        let errors = Axis::linear(-0.02, 1.1 * MAX_EPSILON);
         let chart = Chart::new(errors.clone().named("ε"), errors);
         let chart = charted(chart, stage.theme, &["padding dropped", "kept"], &self.readings, self.now);
         vec![
-            Tile::of_pane(plane, stage.bare_pane(plane, pose, 1.0, REACH))
+            Subplot::of_pane(plane, stage.bare_pane(plane, instant, 1.0, REACH))
                 .with(move |picture, pane| self.draw(picture, pane, is_returning, 1.0 + played - along)),
             stage.titled_chart("Round-trip error", plot, chart),
         ]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         vec![
-            Figure::new("Round-trip error", self.now.1[0]),
-            Figure::new("Leak into the padding", self.leak),
-            Figure::new("In the whole plane", self.now.1[1]),
+            Metric::new("Round-trip error", self.now.1[0]),
+            Metric::new("Leak into the padding", self.leak),
+            Metric::new("In the whole plane", self.now.1[1]),
         ]
     }
 }

@@ -8,19 +8,19 @@ use super::overlays::ring;
 use crate::construct::{CutTwist, MAP_REACH, twist};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{
-    Align, Beat, Detail, Pane, Picture, Tile, TimedMap, Timeline, coupling_seconds, on_circle,
+    Align, Detail, Pane, Picture, Segment, Subplot, TimedMap, Timeline, coupling_seconds, on_circle,
 };
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Point, Vector};
 
-const MOST_PIECES: usize = 16;
+const MAX_PIECES: usize = 16;
 
-const PIECES: Dial =
-    Dial { name: "pieces", label: "Pieces", scale: Scale::Even([1.0, 7.0, MOST_PIECES as f64], 1.0) };
-const ANGLE: Dial =
-    Dial { name: "angle", label: "Twist, degrees", scale: Scale::Even([30.0, 90.0, 180.0], 5.0) };
+const PIECES: Parameter =
+    Parameter { name: "pieces", label: "Pieces", scale: Scale::Even([1.0, 7.0, MAX_PIECES as f64], 1.0) };
+const ANGLE: Parameter =
+    Parameter { name: "angle", label: "Twist, degrees", scale: Scale::Even([30.0, 90.0, 180.0], 5.0) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "pieces",
     group: GROUP,
     title: "Cut a twist into pieces",
@@ -28,12 +28,12 @@ pub const ENTRY: Entry = Entry {
             move of y and then a move of x (Lemmas 8 to 10, Theorem 5). With too few pieces, the \
             move of y folds the plane.",
     presets: false,
-    dials: &[&PIECES, &ANGLE],
+    parameters: &[&PIECES, &ANGLE],
     build: |scene, _| {
         let cut = CutTwist { angle: ANGLE.number(scene).to_radians(), pieces: PIECES.count(scene) };
         let of = |pieces| CutTwist { pieces, ..cut };
         let margins =
-            (1..=MOST_PIECES).map(|n| [of(n).distance_from_identity(), of(n).least_slope()]).collect();
+            (1..=MAX_PIECES).map(|n| [of(n).distance_from_identity(), of(n).least_slope()]).collect();
         Some(Rc::new(Pieces { cut, margins, error: OnceCell::new() }))
     },
 };
@@ -52,11 +52,11 @@ pub(super) fn factor_at(time: f64) -> (usize, &'static str) {
 
 /// A still for each factor.
 pub(super) fn factors(cut: CutTwist) -> Timeline {
-    let beat = |factor: usize| {
+    let segment = |factor: usize| {
         let (piece, axis) = factor_at(factor as f64);
-        Beat::new(1.5 * coupling_seconds(2 * cut.pieces), format!("{piece}: {axis}"))
+        Segment::new(1.5 * coupling_seconds(2 * cut.pieces), format!("{piece}: {axis}"))
     };
-    Timeline { start: "start", beats: (1..=2 * cut.pieces).map(beat).collect() }
+    Timeline { start: "start", segments: (1..=2 * cut.pieces).map(segment).collect() }
 }
 
 struct Pieces {
@@ -83,7 +83,7 @@ impl Pieces {
 
     /// The ways of two points of the unit circle, which are stairs.
     fn draw_ways(&self, picture: &mut Picture, pane: &Pane) {
-        let (time, theme) = (pane.pose.time, pane.theme);
+        let (time, theme) = (pane.instant.time, pane.theme);
         for start in [on_circle(1.0, 0.0), on_circle(1.0, 0.5)] {
             let corner = |factor: usize| played(self.cut, start, time.min(factor as f64));
             let way: Vec<Point> = (0..=time.ceil() as usize).map(corner).collect();
@@ -100,7 +100,7 @@ impl Pieces {
         let (mut folds, mut deepest) = (Vec::new(), (f64::INFINITY, Point::origin()));
         for column in 0..=STEPS {
             let mut line: Vec<Point> = (0..=STEPS).map(|row| Point::new(at(column), at(row))).collect();
-            self.carry(&mut line, pane.pose.time);
+            self.carry(&mut line, pane.instant.time);
             for ends in line.windows(2) {
                 let rise = ends[1].y - ends[0].y;
                 folds.extend((rise < 0.0).then_some(ends[0]));
@@ -110,7 +110,7 @@ impl Pieces {
             }
         }
         // By the end there is a fold, even if it is too slight for these steps to find.
-        if folds.is_empty() && pane.pose.time < 1.0 {
+        if folds.is_empty() && pane.instant.time < 1.0 {
             return;
         }
         pane.dots(picture, &folds, pane.theme.target.faded(0.22), 3.5);
@@ -122,16 +122,16 @@ impl Pieces {
         }
     }
 
-    fn chart(&self, stage: &Stage) -> Chart {
+    fn chart(&self, stage: &StageContext) -> Chart {
         let [distance, slope] = self.margins[0];
         let mut heights = Axis::linear(slope.min(-1.0) - 0.3, distance.max(4.0) + 0.3);
         heights.ticks.push((1.0, "1".into()));
-        let mut chart = Chart::new(Axis::counts(&[1, 2, 4, 8, MOST_PIECES]).named("pieces"), heights);
+        let mut chart = Chart::new(Axis::counts(&[1, 2, 4, 8, MAX_PIECES]).named("pieces"), heights);
         let rows = [("‖Df − I‖", 1.0, stage.theme.model_ink()), ("least ∂f₂/∂y", 0.0, stage.theme.target)];
         for (row, (label, limit, colour)) in rows.into_iter().enumerate() {
             let point = |pieces: usize| (pieces as f64, self.margins[pieces - 1][row]);
             let level = chart.x.ends.map(|end| (end, limit)).to_vec();
-            let (line, now) = ((1..=MOST_PIECES).map(point).collect(), point(self.cut.pieces));
+            let (line, now) = ((1..=MAX_PIECES).map(point).collect(), point(self.cut.pieces));
             chart = chart.with("", Style::Dashed, colour, level).with_sweep(
                 label,
                 Style::Line,
@@ -146,11 +146,11 @@ impl Pieces {
 
 impl Exhibit for Pieces {
     /// No move of x can follow a fold, so there the story ends.
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         if self.folds() { Timeline::labelled(&["start", "fold"]) } else { factors(self.cut) }
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         let (piece, axis) = factor_at(stage.time);
         match stage.time {
             0.0 => "The square".into(),
@@ -160,29 +160,29 @@ impl Exhibit for Pieces {
         }
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [own, other] = stage.area().split(0.58);
-        let pane = stage.map_pane(own, stage.pose(self, self.cut.duration()), MAP_REACH, 2.1);
-        let grid = Tile::of_pane(own, pane).with(move |picture, pane| {
+        let pane = stage.map_pane(own, stage.instant(self, self.cut.duration()), MAP_REACH, 2.1);
+        let grid = Subplot::of_pane(own, pane).with(move |picture, pane| {
             if self.folds() {
                 self.draw_fold(picture, pane);
             } else if pane.detail != Detail::Thumbnail {
                 self.draw_ways(picture, pane);
             }
         });
-        vec![grid, Tile::of_chart(other, self.chart(stage))]
+        vec![grid, Subplot::of_chart(other, self.chart(stage))]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let [distance, slope] = self.margin();
         vec![
-            Figure::new("Largest ‖Df − I‖", distance),
-            Figure::new("Least ∂f₂/∂y", slope),
-            Figure::new("Error of the factoring", *self.error.get_or_init(|| self.cut.factor_error())),
+            Metric::new("Largest ‖Df − I‖", distance),
+            Metric::new("Least ∂f₂/∂y", slope),
+            Metric::new("Error of the factoring", *self.error.get_or_init(|| self.cut.factor_error())),
         ]
     }
 
-    fn remark(&self, _: &Stage) -> String {
+    fn remark(&self, _: &StageContext) -> String {
         match self.margin()[0] {
             _ if self.folds() => "∂f₂/∂y falls below 0: points on a vertical line meet, and no move of x can part them.",
             ..1.0 => "‖Df − I‖ is below 1, so the pieces are sure to factor.",

@@ -8,9 +8,9 @@ use super::following::Following;
 use super::overlays::carried;
 use crate::construct::{Staircase, Strips};
 use crate::draw::charts::{Axis, Chart};
-use crate::draw::{Detail, Mark, Pane, Picture, Tile, Timeline, sampled};
+use crate::draw::{Detail, Mark, Pane, Picture, Subplot, Timeline, sampled};
 use crate::exhibit::sweep::{Reading, charted, sweep};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
+use crate::exhibit::{Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
 use crate::flow::Point;
 
 /// With more, the ramps' lines would hide the strips.
@@ -19,10 +19,10 @@ const COUNTS: [f64; 2] = [4.0, 64.0];
 const ROWS: usize = 6;
 const COUPLINGS: f64 = 6.0;
 
-const STRIPS: Dial =
-    Dial { name: "strips", label: "Strips", scale: Scale::Count([COUNTS[0], 8.0, COUNTS[1]]) };
+const STRIPS: Parameter =
+    Parameter { name: "strips", label: "Strips", scale: Scale::Count([COUNTS[0], 8.0, COUNTS[1]]) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "staircase",
     group: GROUP,
     title: "The staircase",
@@ -30,7 +30,7 @@ pub const ENTRY: Entry = Entry {
             them all. Points on the pink ramps between strips land wrongly. More strips make such points rarer, \
             but no less wrong.",
     presets: false,
-    dials: &[&STRIPS],
+    parameters: &[&STRIPS],
     build: |scene, _| {
         let strips = Strips::new(STRIPS.count(scene));
         let shown = Following::from_unit_square(Folded::new(Staircase(strips).couplings()), strips.count);
@@ -63,7 +63,7 @@ fn across([from, to]: [f64; 2], steps: usize) -> Vec<Vec<Point>> {
 
 impl Stairs {
     fn draw(&self, picture: &mut Picture, pane: &Pane) {
-        let (theme, time, count) = (pane.theme, pane.pose.time, self.strips.count as f64);
+        let (theme, time, count) = (pane.theme, pane.instant.time, self.strips.count as f64);
         let pen = pane.camera.pen().max(0.4);
         let (mut outlines, mut rows, mut ramps) = (Vec::new(), Vec::new(), Vec::new());
         let margin = self.strips.ramp / count;
@@ -79,7 +79,7 @@ impl Stairs {
                 );
             }
         }
-        let fineness = (8.0 / count).min(1.0).sqrt();
+        let resolution = (8.0 / count).min(1.0).sqrt();
         picture.marks.push(Mark::Fill { outlines: outlines.clone(), colour: theme.model.faded(0.2) });
         // The exact map belongs to the last picture's axes, so it comes in with the last coupling.
         let arrival = time + 1.0 - COUPLINGS;
@@ -90,19 +90,19 @@ impl Stairs {
         }
         // While x is borrowed, strips and ramps alike lie along one curve.
         let width = self.shown.folded.borrowed(time).map_or(1.0, |loan| loan.scale);
-        picture.lines(outlines, theme.model_ink(), (3.0 - 1.6 * width) * pen * fineness);
-        picture.lines(ramps, theme.weft.faded(width * fineness), 2.4 * pen * fineness);
+        picture.lines(outlines, theme.model_ink(), (3.0 - 1.6 * width) * pen * resolution);
+        picture.lines(ramps, theme.weft.faded(width * resolution), 2.4 * pen * resolution);
         picture.lines(rows, theme.warp, 2.0 * pen);
         self.shown.annotate(picture, pane);
     }
 }
 
 impl Exhibit for Stairs {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         Timeline::labelled(&["start", "lift", "store", "add", "bent", "lower", "edges"])
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         match stage.time {
             0.0 => "The square, cut into strips",
             ..=1.0 => "Lift the strips into a staircase",
@@ -115,20 +115,20 @@ impl Exhibit for Stairs {
         .into()
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         static READINGS: OnceLock<Vec<Reading>> = OnceLock::new();
         let readings = READINGS.get_or_init(|| sweep(COUNTS, 4, &errors));
         let [square, plot] = stage.area().split(0.6);
-        let pane = stage.bare_pane(square, stage.pose(&self.shown, COUPLINGS), 1.0, 3.1);
+        let pane = stage.bare_pane(square, stage.instant(&self.shown, COUPLINGS), 1.0, 3.1);
         let chart = Chart::new(Axis::counts(&[4, 8, 16, 32, 64]).named("strips"), Axis::decades(1e-3, 1.0));
         let (labels, now) = (["worst error", "mean error"], (self.strips.count as f64, self.errors));
         vec![
-            Tile::of_pane(square, pane).with(|picture, pane| self.draw(picture, pane)),
-            Tile::of_chart(plot, charted(chart, stage.theme, &labels, readings, now)),
+            Subplot::of_pane(square, pane).with(|picture, pane| self.draw(picture, pane)),
+            Subplot::of_chart(plot, charted(chart, stage.theme, &labels, readings, now)),
         ]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
-        vec![Figure::new("Mean error (L¹)", self.errors[1]), Figure::new("Worst error (sup)", self.errors[0])]
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
+        vec![Metric::new("Mean error (L¹)", self.errors[1]), Metric::new("Worst error (sup)", self.errors[0])]
     }
 }

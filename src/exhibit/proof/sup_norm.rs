@@ -7,9 +7,9 @@ use super::GROUP;
 use super::overlays::over_exact;
 use crate::construct::{Approximant, Curve, Sinh};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Detail, Tile, TimedMap, Timeline};
+use crate::draw::{Detail, Subplot, TimedMap, Timeline};
 use crate::exhibit::sweep::{Reading, charted};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::Point;
 use crate::scene::Scene;
 
@@ -17,21 +17,22 @@ const SIZES: usize = 7;
 /// The pieces in which a curve is drawn.
 const STEPS: i32 = 160;
 
-const FAMILY: Dial = Dial {
+const FAMILY: Parameter = Parameter {
     name: "family",
     label: "Family",
     scale: Scale::Choice(&[("sigmoidal", "Sigmoidal"), ("squares", "Sum of squares")]),
 };
-const SIZE: Dial = Dial { name: "size", label: "Size", scale: Scale::Even([1.0, 2.0, SIZES as f64], 1.0) };
+const SIZE: Parameter =
+    Parameter { name: "size", label: "Size", scale: Scale::Even([1.0, 2.0, SIZES as f64], 1.0) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "sup-norm",
     group: GROUP,
     title: "Close everywhere",
     about: "Richer layers bend y by themselves, with no staircase and no ramps. This one is read off the orange \
             curve u, with no training. As it grows, even its worst error vanishes.",
     presets: false,
-    dials: &[&FAMILY, &SIZE],
+    parameters: &[&FAMILY, &SIZE],
     build: |scene, _| Some(Rc::new(RichLayer::of(scene))),
 };
 
@@ -77,7 +78,7 @@ impl Family {
         Axis::decades(self.least_error, 1.0)
     }
 
-    fn chart(&self, stage: &Stage, now: Reading) -> Chart {
+    fn chart(&self, stage: &StageContext, now: Reading) -> Chart {
         let readings = self.readings.get_or_init(|| (0..SIZES).map(|position| self.at(position).1).collect());
         let ticks = (0..SIZES).step_by(2).map(|at| (at as f64, self.counts[at].to_string())).collect();
         let sizes = Axis { ends: [0.0, (SIZES - 1) as f64], logarithmic: false, ticks, name: self.measure };
@@ -106,7 +107,7 @@ impl RichLayer {
     }
 
     /// The curve with the layer's over it, and the gap between them.
-    fn charts(&self, stage: &Stage) -> [Chart; 2] {
+    fn charts(&self, stage: &StageContext) -> [Chart; 2] {
         let (theme, worst) = (stage.theme, self.now.1[0]);
         let inputs = || Axis {
             ticks: Axis::linear(-1.0, 1.0).ticks.into_iter().step_by(2).collect(),
@@ -135,11 +136,11 @@ impl TimedMap for RichLayer {
 }
 
 impl Exhibit for RichLayer {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         Timeline::labelled(&["start", "layer"])
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         let [before, after] = self.family.words;
         match stage.time {
             0.0 => "A square, and in orange its bend".into(),
@@ -147,7 +148,7 @@ impl Exhibit for RichLayer {
         }
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let area = stage.area();
         let [grids, curves, gaps, sizes] = if area.width > 1.5 * area.height {
             let [grids, rest] = area.beside(0.33);
@@ -163,17 +164,17 @@ impl Exhibit for RichLayer {
         let exact = |start: Point| Point::new(start.x, Sinh.at(start.y).value);
         let [curve_chart, gap_chart] = self.charts(stage);
         vec![
-            over_exact(stage, grids, stage.pose(self, 1.0), reach, Box::new(exact)),
-            Tile::of_chart(curves, curve_chart),
-            Tile::of_chart(gaps, gap_chart),
-            Tile::of_chart(sizes, self.family.chart(stage, self.now)),
+            over_exact(stage, grids, stage.instant(self, 1.0), reach, Box::new(exact)),
+            Subplot::of_chart(curves, curve_chart),
+            Subplot::of_chart(gaps, gap_chart),
+            Subplot::of_chart(sizes, self.family.chart(stage, self.now)),
         ]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         vec![
-            Figure::new("Worst error (sup)", self.now.1[0]),
-            Figure::count(self.family.measure, self.count()),
+            Metric::new("Worst error (sup)", self.now.1[0]),
+            Metric::count(self.family.measure, self.count()),
         ]
     }
 }

@@ -7,16 +7,17 @@ use super::GROUP;
 use crate::construct::{MassTable, Triangular};
 use crate::density::seeded;
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Detail, Tile, TimedMap, Timeline, Touch};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Scale, Stage};
+use crate::draw::{Detail, Interaction, Subplot, TimedMap, Timeline};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Mapped, Point};
-use crate::measure::{Survey, shortfall};
+use crate::measure::{Evaluator, shortfall};
 
 const CHARTED: [usize; 6] = [8, 16, 32, 64, 128, 256];
 
-const CELLS: Dial = Dial { name: "cells", label: "Cells a side", scale: Scale::Count([8.0, 128.0, 256.0]) };
+const CELLS: Parameter =
+    Parameter { name: "cells", label: "Cells a side", scale: Scale::Count([8.0, 128.0, 256.0]) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "triangular",
     group: GROUP,
     title: "One coordinate at a time",
@@ -24,15 +25,15 @@ pub const ENTRY: Entry = Entry {
             This triangular map reaches any smooth positive density (Lemma 4), so a flow that comes near the \
             map comes near the density (Lemma 3). Here it is read from a table of the target.",
     presets: true,
-    dials: &[&CELLS],
-    build: |scene, survey| {
-        let (table, cells) = (MassTable::of(survey?), CELLS.count(scene));
+    parameters: &[&CELLS],
+    build: |scene, evaluator| {
+        let (table, cells) = (MassTable::of(evaluator?), CELLS.count(scene));
         Some(Rc::new(OneAtATime {
             map: Triangular::coarse(&table, scene.base, cells),
             table,
             cells,
-            survey: survey?.clone(),
-            rough_survey: Survey::new(scene.target.distribution()?, true),
+            evaluator: evaluator?.clone(),
+            coarse_evaluator: Evaluator::new(scene.target.distribution()?, true),
             errors: OnceCell::new(),
         }))
     },
@@ -60,9 +61,9 @@ struct OneAtATime {
     map: Triangular,
     table: MassTable,
     cells: usize,
-    survey: Rc<Survey>,
+    evaluator: Rc<Evaluator>,
     /// Its fewer cells let the marginals keep up with a move.
-    rough_survey: Survey,
+    coarse_evaluator: Evaluator,
     errors: OnceCell<Vec<(f64, f64)>>,
 }
 
@@ -71,8 +72,8 @@ impl OneAtATime {
     /// since a grid would meet each cell only at its middle.
     fn errors(&self) -> &[(f64, f64)] {
         self.errors.get_or_init(|| {
-            let (target, base, mut random) = (&self.survey.target, self.map.base(), seeded(0));
-            let count = self.survey.affordable_samples() / if self.survey.hasty { 4 } else { 1 };
+            let (target, base, mut random) = (&self.evaluator.target, self.map.base(), seeded(0));
+            let count = self.evaluator.affordable_samples() / if self.evaluator.coarse { 4 } else { 1 };
             let samples: Vec<Point> = (0..count).map(|_| target.sample(&mut random, 0.0)).collect();
             let wanted: Vec<f64> = samples.iter().map(|&sample| target.log_density(sample)).collect();
             let error = |cells: usize| {
@@ -87,13 +88,13 @@ impl OneAtATime {
 }
 
 impl Exhibit for OneAtATime {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         let mut timeline = Timeline::labelled(&["base", "move x", "move y"]);
-        timeline.beats.iter_mut().for_each(|beat| beat.seconds = 3.0);
+        timeline.segments.iter_mut().for_each(|segment| segment.seconds = 3.0);
         timeline
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         match stage.time {
             0.0 => "The base",
             ..=1.0 => "First x moves, to fit the curve at the foot",
@@ -103,22 +104,22 @@ impl Exhibit for OneAtATime {
         .into()
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let ([own, other], ink) = (stage.area_beside_tools().split(0.62), stage.theme.model_ink());
         // A marginal stands on the lower edge, and must clear the hint.
         let [own, _] = own.above(0.98);
-        let mut pane = stage.flow_pane(own, stage.pose(&self.map, Triangular::DURATION));
+        let mut pane = stage.flow_pane(own, stage.instant(&self.map, Triangular::DURATION));
         pane.view.marginals = stage.detail != Detail::Thumbnail;
         if stage.time.fract() > 0.0 && stage.detail == Detail::Moving {
-            pane.survey = Some(&self.rough_survey);
+            pane.evaluator = Some(&self.coarse_evaluator);
         }
         let chart = Chart::new(Axis::counts(&CHARTED).named("cells a side"), Axis::decades(0.003, 1.4))
             .with_sweep("total variation", Style::Marked, ink, self.errors()[1..].to_vec(), self.errors()[0]);
-        vec![Tile::of_pane(own, pane).touched(Touch::Target), Tile::of_chart(other, chart)]
+        vec![Subplot::of_pane(own, pane).interactive(Interaction::Target), Subplot::of_chart(other, chart)]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
-        vec![Figure::new("Total variation", self.errors()[0].1)]
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
+        vec![Metric::new("Total variation", self.errors()[0].1)]
     }
 
     fn hint(&self) -> &'static str {

@@ -9,8 +9,8 @@ use super::GROUP;
 use super::pieces::{factor_at, factors, played};
 use crate::construct::{CutTwist, Strips, from_unit_square};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Detail, Pane, Picture, Tile, TimedMap, Timeline, UNMOVED, square_threads};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
+use crate::draw::{Detail, Pane, Picture, Subplot, TimedMap, Timeline, UNMOVED, square_threads};
+use crate::exhibit::{Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Point, Vector};
 use crate::measure::lattice;
 use crate::scene::GridKind;
@@ -29,16 +29,17 @@ const POINTS: usize = 192;
 const TORN: f64 = 0.16;
 const CHARTED: [usize; 5] = [8, 16, 32, 64, 128];
 
-const STRIPS: Dial = Dial { name: "strips", label: "Strips", scale: Scale::Count([8.0, 32.0, 128.0]) };
+const STRIPS: Parameter =
+    Parameter { name: "strips", label: "Strips", scale: Scale::Count([8.0, 32.0, 128.0]) };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "twist",
     group: GROUP,
     title: "The twist from couplings",
     about: "All the steps together. The twist is cut into 7 pieces, each piece is two moves, and each move is five \
             affine couplings. More strips shrink the mean error. The worst error, where strips meet, stays large.",
     presets: false,
-    dials: &[&STRIPS],
+    parameters: &[&STRIPS],
     build: |scene, _| Some(Rc::new(Twist::new(STRIPS.count(scene)))),
 };
 
@@ -86,7 +87,7 @@ impl Twist {
     /// The usual grid would chase every tear through all the couplings, at each frame. This one keeps its
     /// points, which within a factor go straight to where its couplings put them.
     fn draw_grid(&self, picture: &mut Picture, pane: &Pane) {
-        let time = pane.pose.time;
+        let time = pane.instant.time;
         let ends = self.grid(time.floor()).iter().zip(self.grid(time.ceil()));
         let points: Vec<Point> = ends.map(|(from, to)| from + (to - from) * time.fract()).collect();
         let (every, width) =
@@ -100,7 +101,7 @@ impl Twist {
         }
     }
 
-    fn chart(&self, stage: &Stage) -> Chart {
+    fn chart(&self, stage: &StageContext) -> Chart {
         static SWEEP: OnceLock<[[f64; 3]; CHARTED.len()]> = OnceLock::new();
         let sweep = SWEEP.get_or_init(|| CHARTED.map(|count| Self::new(count).measures()));
         let mut chart = Chart::new(Axis::counts(&CHARTED).named("strips"), Axis::decades(0.003, 15.0));
@@ -117,11 +118,11 @@ impl Twist {
 }
 
 impl Exhibit for Twist {
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         factors(CUT)
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         let ((piece, axis), count) = (factor_at(stage.time), self.folded.couplings());
         match stage.time {
             0.0 => "The square".into(),
@@ -130,24 +131,24 @@ impl Exhibit for Twist {
         }
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [own, other] = stage.area().split(0.58);
-        let mut pane = stage.bare_pane(own, stage.pose(UNMOVED, CUT.duration()), SHEET, 2.05);
+        let mut pane = stage.bare_pane(own, stage.instant(UNMOVED, CUT.duration()), SHEET, 2.05);
         pane.view.lines = GridKind::Square;
-        let grids = Tile::of_pane(own, pane).with(|picture, pane| {
-            pane.wanted_grid(picture, &|start| played(CUT, start + NUDGE, pane.pose.time));
+        let grids = Subplot::of_pane(own, pane).with(|picture, pane| {
+            pane.wanted_grid(picture, &|start| played(CUT, start + NUDGE, pane.instant.time));
             self.draw_grid(picture, pane);
         });
-        vec![grids, Tile::of_chart(other, self.chart(stage))]
+        vec![grids, Subplot::of_chart(other, self.chart(stage))]
     }
 
-    fn figures(&self, _: &Stage) -> Vec<Figure> {
+    fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let [mean, worst, norm] = self.measures();
         vec![
-            Figure::new("Mean error", mean),
-            Figure::new("Worst error found", worst),
-            Figure::count("Couplings", self.folded.couplings()),
-            Figure::new("Largest layer norm", norm),
+            Metric::new("Mean error", mean),
+            Metric::new("Worst error found", worst),
+            Metric::count("Couplings", self.folded.couplings()),
+            Metric::new("Largest layer norm", norm),
         ]
     }
 

@@ -6,34 +6,34 @@ use std::rc::Rc;
 use super::GROUP;
 use super::following::Following;
 use crate::construct::{Axis, FlowErrors, MassTable, Phase, Strips, Triangular, untrained};
-use crate::draw::{Beat, Pane, Tile, Timeline, Touch};
-use crate::exhibit::{CONSTRUCTED, Dial, Entry, Exhibit, Figure, Folded, Scale, Stage};
+use crate::draw::{Interaction, Pane, Segment, Subplot, Timeline};
+use crate::exhibit::{CONSTRUCTED, Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
 use crate::flow::Stack;
-use crate::measure::Survey;
+use crate::measure::Evaluator;
 use crate::scene::{Scene, View};
 
-const STRIPS: Dial = Dial { name: "strips", label: "Strips", scale: Scale::Strips };
-const BESIDE: Dial = Dial {
+const STRIPS: Parameter = Parameter { name: "strips", label: "Strips", scale: Scale::Strips };
+const BESIDE: Parameter = Parameter {
     name: "beside",
     label: "Beside it",
     scale: Scale::Choice(&[("nothing", "Nothing"), ("trained", "The trained flow")]),
 };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: CONSTRUCTED,
     group: GROUP,
     title: "A flow with no training",
     about: "These affine couplings are written down from the target, as the proof says. More strips need no more \
             layers, only finer conditioners.",
     presets: true,
-    dials: &[&STRIPS, &BESIDE],
-    build: |scene, survey| Some(Rc::new(Untrained::of(scene, survey?))),
+    parameters: &[&STRIPS, &BESIDE],
+    build: |scene, evaluator| Some(Rc::new(Untrained::of(scene, evaluator?))),
 };
 
 struct Untrained {
     shown: Following,
     triangular: Triangular,
-    survey: Rc<Survey>,
+    evaluator: Rc<Evaluator>,
     errors: OnceCell<FlowErrors>,
     /// Those of the trained flow, with the weights that they are of and whether they were taken in haste.
     trained: RefCell<(Stack, bool, FlowErrors)>,
@@ -41,28 +41,28 @@ struct Untrained {
 }
 
 impl Untrained {
-    fn of(scene: &Scene, survey: &Rc<Survey>) -> Self {
-        let table = MassTable::of(survey);
+    fn of(scene: &Scene, evaluator: &Rc<Evaluator>) -> Self {
+        let table = MassTable::of(evaluator);
         let built = untrained(&table, scene.base, Strips::new(STRIPS.count(scene)));
         Self {
             shown: Following::new(Folded::new(built), STRIPS.count(scene)),
             triangular: Triangular::new(&table, scene.base),
-            survey: survey.clone(),
+            evaluator: evaluator.clone(),
             errors: OnceCell::new(),
             trained: Default::default(),
             is_compared: BESIDE.choice(scene) == "trained",
         }
     }
 
-    fn errors_of(&self, stack: &Stack, haste: bool) -> FlowErrors {
-        let samples = self.survey.affordable_samples() / if haste { 8 } else { 1 };
-        FlowErrors::of(stack, &self.triangular, &self.survey.target, samples)
+    fn errors_of(&self, stack: &Stack, coarse: bool) -> FlowErrors {
+        let samples = self.evaluator.affordable_samples() / if coarse { 8 } else { 1 };
+        FlowErrors::of(stack, &self.triangular, &self.evaluator.target, samples)
     }
 
-    fn trained_errors(&self, stack: &Stack, haste: bool) -> FlowErrors {
+    fn trained_errors(&self, stack: &Stack, coarse: bool) -> FlowErrors {
         let mut kept = self.trained.borrow_mut();
-        if (&kept.0, kept.1) != (stack, haste) {
-            *kept = (stack.clone(), haste, self.errors_of(stack, haste));
+        if (&kept.0, kept.1) != (stack, coarse) {
+            *kept = (stack.clone(), coarse, self.errors_of(stack, coarse));
         }
         kept.2
     }
@@ -86,9 +86,9 @@ fn words(phase: Phase) -> (&'static str, &'static str) {
 
 impl Exhibit for Untrained {
     /// A still for each phase. The staircase is the point, so it takes its time.
-    fn timeline(&self, _: &Stage) -> Timeline {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         let (folded, count) = (self.folded(), self.folded().couplings());
-        let beat = |coupling: usize| {
+        let segment = |coupling: usize| {
             let phase = folded.phase(coupling);
             let seconds = match phase {
                 Phase::Lift | Phase::Lower => 3.0,
@@ -96,12 +96,12 @@ impl Exhibit for Untrained {
                 Phase::Normalise | Phase::Rescale => 0.5,
             };
             let ends_phase = coupling + 1 == count || folded.phase(coupling + 1) != phase;
-            Beat { seconds, still: ends_phase.then(|| words(phase).0.into()) }
+            Segment { seconds, still: ends_phase.then(|| words(phase).0.into()) }
         };
-        Timeline { start: "base", beats: (0..count).map(beat).collect() }
+        Timeline { start: "base", segments: (0..count).map(segment).collect() }
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         let (coupling, count) = (self.folded().current(stage.time), self.folded().couplings());
         match stage.time {
             0.0 => "The base".into(),
@@ -110,44 +110,50 @@ impl Exhibit for Untrained {
         }
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let (time, count) = (stage.time, self.folded().couplings() as f64);
         let [own, other] =
             if self.is_compared { stage.area_beside_tools().split(0.5) } else { [stage.whole(); 2] };
         // Between its ends the picture is in other coordinates than the target's.
         let view = View { outlines: stage.view.outlines && time == count, ..stage.view };
-        let pane = Pane { view, ..stage.flow_pane(own, stage.pose(&self.shown, count)) };
-        let tile = if self.is_compared {
+        let pane = Pane { view, ..stage.flow_pane(own, stage.instant(&self.shown, count)) };
+        let subplot = if self.is_compared {
             stage.titled_pane("Constructed", own, pane)
         } else {
-            Tile::of_pane(own, pane)
+            Subplot::of_pane(own, pane)
         };
-        let mut tiles =
-            vec![tile.touched(Touch::Target).with(move |picture, pane| self.shown.annotate(picture, pane))];
+        let mut subplots = vec![
+            subplot
+                .interactive(Interaction::Target)
+                .with(move |picture, pane| self.shown.annotate(picture, pane)),
+        ];
         if self.is_compared {
-            let pose = stage.pose_after(stage.stack, time / count * stage.scene.model.couplings as f64);
-            tiles.push(
-                stage.titled_pane("Trained", other, stage.flow_pane(other, pose)).touched(Touch::Target),
+            let instant = stage.instant_after(stage.stack, time / count * stage.scene.model.couplings as f64);
+            subplots.push(
+                stage
+                    .titled_pane("Trained", other, stage.flow_pane(other, instant))
+                    .interactive(Interaction::Target),
             );
         }
-        tiles
+        subplots
     }
 
-    fn figures(&self, stage: &Stage) -> Vec<Figure> {
-        let own = self.errors.get_or_init(|| self.errors_of(self.folded().built.stack(), self.survey.hasty));
+    fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
+        let own =
+            self.errors.get_or_init(|| self.errors_of(self.folded().built.stack(), self.evaluator.coarse));
         if self.is_compared {
-            let trained = self.trained_errors(stage.stack, self.survey.hasty || stage.is_training);
+            let trained = self.trained_errors(stage.stack, self.evaluator.coarse || stage.is_training);
             return vec![
-                Figure::new("Total variation, constructed", own.total_variation),
-                Figure::new("Total variation, trained", trained.total_variation),
-                Figure::new("Largest layer norm, constructed", own.norms.layer),
-                Figure::new("Largest layer norm, trained", trained.norms.layer),
+                Metric::new("Total variation, constructed", own.total_variation),
+                Metric::new("Total variation, trained", trained.total_variation),
+                Metric::new("Largest layer norm, constructed", own.norms.layer),
+                Metric::new("Largest layer norm, trained", trained.norms.layer),
             ];
         }
         vec![
-            Figure::new("Total variation", own.total_variation),
-            Figure::new("Distance β, at most", own.beta_bound),
-            Figure::new("Largest layer norm", own.norms.layer),
+            Metric::new("Total variation", own.total_variation),
+            Metric::new("Distance β, at most", own.beta_bound),
+            Metric::new("Largest layer norm", own.norms.layer),
         ]
     }
 

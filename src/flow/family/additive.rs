@@ -12,7 +12,7 @@ impl Transformer<1> for Additive {
         triangular: false,
         start: &[0.0],
         curves: &["t(x)"],
-        usual_couplings: 16,
+        default_couplings: 16,
         cost: 1.0,
         pace: 1.0,
         restraint: 1.0,

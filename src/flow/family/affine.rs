@@ -18,7 +18,7 @@ impl Transformer<2> for Affine {
         triangular: false,
         start: &[0.0; 2],
         curves: &["s(x)", "t(x)"],
-        usual_couplings: 16,
+        default_couplings: 16,
         cost: 1.0,
         pace: 1.0,
         restraint: 1.0,

@@ -68,7 +68,7 @@ pub struct Profile {
     /// all there is to say about a layer.
     pub curves: &'static [&'static str],
     /// A depth that fits well and plays smoothly.
-    pub usual_couplings: usize,
+    pub default_couplings: usize,
     /// The time that a coupling takes to train, as a multiple of the affine family's.
     pub cost: f32,
     /// The learning rate, as a multiple of the affine family's.

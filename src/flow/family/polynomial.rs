@@ -11,7 +11,7 @@ const TERMS: usize = 3;
 const SQUARE_TERMS: usize = 2 * TERMS - 1;
 const PARAMETERS: usize = POLYNOMIALS * TERMS + 1;
 const EDGE: f64 = 2.5;
-const LEAST_SLOPE: f64 = 0.02;
+const MIN_SLOPE: f64 = 0.02;
 /// A coefficient per unit of its parameter: high powers are damped so that all have a like effect.
 const GAINS: [f64; TERMS] = [0.5, 0.35, 0.15];
 
@@ -71,7 +71,7 @@ impl Transformer<PARAMETERS> for Polynomial {
         triangular: true,
         start: &[0.0, 0.0, 0.0, 0.0, 0.1, 0.0, 0.0],
         curves: &[],
-        usual_couplings: 8,
+        default_couplings: 8,
         cost: 5.0,
         pace: 0.7,
         restraint: 1.0,
@@ -81,9 +81,9 @@ impl Transformer<PARAMETERS> for Polynomial {
     #[inline(always)]
     fn curve<L: Lane>(raw: &[L; PARAMETERS]) -> Squares<L> {
         let mut polynomials = const { [[L::ZERO; TERMS]; POLYNOMIALS] };
-        polynomials[0][0] = L::of((1.0 - LEAST_SLOPE).sqrt());
+        polynomials[0][0] = L::of((1.0 - MIN_SLOPE).sqrt());
         let mut integral = Integral { c: raw[PARAMETERS - 1], slope: const { [L::ZERO; SQUARE_TERMS] } };
-        integral.slope[0] = L::of(LEAST_SLOPE);
+        integral.slope[0] = L::of(MIN_SLOPE);
         unroll!(L, i < POLYNOMIALS, {
 let p = &mut polynomials[i];
             unroll!(L, l < TERMS, {
@@ -98,7 +98,7 @@ let p = &mut polynomials[i];
     fn apply<L: Lane>(squares: &Squares<L>, y: L) -> Tangent<L> {
         let Tangent { value, slope } = squares.integral.at(y, EDGE);
         // Rounding in a large expanded square could otherwise take the slope below zero.
-        Tangent { value, slope: slope.max(L::of(LEAST_SLOPE)) }
+        Tangent { value, slope: slope.max(L::of(MIN_SLOPE)) }
     }
 
     /// Between zero and the edge on the value's side, or else on that side's straight tail.

@@ -77,7 +77,7 @@ impl Transformer<{ 3 * UNITS }> for Sigmoidal {
         triangular: true,
         start: &[0.0, 0.0, -0.24, 0.0, 0.0, -0.08, 0.0, 0.0, 0.08, 0.0, 0.0, 0.24],
         curves: &[],
-        usual_couplings: 6,
+        default_couplings: 6,
         cost: 10.0,
         pace: 1.5,
         restraint: 0.2,

@@ -99,7 +99,7 @@ impl Transformer<PARAMETERS> for Spline {
         triangular: false,
         start: &[0.0; PARAMETERS],
         curves: &[],
-        usual_couplings: 8,
+        default_couplings: 8,
         cost: 9.0,
         pace: 1.0,
         restraint: 0.08,

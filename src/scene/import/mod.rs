@@ -10,7 +10,7 @@ mod records;
 mod rounding;
 mod table;
 
-pub use picture::{Picture, Toning};
+pub use picture::{Picture, ToneCurve};
 pub use reader::TableReader;
 pub use table::{Imported, Table};
 

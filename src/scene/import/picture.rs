@@ -10,7 +10,7 @@ const TONES: f64 = 12.0;
 const FAINT: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Toning {
+pub struct ToneCurve {
     pub invert: bool,
     /// From −1 (flat) through 0 (as found) to 1 (harsh).
     pub contrast: f64,
@@ -42,9 +42,9 @@ impl Picture {
     }
 
     /// The ink, cropped and fitted into the view. `text` is what was typed, if the picture shows that.
-    pub fn ink(&self, toning: Toning, text: Option<String>) -> Result<Shape, String> {
-        let power = (toning.contrast.clamp(-1.0, 1.0) * 4_f64.ln()).exp();
-        let toned = |&ink: &f64| (if toning.invert { 1.0 - ink } else { ink }).powf(power);
+    pub fn ink(&self, tone_curve: ToneCurve, text: Option<String>) -> Result<Shape, String> {
+        let power = (tone_curve.contrast.clamp(-1.0, 1.0) * 4_f64.ln()).exp();
+        let toned = |&ink: &f64| (if tone_curve.invert { 1.0 - ink } else { ink }).powf(power);
         let ink: Vec<f64> = self.ink.iter().map(toned).collect();
         let place = |index: usize| [index % self.width, index / self.width];
         let (mut low, mut high) = ([usize::MAX; 2], [0; 2]);

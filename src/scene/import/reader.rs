@@ -7,14 +7,14 @@ use super::column::{Column, is_number};
 use super::layout::{Layout, TOO_FEW_COLUMNS};
 use super::records::{Record, Splitter};
 
-const MOST_ROWS: usize = 1_000_000;
+const MAX_ROWS: usize = 1_000_000;
 /// At ten bytes a cell, a million rows of these take 320 MB.
-const MOST_COLUMNS: usize = 32;
+const MAX_COLUMNS: usize = 32;
 /// How many lines are held back to work out the layout.
 const HEAD_LINES: usize = 500;
 /// Split into fields, text takes many times its size, so neither a row nor the lines held back may grow freely.
-const MOST_ROW_BYTES: usize = 1_000_000;
-const HEAD_BYTES: usize = 3 * MOST_ROW_BYTES;
+const MAX_ROW_BYTES: usize = 1_000_000;
+const HEAD_BYTES: usize = 3 * MAX_ROW_BYTES;
 
 #[derive(Default)]
 pub struct TableReader {
@@ -54,7 +54,7 @@ impl TableReader {
             }
             let end = text.bytes().position(|byte| matches!(byte, b'\r' | b'\n'));
             let (content, rest) = text.split_at(end.unwrap_or(text.len()));
-            if self.partial_line.len() + content.len() > MOST_ROW_BYTES {
+            if self.partial_line.len() + content.len() > MAX_ROW_BYTES {
                 let line = self.lines_read + 1;
                 return Err(format!(
                     "Line {line} is longer than the limit of 1 MB. A table has one point a row."
@@ -77,7 +77,7 @@ impl TableReader {
         }
         let left_out = columns.iter().find(|column| column.is_left_out).map(|Column { name, .. }| {
             format!(
-                "Only the first {MOST_COLUMNS} columns of numbers can be chosen. \
+                "Only the first {MAX_COLUMNS} columns of numbers can be chosen. \
                  To use “{name:.40}” or a later one, move it further left."
             )
         });
@@ -156,8 +156,8 @@ impl Body {
         }
         self.row_bytes = if self.splitter.unfinished.is_some() { self.row_bytes + text.len() } else { 0 };
         match &self.splitter.unfinished {
-            Some(record) if self.row_bytes > MOST_ROW_BYTES => Err(never_closed(record)),
-            _ if self.rows > MOST_ROWS => {
+            Some(record) if self.row_bytes > MAX_ROW_BYTES => Err(never_closed(record)),
+            _ if self.rows > MAX_ROWS => {
                 Err("The table has more than 1,000,000 rows. Import a sample of them.".into())
             }
             _ => Ok(()),
@@ -177,7 +177,7 @@ impl Body {
         }
         for (column, cell) in self.columns.iter_mut().zip(&record.fields) {
             let was_empty = column.values.is_empty();
-            if !was_empty || self.columns_with_numbers < MOST_COLUMNS {
+            if !was_empty || self.columns_with_numbers < MAX_COLUMNS {
                 column.read(self.rows, cell);
                 self.columns_with_numbers += usize::from(was_empty && !column.values.is_empty());
             } else if !column.is_left_out {

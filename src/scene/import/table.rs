@@ -43,7 +43,7 @@ impl Table {
     }
 
     /// The first two numeric columns, passing over a row index, and a constant column if two others vary.
-    pub fn usual_columns(&self) -> [usize; 2] {
+    pub fn default_columns(&self) -> [usize; 2] {
         self.usual
     }
 

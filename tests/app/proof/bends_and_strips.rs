@@ -7,9 +7,9 @@ use super::showing;
 use crate::rig::Rig;
 
 /// Two figures at each position of a dial.
-fn along(rig: &mut Rig, dial: &str, positions: &[&str], labels: [&str; 2]) -> Vec<[f64; 2]> {
+fn along(rig: &mut Rig, parameter: &str, positions: &[&str], labels: [&str; 2]) -> Vec<[f64; 2]> {
     let read = |position: &&str| {
-        rig.press(dial, position);
+        rig.press(parameter, position);
         labels.map(|label| rig.figure(label))
     };
     positions.iter().map(read).collect()

@@ -13,8 +13,8 @@ fn showing(name: &str) -> Rig {
 }
 
 /// Sets a slider that counts in powers of two.
-fn set_count(rig: &mut Rig, dial: &str, count: f64) {
-    rig.press(dial, &count.log2().to_string());
+fn set_count(rig: &mut Rig, parameter: &str, count: f64) {
+    rig.press(parameter, &count.log2().to_string());
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn any_list_of_points_gives_finite_figures_and_pictures() {
             let rig = Rig::new(&format!(
                 r#"{{"version": 1, "exhibit": {{"name": "{name}", "points": {points:?}}}}}"#
             ));
-            assert!(rig.app.figures().iter().all(|figure| figure.value.is_finite()), "{name}");
+            assert!(rig.app.metrics().iter().all(|figure| figure.value.is_finite()), "{name}");
             for share in [0.3, 0.7, 1.0] {
                 let picture = format!("{:?}", rig.app.snapshot().frame(share * rig.app.duration(), 320.0));
                 assert!(!picture.contains("NaN") && !picture.contains("inf"), "{name} at {share}");

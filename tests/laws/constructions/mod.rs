@@ -93,7 +93,7 @@ fn inverses_jacobians_and_log_determinants_agree_whole_and_part_way() {
 fn every_extreme_is_finite_in_both_directions() {
     let mut points = scatter(20, 2);
     points.extend([[0.0, 0.0], [4.0, -4.0], [1.0, 1.0], [-60.0, 35.0]].map(Point::from));
-    let table = MassTable::hasty(&preset("stars"));
+    let table = MassTable::coarse(&preset("stars"));
     let rough = Strips { count: 2, ramp: 1.0, delta: 1.0 };
     for strips in [rough, Strips::new(*STRIPS.start()), Strips { delta: 1e-12, ..Strips::new(*STRIPS.end()) }]
     {

@@ -61,7 +61,7 @@ fn errors_fall_with_the_width_of_a_strip() {
 fn every_standard_target_is_reached_from_both_bases() {
     for name in ["moons", "eight", "rings", "spirals", "checkerboard", "pinwheel"] {
         let target = preset(name);
-        for (table, most) in [(MassTable::new(&target), 0.05), (MassTable::hasty(&target), 0.08)] {
+        for (table, most) in [(MassTable::new(&target), 0.05), (MassTable::coarse(&target), 0.08)] {
             for base in BASES {
                 let errors = measure(&target, &table, base, 128);
                 assert!(errors.total_variation <= most, "{name} from {base:?}: {errors:?}");
@@ -106,7 +106,7 @@ fn the_density_has_unit_mass_and_the_flow_inverts() {
 
 #[test]
 fn a_borrowed_coordinate_stays_in_view_and_moves_steadily() {
-    let built = untrained(&MassTable::hasty(&preset("moons")), Base::Gaussian, Strips::new(4));
+    let built = untrained(&MassTable::coarse(&preset("moons")), Base::Gaussian, Strips::new(4));
     let mut phases: Vec<Phase> = (0..built.stack().layers.len()).map(|layer| built.phase(layer)).collect();
     phases.dedup();
     use Phase::{Bend, Lift, Lower, Normalise, Rescale};

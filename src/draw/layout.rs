@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::charts::Chart;
-use super::{Align, Area, Camera, Detail, Heat, Pane, Picture, Pixel, Raster, Theme};
+use super::{Align, Area, Camera, Detail, HeatMap, Pane, Picture, Pixel, Raster, Theme};
 use crate::flow::Vector;
 
 /// Draws over a pane, through its camera. Thumbnails have it too, at [`Detail::Thumbnail`].
@@ -14,7 +14,7 @@ const TITLE_HEIGHT: f64 = 1.6;
 
 /// What a pointer does in a tile.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Touch {
+pub enum Interaction {
     Nothing,
     /// Edits the target, pans and probes.
     Target,
@@ -31,23 +31,28 @@ enum Content<'a> {
     Chart(Box<Chart>),
 }
 
-pub struct Tile<'a> {
+pub struct Subplot<'a> {
     /// Below the title.
     pub area: Area,
-    pub touch: Touch,
+    pub interaction: Interaction,
     title: String,
     content: Content<'a>,
 }
 
-impl<'a> Tile<'a> {
+impl<'a> Subplot<'a> {
     /// The pane's camera must be as large as the area.
     pub fn of_pane(area: Area, pane: Pane<'a>) -> Self {
         let content = Content::Pane(Box::new(pane), Vec::new());
-        Self { area, touch: Touch::Nothing, title: String::new(), content }
+        Self { area, interaction: Interaction::Nothing, title: String::new(), content }
     }
 
     pub fn of_chart(area: Area, chart: Chart) -> Self {
-        Self { area, touch: Touch::Nothing, title: String::new(), content: Content::Chart(Box::new(chart)) }
+        Self {
+            area,
+            interaction: Interaction::Nothing,
+            title: String::new(),
+            content: Content::Chart(Box::new(chart)),
+        }
     }
 
     /// Gives the top of the area to a title, in letters of size `em`.
@@ -59,8 +64,8 @@ impl<'a> Tile<'a> {
         self
     }
 
-    pub fn touched(self, touch: Touch) -> Self {
-        Self { touch, ..self }
+    pub fn interactive(self, interaction: Interaction) -> Self {
+        Self { interaction, ..self }
     }
 
     pub fn with(mut self, overlay: impl Fn(&mut Picture, &Pane) + 'a) -> Self {
@@ -88,31 +93,31 @@ impl<'a> Tile<'a> {
 }
 
 /// A heat map for each tile that has one.
-pub type Heats = Vec<Option<Rc<Raster>>>;
+pub type HeatMaps = Vec<Option<Rc<Raster>>>;
 
-pub struct Tableau<'a> {
+pub struct StageLayout<'a> {
     pub size: [f64; 2],
     pub theme: &'a Theme,
     pub em: f64,
     /// The first is the main pane, which the filmstrip shows.
-    pub tiles: Vec<Tile<'a>>,
+    pub subplots: Vec<Subplot<'a>>,
 }
 
-impl<'a> Tableau<'a> {
-    /// Empty heat maps that share `work`, in cells × couplings, and have at most `fineness` cells a pixel.
-    pub fn blank_heats(&self, work: f64, fineness: f64) -> Vec<Option<Heat>> {
-        let heated = |tile: &Tile<'a>| tile.pane().copied().filter(Pane::shows_heat);
+impl<'a> StageLayout<'a> {
+    /// Empty heat maps that share `work`, in cells × couplings, and have at most `resolution` cells a pixel.
+    pub fn blank_heat_maps(&self, work: f64, resolution: f64) -> Vec<Option<HeatMap>> {
+        let heated = |subplot: &Subplot<'a>| subplot.pane().copied().filter(Pane::shows_heat);
         let pixels = |pane: &Pane| pane.camera.width * pane.camera.height;
         let whole: f64 =
-            self.tiles.iter().filter_map(heated).map(|pane| pixels(&pane) * pane.cell_cost()).sum();
-        let blank = |pane: Pane| Heat::new(&pane, pixels(&pane) * fineness.min(work / whole));
-        self.tiles.iter().map(|tile| heated(tile).map(blank)).collect()
+            self.subplots.iter().filter_map(heated).map(|pane| pixels(&pane) * pane.cell_cost()).sum();
+        let blank = |pane: Pane| HeatMap::new(&pane, pixels(&pane) * resolution.min(work / whole));
+        self.subplots.iter().map(|subplot| heated(subplot).map(blank)).collect()
     }
 
     /// Spends about `work` on these heat maps in turn, and says whether all are now complete.
-    pub fn advance(&self, heats: &mut [Option<Heat>], mut work: f64) -> bool {
-        for (heat, tile) in heats.iter_mut().zip(&self.tiles) {
-            if let (Some(heat), Some(pane)) = (heat, tile.pane()) {
+    pub fn advance(&self, heat_maps: &mut [Option<HeatMap>], mut work: f64) -> bool {
+        for (heat, subplot) in heat_maps.iter_mut().zip(&self.subplots) {
+            if let (Some(heat), Some(pane)) = (heat, subplot.pane()) {
                 work -= heat.advance(pane, (work / pane.cell_cost()) as usize) as f64 * pane.cell_cost();
                 if !heat.is_complete() {
                     return false;
@@ -123,22 +128,22 @@ impl<'a> Tableau<'a> {
     }
 
     /// Computes whatever is left of these heat maps.
-    pub fn finish(&self, mut heats: Vec<Option<Heat>>) -> Heats {
-        self.advance(&mut heats, f64::INFINITY);
-        heats.into_iter().map(|heat| heat.map(Heat::into_raster)).collect()
+    pub fn finish(&self, mut heat_maps: Vec<Option<HeatMap>>) -> HeatMaps {
+        self.advance(&mut heat_maps, f64::INFINITY);
+        heat_maps.into_iter().map(|heat| heat.map(HeatMap::into_raster)).collect()
     }
 
-    pub fn heats(&self, work: f64, fineness: f64) -> Heats {
-        self.finish(self.blank_heats(work, fineness))
+    pub fn heat_maps(&self, work: f64, resolution: f64) -> HeatMaps {
+        self.finish(self.blank_heat_maps(work, resolution))
     }
 
     /// The picture, over heat maps computed beforehand. With a pixel ratio, its panes are flattened.
-    pub fn picture(&self, heats: &Heats, flatten_for: Option<f64>) -> Picture {
+    pub fn picture(&self, heat_maps: &HeatMaps, flatten_for: Option<f64>) -> Picture {
         let Self { size: [width, height], theme, em, .. } = *self;
         let mut whole = Picture::blank(width, height, theme.paper);
-        for (tile, heat) in self.tiles.iter().zip(heats) {
-            let (mut picture, area) = (tile.picture(heat.clone(), theme, em), tile.area);
-            if let Some(ratio) = flatten_for.filter(|_| tile.pane().is_some()) {
+        for (subplot, heat) in self.subplots.iter().zip(heat_maps) {
+            let (mut picture, area) = (subplot.picture(heat.clone(), theme, em), subplot.area);
+            if let Some(ratio) = flatten_for.filter(|_| subplot.pane().is_some()) {
                 picture = picture.flattened(ratio);
             }
             if area == Area::whole(width, height) {
@@ -146,10 +151,10 @@ impl<'a> Tableau<'a> {
             } else {
                 whole.inset(area.x, area.y, picture);
             }
-            if !tile.title.is_empty() {
+            if !subplot.title.is_empty() {
                 let at = Pixel { x: area.x + area.width / 2.0, y: area.y - 0.4 * em };
-                let size = (1.1 * em).min(1.9 * area.width / tile.title.chars().count() as f64);
-                whole.text(&tile.title, at, size, Align::Middle, theme.ink);
+                let size = (1.1 * em).min(1.9 * area.width / subplot.title.chars().count() as f64);
+                whole.text(&subplot.title, at, size, Align::Middle, theme.ink);
             }
         }
         whole
@@ -157,10 +162,10 @@ impl<'a> Tableau<'a> {
 
     /// The main pane alone, as a square.
     pub fn main_pane(mut self, side: f64) -> Self {
-        self.tiles.truncate(1);
-        let tile = &mut self.tiles[0];
-        (tile.area, tile.title, self.size) = (Area::whole(side, side), String::new(), [side; 2]);
-        if let Content::Pane(pane, _) = &mut tile.content {
+        self.subplots.truncate(1);
+        let subplot = &mut self.subplots[0];
+        (subplot.area, subplot.title, self.size) = (Area::whole(side, side), String::new(), [side; 2]);
+        if let Content::Pane(pane, _) = &mut subplot.content {
             pane.camera = pane.camera.resized(side, side);
             pane.em = self.em.min(side / 16.0);
             pane.legend = false;
@@ -170,14 +175,14 @@ impl<'a> Tableau<'a> {
     }
 
     /// The tile of this index, or the main one if there is no such.
-    pub fn tile(&self, index: usize) -> &Tile<'a> {
-        self.tiles.get(index).unwrap_or(&self.tiles[0])
+    pub fn subplot(&self, index: usize) -> &Subplot<'a> {
+        self.subplots.get(index).unwrap_or(&self.subplots[0])
     }
 
     /// A camera as large as the stage, through which the plane lies where this tile shows it.
     pub fn camera_of(&self, index: usize) -> Camera {
-        let ([width, height], Tile { area, .. }) = (self.size, self.tile(index));
-        let own = self.tile(index).pane().map_or(area.camera(), |pane| pane.camera);
+        let ([width, height], Subplot { area, .. }) = (self.size, self.subplot(index));
+        let own = self.subplot(index).pane().map_or(area.camera(), |pane| pane.camera);
         let offset =
             Vector::new(width / 2.0 - area.x - own.width / 2.0, area.y + own.height / 2.0 - height / 2.0);
         Camera { width, height, centre: own.centre + offset / own.scale, scale: own.scale }

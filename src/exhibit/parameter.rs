@@ -1,9 +1,9 @@
 //! An exhibit's sliders and menus.
 
 use super::rounded;
-use crate::scene::{Refusal, Scene, Setting};
+use crate::scene::{ParameterValue, Refusal, Scene};
 
-pub struct Dial {
+pub struct Parameter {
     /// As saved in a scene, so it can never change.
     pub name: &'static str,
     pub label: &'static str,
@@ -25,13 +25,13 @@ pub enum Scale {
     Strips,
 }
 
-impl Dial {
+impl Parameter {
     pub const COUPLINGS: Self = Self { name: "couplings", label: "Couplings", scale: Scale::Couplings };
 
     fn range(&self) -> [f64; 3] {
         match self.scale {
             Scale::Even(range, _) | Scale::Logarithmic(range) | Scale::Count(range) => range,
-            Scale::Couplings => [1.0, 0.0, crate::flow::MOST_COUPLINGS as f64],
+            Scale::Couplings => [1.0, 0.0, crate::flow::MAX_COUPLINGS as f64],
             Scale::Strips => [*crate::flow::STRIPS.start() as f64, 0.0, *crate::flow::STRIPS.end() as f64],
             Scale::Choice(_) => [0.0; 3],
         }
@@ -39,10 +39,10 @@ impl Dial {
 
     pub fn number(&self, scene: &Scene) -> f64 {
         let [least, usual, greatest] = self.range();
-        match (&self.scale, scene.exhibit.dials.get(self.name)) {
+        match (&self.scale, scene.exhibit.parameters.get(self.name)) {
             (Scale::Couplings, _) => scene.model.couplings as f64,
             (Scale::Strips, _) => scene.model.strips as f64,
-            (_, Some(Setting::Number(number))) => number.clamp(least, greatest),
+            (_, Some(ParameterValue::Number(number))) => number.clamp(least, greatest),
             _ => usual,
         }
     }
@@ -54,8 +54,9 @@ impl Dial {
     /// The saved name and the label of what is chosen.
     fn chosen(&self, scene: &Scene) -> (&'static str, &'static str) {
         let Scale::Choice(options) = self.scale else { return ("", "") };
-        let set = scene.exhibit.dials.get(self.name);
-        let is_set = |option: &&(&str, &str)| matches!(set, Some(Setting::Choice(name)) if name == option.0);
+        let set = scene.exhibit.parameters.get(self.name);
+        let is_set =
+            |option: &&(&str, &str)| matches!(set, Some(ParameterValue::Choice(name)) if name == option.0);
         *options.iter().find(is_set).unwrap_or(&options[0])
     }
 
@@ -101,9 +102,9 @@ impl Dial {
     }
 
     /// The setting for a value of its control.
-    pub fn setting(&self, position: &str) -> Setting {
+    pub fn setting(&self, position: &str) -> ParameterValue {
         let Some(position) = crate::scene::parse_finite(position) else {
-            return Setting::Choice(position.into());
+            return ParameterValue::Choice(position.into());
         };
         let [least, _, greatest] = self.range();
         let number = match self.scale {
@@ -111,20 +112,22 @@ impl Dial {
             Scale::Count(_) | Scale::Strips => (position * std::f64::consts::LN_2).exp().round(),
             _ => position,
         };
-        Setting::Number(number.max(least).min(greatest))
+        ParameterValue::Number(number.max(least).min(greatest))
     }
 
     pub fn check(&self, scene: &Scene) -> Result<(), Refusal> {
         let ([least, _, greatest], name) = (self.range(), self.name);
-        match (&self.scale, scene.exhibit.dials.get(name)) {
+        match (&self.scale, scene.exhibit.parameters.get(name)) {
             (_, None) => Ok(()),
             (Scale::Couplings | Scale::Strips, _) => Err(format!("“{name}” is set in the scene’s model.")),
-            (Scale::Choice(_), Some(Setting::Choice(chosen))) if chosen == self.choice(scene) => Ok(()),
+            (Scale::Choice(_), Some(ParameterValue::Choice(chosen))) if chosen == self.choice(scene) => {
+                Ok(())
+            }
             (Scale::Choice(options), _) => {
                 let names: Vec<&str> = options.iter().map(|option| option.0).collect();
                 Err(format!("The dial “{name}” must be one of {}.", names.join(", ")))
             }
-            (_, Some(Setting::Number(number))) if (least..=greatest).contains(number) => Ok(()),
+            (_, Some(ParameterValue::Number(number))) if (least..=greatest).contains(number) => Ok(()),
             _ => Err(format!("The dial “{name}” must be a number between {least} and {greatest}.")),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
-use super::{Beat, TimedMap, Timeline, coupling_seconds};
+use super::{Segment, TimedMap, Timeline, coupling_seconds};
 use crate::density::Base;
 use crate::flow::{Layer, Mapped, Point, Stack};
 use crate::scene::Swaps;
@@ -12,7 +12,7 @@ const EYE: f64 = 16.0;
 
 /// Which of a stack's swaps are played, and how the sheet lies as a result.
 #[derive(Clone, Copy)]
-pub struct Folding<'a> {
+pub struct PlayedStack<'a> {
     pub stack: &'a Stack,
     pub swaps: Swaps,
 }
@@ -21,7 +21,7 @@ fn couplings(layers: &[Layer]) -> usize {
     layers.iter().filter(|layer| layer.is_coupling()).count()
 }
 
-impl Folding<'_> {
+impl PlayedStack<'_> {
     /// Whether this layer is a swap that is passed over.
     pub fn hides(&self, layer: usize) -> bool {
         let layers = &self.stack.layers;
@@ -51,21 +51,21 @@ impl Folding<'_> {
     /// A beat for each layer, and a numbered still after each coupling.
     pub fn timeline(&self) -> Timeline {
         let (seconds, mut number) = (coupling_seconds(couplings(&self.stack.layers)), 0);
-        let beat = |(index, layer): (usize, &Layer)| match layer {
+        let segment = |(index, layer): (usize, &Layer)| match layer {
             _ if layer.is_coupling() => {
                 number += 1;
-                Beat::new(seconds, number.to_string())
+                Segment::new(seconds, number.to_string())
             }
-            _ if self.hides(index) => Beat { seconds: 0.0, still: None },
-            Layer::Swap => Beat { seconds: (2.0 * seconds).min(1.5), still: None },
-            _ => Beat { seconds, still: None },
+            _ if self.hides(index) => Segment { seconds: 0.0, still: None },
+            Layer::Swap => Segment { seconds: (2.0 * seconds).min(1.5), still: None },
+            _ => Segment { seconds, still: None },
         };
-        let mut beats: Vec<Beat> = self.stack.layers.iter().enumerate().map(beat).collect();
+        let mut segments: Vec<Segment> = self.stack.layers.iter().enumerate().map(segment).collect();
         // A constructed stack may end with a swap.
-        if let Some(last) = beats.last_mut().filter(|last| last.seconds > 0.0) {
+        if let Some(last) = segments.last_mut().filter(|last| last.seconds > 0.0) {
             last.still.get_or_insert_with(|| "swap".into());
         }
-        Timeline { start: "base", beats }
+        Timeline { start: "base", segments }
     }
 
     /// A few words on what the picture shows at `time`.
@@ -87,7 +87,7 @@ impl Folding<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Pose<'a> {
+pub struct MapAtTime<'a> {
     pub map: &'a dyn TimedMap,
     pub base: Base,
     pub time: f64,
@@ -98,12 +98,12 @@ pub struct Pose<'a> {
     turn: Option<(f64, f64)>,
 }
 
-impl<'a> Pose<'a> {
-    pub fn new(folding: Folding<'a>, base: Base, time: f64) -> Self {
-        let (stack, layer) = (folding.stack, time as usize);
-        let turning = time.fract() > 0.0 && stack.layers[layer].is_swap() && !folding.hides(layer);
+impl<'a> MapAtTime<'a> {
+    pub fn new(played_stack: PlayedStack<'a>, base: Base, time: f64) -> Self {
+        let (stack, layer) = (played_stack.stack, time as usize);
+        let turning = time.fract() > 0.0 && stack.layers[layer].is_swap() && !played_stack.hides(layer);
         let turn = turning.then(|| (PI * time.fract()).sin_cos());
-        Self { mirrored: folding.mirrors(layer), turn, ..Self::of(stack, base, time, stack.duration()) }
+        Self { mirrored: played_stack.mirrors(layer), turn, ..Self::of(stack, base, time, stack.duration()) }
     }
 
     /// Of a map that has no swaps to fold, and ends at `duration`.

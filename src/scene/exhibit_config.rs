@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize, Serializer};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Setup {
+pub struct ExhibitConfig {
     /// Empty for the playground.
     pub name: String,
-    #[serde(skip_serializing_if = "Dials::is_empty")]
-    pub dials: Dials,
+    #[serde(rename = "dials", skip_serializing_if = "Dials::is_empty")]
+    pub parameters: Dials,
     /// What the user has dragged, if anything. Each exhibit says what they mean.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<[f64; 2]>,
@@ -19,16 +19,16 @@ pub struct Setup {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
-pub enum Setting {
+pub enum ParameterValue {
     Number(f64),
     Choice(String),
 }
 
 /// Settings by name. A dial that is not among them stands at its usual one.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Dials(Vec<(String, Setting)>);
+pub struct Dials(Vec<(String, ParameterValue)>);
 
-impl Setup {
+impl ExhibitConfig {
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
@@ -43,11 +43,11 @@ impl Dials {
         self.0.is_empty()
     }
 
-    pub fn get(&self, name: &str) -> Option<&Setting> {
+    pub fn get(&self, name: &str) -> Option<&ParameterValue> {
         self.0.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
     }
 
-    pub fn set(&mut self, name: &str, setting: Setting) {
+    pub fn set(&mut self, name: &str, setting: ParameterValue) {
         // In the order of their names, as they are read.
         self.0.retain(|entry| entry.0 != name);
         self.0.insert(self.0.iter().filter(|entry| *entry.0 < *name).count(), (name.into(), setting));
@@ -65,44 +65,44 @@ struct DialsVisitor;
 struct SettingVisitor;
 
 /// No exhibit has nearly so many, and each is looked for among all the others.
-const MOST_DIALS: usize = 32;
+const MAX_DIALS: usize = 32;
 
 impl<'de> Visitor<'de> for DialsVisitor {
     type Value = Dials;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "an object of at most {MOST_DIALS} dials")
+        write!(out, "an object of at most {MAX_DIALS} dials")
     }
 
     fn visit_map<M: MapAccess<'de>>(self, mut entries: M) -> Result<Dials, M::Error> {
-        let mut dials = Dials::default();
-        while let Some((name, setting)) = entries.next_entry::<String, Setting>()? {
-            if dials.0.len() == MOST_DIALS {
-                return Err(serde::de::Error::invalid_length(MOST_DIALS + 1, &self));
+        let mut parameters = Dials::default();
+        while let Some((name, setting)) = entries.next_entry::<String, ParameterValue>()? {
+            if parameters.0.len() == MAX_DIALS {
+                return Err(serde::de::Error::invalid_length(MAX_DIALS + 1, &self));
             }
-            dials.set(&name, setting);
+            parameters.set(&name, setting);
         }
-        Ok(dials)
+        Ok(parameters)
     }
 }
 
 impl Visitor<'_> for SettingVisitor {
-    type Value = Setting;
+    type Value = ParameterValue;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("a number or a name")
     }
 
-    fn visit_f64<E>(self, number: f64) -> Result<Setting, E> {
-        Ok(Setting::Number(number))
+    fn visit_f64<E>(self, number: f64) -> Result<ParameterValue, E> {
+        Ok(ParameterValue::Number(number))
     }
 
-    fn visit_i64<E>(self, number: i64) -> Result<Setting, E> {
-        Ok(Setting::Number(number as f64))
+    fn visit_i64<E>(self, number: i64) -> Result<ParameterValue, E> {
+        Ok(ParameterValue::Number(number as f64))
     }
 
-    fn visit_str<E>(self, name: &str) -> Result<Setting, E> {
-        Ok(Setting::Choice(name.into()))
+    fn visit_str<E>(self, name: &str) -> Result<ParameterValue, E> {
+        Ok(ParameterValue::Choice(name.into()))
     }
 }
 
@@ -112,7 +112,7 @@ impl<'de> Deserialize<'de> for Dials {
     }
 }
 
-impl<'de> Deserialize<'de> for Setting {
+impl<'de> Deserialize<'de> for ParameterValue {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         input.deserialize_any(SettingVisitor)
     }

@@ -7,7 +7,7 @@ use crate::flow::{Point, Vector};
 
 /// A rotated rectangle around a shape's core: a box itself, a stroke's points, two sd of a blob.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Frame {
+pub struct BoundingBox {
     pub centre: Point,
     pub half: Vector,
     pub angle: f64,
@@ -29,7 +29,7 @@ pub(crate) fn inside(point: Point) -> [f64; 2] {
     point.map(|coordinate| tidy(coordinate.clamp(-BOUND, BOUND))).into()
 }
 
-impl Frame {
+impl BoundingBox {
     pub fn of(shape: &Shape) -> Self {
         match *shape {
             Shape::Blob { mean, sd, angle, .. } => {
@@ -121,7 +121,7 @@ impl Shape {
 
     /// Whether a point lies inside the outline, or within `slack` of it.
     pub fn covers(&self, point: Point, slack: f64) -> bool {
-        let frame = Frame::of(self).grown(slack);
+        let frame = BoundingBox::of(self).grown(slack);
         let share = frame.local(point).component_div(&frame.half);
         match self {
             Self::Blob { .. } => share.norm() <= 1.0,

@@ -3,7 +3,7 @@
 use crate::draw::charts::power_of_ten;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Figure {
+pub struct Metric {
     pub label: String,
     /// What a test reads. NaN if it is not known yet, or not a number at all.
     pub value: f64,
@@ -12,7 +12,7 @@ pub struct Figure {
     pub trial: Option<usize>,
 }
 
-impl Figure {
+impl Metric {
     pub fn new(label: impl Into<String>, value: f64) -> Self {
         Self::worded(label, value, rounded(value))
     }

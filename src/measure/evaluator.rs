@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::{Bracket, Estimate, Floors, MassGrid, Yardstick};
+use super::{Bracket, Estimate, Floors, HeldOutSamples, MassLattice};
 use crate::density::{BOUND, Base, Target};
 use crate::flow::{Architecture, Jacobian, Point, Stack};
 
@@ -12,41 +12,41 @@ pub struct Distances {
     pub beta: [f64; 2],
 }
 
-pub struct Survey {
+pub struct Evaluator {
     pub target: Target,
     /// Cells along each side of the table.
     pub side: usize,
     /// During a drag, fewer samples and cells are used.
-    pub hasty: bool,
+    pub coarse: bool,
     log_densities: OnceCell<Vec<f64>>,
     marginals: OnceCell<[Vec<f64>; 2]>,
-    yardstick: OnceCell<Yardstick>,
+    held_out: OnceCell<HeldOutSamples>,
     floors: OnceCell<Option<Floors>>,
 }
 
-impl Survey {
+impl Evaluator {
     /// A very long scribble gets a coarser table.
-    pub fn new(target: Target, hasty: bool) -> Self {
-        let side = if target.cost() > 2000 { 64 } else { 128 } / if hasty { 2 } else { 1 };
+    pub fn new(target: Target, coarse: bool) -> Self {
+        let side = if target.cost() > 2000 { 64 } else { 128 } / if coarse { 2 } else { 1 };
         Self {
             target,
             side,
-            hasty,
+            coarse,
             log_densities: OnceCell::new(),
             marginals: OnceCell::new(),
-            yardstick: OnceCell::new(),
+            held_out: OnceCell::new(),
             floors: OnceCell::new(),
         }
     }
 
     fn table(&self) -> &[f64] {
         let tabulate =
-            || MassGrid::centres(self.side).into_iter().map(|at| self.target.log_density(at)).collect();
+            || MassLattice::centres(self.side).into_iter().map(|at| self.target.log_density(at)).collect();
         self.log_densities.get_or_init(tabulate)
     }
 
-    pub fn masses(&self) -> MassGrid {
-        MassGrid::new(self.table())
+    pub fn masses(&self) -> MassLattice {
+        MassLattice::new(self.table())
     }
 
     pub fn marginals(&self) -> &[Vec<f64>; 2] {
@@ -59,14 +59,14 @@ impl Survey {
     }
 
     pub fn sampled_kl(&self, base: Base, stack: &Stack) -> Estimate {
-        let samples = (1_200_000 / self.target.cost()).clamp(512, 8192) / if self.hasty { 8 } else { 1 };
-        self.yardstick.get_or_init(|| Yardstick::new(&self.target, samples)).kl(base, stack)
+        let samples = (1_200_000 / self.target.cost()).clamp(512, 8192) / if self.coarse { 8 } else { 1 };
+        self.held_out.get_or_init(|| HeldOutSamples::new(&self.target, samples)).kl(base, stack)
     }
 
     /// KL by the midpoint rule, which has no noise to take it below a floor; by samples if the table misses any mass.
     pub fn integrated_kl(&self, base: Base, stack: &Stack) -> Estimate {
         let area = super::cell_area(BOUND, self.side);
-        let cells = MassGrid::centres(self.side).into_iter().zip(self.table().iter().copied());
+        let cells = MassLattice::centres(self.side).into_iter().zip(self.table().iter().copied());
         let (centres, logs): (Vec<Point>, Vec<f64>) = cells.filter(|cell| cell.1 > -14.0).unzip();
         if (logs.iter().map(|log| log.exp() * area).sum::<f64>() - 1.0).abs() > 1e-3 {
             return self.sampled_kl(base, stack);
@@ -78,7 +78,7 @@ impl Survey {
 
     pub fn distances(&self, base: Base, stack: &Stack) -> Distances {
         let model =
-            MassGrid::new(&base.pushed_quickly(stack, stack.duration(), &MassGrid::centres(self.side)));
+            MassLattice::new(&base.pushed_quickly(stack, stack.duration(), &MassLattice::centres(self.side)));
         let target = self.masses();
         let Bracket { lower, upper } = Bracket::between(&model.coarsened(2), &target.coarsened(2));
         Distances { total_variation: model.total_variation(&target), beta: [lower, upper] }
@@ -86,7 +86,7 @@ impl Survey {
 
     /// The KL that this model provably cannot get below. It takes too long to follow a drag.
     pub fn floor(&self, base: Base, model: &Architecture) -> Option<f64> {
-        let is_wanted = Floors::are_proved(base, model) && !self.hasty;
+        let is_wanted = Floors::are_proved(base, model) && !self.coarse;
         is_wanted.then(|| self.floors.get_or_init(|| Floors::of(&self.target)))?.as_ref()?.proven(base, model)
     }
 

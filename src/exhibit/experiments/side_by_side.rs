@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::GROUP;
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Tile, Timeline, Touch};
-use crate::exhibit::{Dial, Entry, Exhibit, Figure, Recipe, Scale, Stage, Trial};
+use crate::draw::{Interaction, Subplot, Timeline};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec};
 use crate::flow::{Architecture, Family, Mixing};
 use crate::scene::Scene;
 use crate::train::Schedule;
 
-const AGAINST: Dial = Dial {
+const AGAINST: Parameter = Parameter {
     name: "against",
     label: "Against",
     scale: Scale::Choice(&[
@@ -22,18 +22,18 @@ const AGAINST: Dial = Dial {
     ]),
 };
 
-pub const ENTRY: Entry = Entry {
+pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "side-by-side",
     group: GROUP,
     title: "Side by side",
     about: "Affine couplings with swaps, against a rival of the same depth. A dashed line is a floor: no training \
             can take that model’s KL below it.",
     presets: true,
-    dials: &[&AGAINST, &Dial::COUPLINGS],
-    build: |scene, survey| survey.map(|_| Rc::new(Rivals::of(scene)) as _),
+    parameters: &[&AGAINST, &Parameter::COUPLINGS],
+    build: |scene, evaluator| evaluator.map(|_| Rc::new(SideBySide::of(scene)) as _),
 };
 
-struct Rivals {
+struct SideBySide {
     models: [Architecture; 2],
     seed: u32,
 }
@@ -48,7 +48,7 @@ fn name(model: &Architecture) -> String {
     format!("{}, {mixing}", model.family.profile().name)
 }
 
-impl Rivals {
+impl SideBySide {
     fn of(scene: &Scene) -> Self {
         let usual = Architecture { family: Family::Affine, mixing: Mixing::Swap, ..scene.model };
         let rival = match AGAINST.choice(scene) {
@@ -62,11 +62,11 @@ impl Rivals {
     }
 
     /// The floor of the rival's KL, where one is proved and the target holds still enough to integrate.
-    fn floor(&self, stage: &Stage) -> Option<f64> {
-        stage.survey?.floor(stage.scene.base, &self.models[1])
+    fn floor(&self, stage: &StageContext) -> Option<f64> {
+        stage.evaluator?.floor(stage.scene.base, &self.models[1])
     }
 
-    fn chart(&self, stage: &Stage) -> Chart {
+    fn chart(&self, stage: &StageContext) -> Chart {
         let times = || stage.trials.iter().flat_map(|trial| &trial.history).map(|entry| entry.0);
         let first = times().reduce(f64::min).unwrap_or(0.0);
         let last = times().fold(first + 1.0, f64::max);
@@ -83,12 +83,12 @@ impl Rivals {
     }
 }
 
-impl Exhibit for Rivals {
-    fn timeline(&self, _: &Stage) -> Timeline {
+impl Exhibit for SideBySide {
+    fn timeline(&self, _: &StageContext) -> Timeline {
         Timeline::numbered("base", self.models[0].couplings)
     }
 
-    fn caption(&self, stage: &Stage) -> String {
+    fn caption(&self, stage: &StageContext) -> String {
         match (stage.time.ceil() as usize, self.models[0].couplings) {
             (0, _) => "The base".into(),
             (number, total) if stage.time.fract() == 0.0 => format!("After coupling {number} of {total}"),
@@ -96,25 +96,28 @@ impl Exhibit for Rivals {
         }
     }
 
-    fn tiles<'a>(&'a self, stage: &Stage<'a>) -> Vec<Tile<'a>> {
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let whole = stage.area_beside_tools();
         let [pictures, chart] = whole.split(if whole.is_wide() { 0.7 } else { 0.55 });
         let picture = |(trial, area): (&'a Trial, _)| {
-            let pane = stage.flow_pane(area, stage.pose_after(&trial.stack, stage.time));
-            stage.titled_pane(name(&trial.recipe.model), area, pane).touched(Touch::Target)
+            let pane = stage.flow_pane(area, stage.instant_after(&trial.stack, stage.time));
+            stage.titled_pane(name(&trial.spec.model), area, pane).interactive(Interaction::Target)
         };
         // The filmstrip is the rival's: the other is known from the playground.
-        let mut tiles: Vec<Tile> = stage.trials.iter().zip(pictures.beside(0.5)).rev().map(picture).collect();
-        tiles.push(stage.titled_chart("KL, in nats", chart, self.chart(stage)));
-        tiles
+        let mut subplots: Vec<Subplot> =
+            stage.trials.iter().zip(pictures.beside(0.5)).rev().map(picture).collect();
+        subplots.push(stage.titled_chart("KL, in nats", chart, self.chart(stage)));
+        subplots
     }
 
-    fn figures(&self, stage: &Stage) -> Vec<Figure> {
+    fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
         let kl = |(index, side): (usize, &str)| {
-            let kl = stage.survey.map_or(f64::NAN, |survey| stage.trials[index].kl(survey, stage.scene.base));
-            Figure { trial: Some(index), ..Figure::nats(format!("KL on the {side}"), kl) }
+            let kl = stage
+                .evaluator
+                .map_or(f64::NAN, |evaluator| stage.trials[index].kl(evaluator, stage.scene.base));
+            Metric { trial: Some(index), ..Metric::nats(format!("KL on the {side}"), kl) }
         };
-        let floor = self.floor(stage).map(|floor| Figure::nats("Floor on the right", floor));
+        let floor = self.floor(stage).map(|floor| Metric::nats("Floor on the right", floor));
         [kl((1, "right")), kl((0, "left"))].into_iter().chain(floor).collect()
     }
 
@@ -122,11 +125,13 @@ impl Exhibit for Rivals {
         "Drag a shape in either picture, and both follow."
     }
 
-    fn remark(&self, stage: &Stage) -> String {
+    fn remark(&self, stage: &StageContext) -> String {
         let rival = &self.models[1];
         match (crate::measure::Floors::are_proved(stage.scene.base, rival), rival.mixing) {
             (false, _) => "No floor is proved for this rival and this base.",
-            _ if stage.survey.is_some_and(|survey| !survey.hasty) && self.floor(stage).is_none() => {
+            _ if stage.evaluator.is_some_and(|evaluator| !evaluator.coarse)
+                && self.floor(stage).is_none() =>
+            {
                 "This target is too fine for its floor to be integrated."
             }
             (true, Mixing::None) => "Without swaps x never moves, and y given x stays Gaussian.",
@@ -137,11 +142,11 @@ impl Exhibit for Rivals {
         .into()
     }
 
-    fn trials(&self) -> Vec<Recipe> {
+    fn trials(&self) -> Vec<TrialSpec> {
         let steps =
-            Schedule::Fit.usual_steps(&self.models[0]).min(Schedule::Fit.usual_steps(&self.models[1]));
+            Schedule::Fit.default_steps(&self.models[0]).min(Schedule::Fit.default_steps(&self.models[1]));
         self.models
-            .map(|model| Recipe { model, seed: self.seed, steps, live: true, map_is_mirrored: None })
+            .map(|model| TrialSpec { model, seed: self.seed, steps, live: true, map_is_mirrored: None })
             .into()
     }
 }
