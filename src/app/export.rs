@@ -107,7 +107,7 @@ impl Snapshot {
         };
         if captioned {
             write(&self.exhibit.caption(&stage), 0, Align::End);
-        } else if let Some(figure) = self.exhibit.score(&stage) {
+        } else if let Some(figure) = self.exhibit.score(&self.exhibit.metrics(&stage)) {
             write(&format!("{} {}", figure.label, figure.reading), 0, Align::End);
         }
         for (row, line) in wrapped(&self.scene.title).iter().enumerate() {

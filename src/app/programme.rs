@@ -73,7 +73,7 @@ impl App {
 
     pub(super) fn exhibit_readout(&self) -> Readout {
         let (entry, lesson, metrics) = (ExhibitInfo::of(&self.scene), self.step_of_lesson(), self.metrics());
-        let score = self.staged.exhibit.score(&self.stage());
+        let score = self.staged.exhibit.score(&metrics);
         let shows = match lesson {
             Some((_, step)) => &step.shows,
             None if self.staged.is_playground => "presets couplings curves training",

@@ -1,8 +1,6 @@
 //! The trainer's side of the protocol. It runs in a worker, or between frames where there is none.
 
 use super::protocol::{Length, Plan, Report, Request};
-use crate::construct::MAP_REACH;
-use crate::exhibit::wanted_map;
 use crate::flow::Architecture;
 use crate::train::{Objective, Schedule, Trainer};
 
@@ -36,8 +34,7 @@ impl Runner {
             Request::Start { job, scene, steps, plan } => {
                 let seed = scene.seed_after(steps);
                 let objective = match plan.fits_map {
-                    true => wanted_map(&scene)
-                        .map(|map| Objective::map(&|start| map.apply(start), MAP_REACH, seed)),
+                    true => crate::exhibit::objective(&scene, seed),
                     false => scene
                         .target
                         .distribution()

@@ -14,6 +14,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: true,
     parameters: &[],
     build: |_, _| Some(Rc::new(Playground)),
+    objective: None,
 };
 
 pub struct Playground;

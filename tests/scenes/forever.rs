@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use warpweft::app::App;
-use warpweft::exhibit::{EXHIBITS, ExhibitInfo, Scale, open, wanted_map};
+use warpweft::exhibit::{EXHIBITS, ExhibitInfo, Scale, open};
 use warpweft::flow::Point;
 use warpweft::scene::{GridKind, Scene, steps};
 
@@ -46,13 +46,10 @@ fn staged(scene: &Scene) -> String {
 }
 
 #[test]
-fn a_version_1_exhibit_keeps_its_menus_its_lesson_and_its_drags() {
+fn a_version_1_exhibit_keeps_its_menus_and_its_lesson() {
     let scene = open(include_str!("version-1-exhibit.json")).unwrap();
     assert_eq!(staged(&scene), "fit-a-map: Fisheye, 6, Wrong");
     assert_eq!(scene.lesson, "fitting-a-map");
-    // The fisheye leaves the origin alone, so this is the work of the drag.
-    let pushed = wanted_map(&scene).unwrap().apply(Point::origin());
-    assert!((pushed - Point::new(0.401026, 0.200513)).norm() < 1e-6, "{pushed}");
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{DEPTHS, GROUP, couplings, depth_axis};
+use super::GROUP;
+use super::depths::{DEPTHS, couplings, depth_axis};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{Colour, Interaction, Pane, Subplot, Timeline, UNMOVED};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, StageContext, TrialSpec};
@@ -22,6 +23,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: true,
     parameters: &[],
     build: |scene, evaluator| evaluator.map(|_| Rc::new(Depth { model: scene.model, seed: scene.seed }) as _),
+    objective: None,
 };
 
 struct Depth {
@@ -117,7 +119,7 @@ impl Exhibit for Depth {
         DEPTHS.into_iter().enumerate().map(metric).collect()
     }
 
-    fn score(&self, _: &StageContext) -> Option<Metric> {
+    fn score(&self, _: &[Metric]) -> Option<Metric> {
         None
     }
 

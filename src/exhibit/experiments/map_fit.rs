@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{DEPTHS, GROUP, couplings, depth_axis};
+use super::GROUP;
+use super::depths::{DEPTHS, couplings, depth_axis};
 use crate::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{Align, Colour, Interaction, MapAtTime, PlayedStack, Subplot, Timeline, UNMOVED};
@@ -10,7 +11,7 @@ use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContex
 use crate::flow::{Architecture, Point, Quad, Stack};
 use crate::measure::{MapErrors, lattice};
 use crate::scene::{Scene, Swaps};
-use crate::train::Schedule;
+use crate::train::{Objective, Schedule};
 
 /// Errors are measured at this many points along each side of the square.
 const SIDE: usize = 64;
@@ -46,35 +47,40 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: false,
     parameters: &[&MAP, &Parameter::COUPLINGS, &PARITY],
     build: |scene, _| Some(Rc::new(MapFit::of(scene)?)),
+    objective: Some(|scene, seed| {
+        let wanted = WantedMap::of(scene)?;
+        Some(Objective::map(&|start| wanted.apply(start), MAP_REACH, seed))
+    }),
 };
 
 /// The chosen map, and then the user's pushes. The exhibit's points are their starts and ends in turn.
-pub struct WantedMap {
+struct WantedMap {
     map: Option<Map>,
     sculpture: Sculpture,
 }
 
-/// `None` if it is the map of a target, and there is none.
-pub fn wanted_map(scene: &Scene) -> Option<WantedMap> {
-    let map = match MAP.choice(scene) {
-        "twist" => Some(Map::Twist),
-        "bend" => Some(Map::Bend),
-        "fisheye" => Some(Map::Fisheye),
-        "reflection" => Some(Map::Reflection),
-        "triangular" => {
-            Some(Map::Triangular(Triangular::new(&MassTable::new(&scene.target.distribution()?), scene.base)))
-        }
-        _ => None,
-    };
-    let mut sculpture = Sculpture::default();
-    for &[from, to] in scene.exhibit.points.as_chunks().0 {
-        sculpture.drag(from.into(), to.into(), PUSH_RADIUS);
-    }
-    Some(WantedMap { map, sculpture })
-}
-
 impl WantedMap {
-    pub fn apply(&self, start: Point) -> Point {
+    /// `None` if the triangular map is chosen and the target is empty.
+    fn of(scene: &Scene) -> Option<Self> {
+        let map = match MAP.choice(scene) {
+            "twist" => Some(Map::Twist),
+            "bend" => Some(Map::Bend),
+            "fisheye" => Some(Map::Fisheye),
+            "reflection" => Some(Map::Reflection),
+            "triangular" => Some(Map::Triangular(Triangular::new(
+                &MassTable::new(&scene.target.distribution()?),
+                scene.base,
+            ))),
+            _ => None,
+        };
+        let mut sculpture = Sculpture::default();
+        for &[from, to] in scene.exhibit.points.as_chunks().0 {
+            sculpture.drag(from.into(), to.into(), PUSH_RADIUS);
+        }
+        Some(Self { map, sculpture })
+    }
+
+    fn apply(&self, start: Point) -> Point {
         self.sculpture.apply(self.map.as_ref().map_or(start, |map| map.apply(start)))
     }
 }
@@ -94,7 +100,7 @@ struct MapFit {
 
 impl MapFit {
     fn of(scene: &Scene) -> Option<Self> {
-        let wanted = wanted_map(scene)?;
+        let wanted = WantedMap::of(scene)?;
         let is_mirrored = wanted.map.as_ref().is_some_and(Map::is_mirrored);
         let spec = TrialSpec {
             model: scene.model,
@@ -238,5 +244,32 @@ impl Exhibit for MapFit {
     fn dragged(&self, _: Option<usize>, from: Point, to: Point) -> Option<Vec<Point>> {
         let fits = self.wanted.sculpture.clone().drag(from, to, PUSH_RADIUS);
         fits.then(|| [&self.pushes[..], &[from, to]].concat())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exhibit::{objective, open};
+
+    fn saved_scene() -> Scene {
+        open(include_str!("../../../tests/scenes/version-1-exhibit.json")).unwrap()
+    }
+
+    #[test]
+    fn a_version_1_scene_keeps_its_drags() {
+        // The fisheye leaves the origin alone, so this is the work of the drag.
+        let pushed = WantedMap::of(&saved_scene()).unwrap().apply(Point::origin());
+        assert!((pushed - Point::new(0.401026, 0.200513)).norm() < 1e-6, "{pushed}");
+    }
+
+    #[test]
+    fn the_objective_is_the_map_here_and_the_target_elsewhere() {
+        let mut scene = saved_scene();
+        assert!(matches!(objective(&scene, 0), Some(Objective::Map { .. })));
+        scene.exhibit.name.clear();
+        assert!(matches!(objective(&scene, 0), Some(Objective::Density { .. })));
+        scene.target.shapes.clear();
+        assert!(objective(&scene, 0).is_none());
     }
 }

@@ -35,6 +35,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
         let maps = [twisted(ANGLE.number(scene).to_radians()), twisted(0.0)];
         Some(Rc::new(SameDensity { maps, gaps: OnceCell::new() }))
     },
+    objective: None,
 };
 
 /// One unit of time for the twist, and then the triangular map's two.

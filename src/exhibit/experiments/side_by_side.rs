@@ -31,6 +31,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: true,
     parameters: &[&AGAINST, &Parameter::COUPLINGS],
     build: |scene, evaluator| evaluator.map(|_| Rc::new(SideBySide::of(scene)) as _),
+    objective: None,
 };
 
 struct SideBySide {

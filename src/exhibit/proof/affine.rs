@@ -38,6 +38,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: false,
     parameters: &[&MAP],
     build: |scene, _| Some(Rc::new(Parallelogram::of(scene)?)),
+    objective: None,
 };
 
 struct Parallelogram {

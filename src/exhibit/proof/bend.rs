@@ -36,6 +36,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: false,
     parameters: &[&DELTA],
     build: |scene, _| Some(Rc::new(Bending::of(scene))),
+    objective: None,
 };
 
 struct Bending {

@@ -40,6 +40,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
         let points = (0..POINTS.count(scene)).map(|_| target.sample(&mut random, 0.0).map(snapped)).collect();
         Some(Rc::new(Blur { points, noise: NOISE.number(scene), brackets: OnceCell::new() }))
     },
+    objective: None,
 };
 
 fn centre(cell: usize) -> f64 {

@@ -28,6 +28,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     build: |scene, _| {
         Some(Rc::new(Compact { h: CompactSupport { steps: STEPS.count(scene) }, measures: OnceCell::new() }))
     },
+    objective: None,
 };
 
 struct Compact {

@@ -30,6 +30,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
         let both = bends(DELTA.number(scene));
         Some(Rc::new(Chain { folded: Folded::new(both.couplings()), errors: both.errors(), both }))
     },
+    objective: None,
 };
 
 struct Chain {

@@ -32,6 +32,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: false,
     parameters: &[&EPSILON],
     build: |scene, _| Some(Rc::new(Padded::of(scene))),
+    objective: None,
 };
 
 struct Padded {

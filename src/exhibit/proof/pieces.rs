@@ -36,6 +36,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
             (1..=MAX_PIECES).map(|n| [of(n).distance_from_identity(), of(n).least_slope()]).collect();
         Some(Rc::new(Pieces { cut, margins, error: OnceCell::new() }))
     },
+    objective: None,
 };
 
 /// [`CutTwist::factored`] for pieces that do not fold. Those that are complete make one twist, which is quicker.

@@ -36,6 +36,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
         let shown = Following::from_unit_square(Folded::new(Staircase(strips).couplings()), strips.count);
         Some(Rc::new(Stairs { strips, shown, errors: errors(strips.count as f64) }))
     },
+    objective: None,
 };
 
 struct Stairs {

@@ -34,6 +34,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: false,
     parameters: &[&FAMILY, &SIZE],
     build: |scene, _| Some(Rc::new(RichLayer::of(scene))),
+    objective: None,
 };
 
 struct Family {

@@ -37,6 +37,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
             errors: OnceCell::new(),
         }))
     },
+    objective: None,
 };
 
 impl TimedMap for Triangular {

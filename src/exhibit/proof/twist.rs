@@ -41,6 +41,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: false,
     parameters: &[&STRIPS],
     build: |scene, _| Some(Rc::new(Twist::new(STRIPS.count(scene)))),
+    objective: None,
 };
 
 struct Twist {

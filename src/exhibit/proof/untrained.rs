@@ -28,6 +28,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: true,
     parameters: &[&STRIPS, &BESIDE],
     build: |scene, evaluator| Some(Rc::new(Untrained::of(scene, evaluator?))),
+    objective: None,
 };
 
 struct Untrained {

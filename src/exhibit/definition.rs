@@ -1,0 +1,103 @@
+//! What an exhibit must provide: an [`ExhibitInfo`] for the menu, and an [`Exhibit`] for the stage.
+
+use std::rc::Rc;
+
+use super::{Metric, Parameter, StageContext, TrialSpec};
+use crate::draw::{StageLayout, Subplot, Timeline};
+use crate::flow::{Point, Stack};
+use crate::measure::Evaluator;
+use crate::scene::Scene;
+use crate::train::Objective;
+
+/// The name of the exhibit that a scene with `"method": "construct"` shows.
+pub const CONSTRUCTED: &str = "construct";
+
+/// Builds an exhibit from the scene, and from the evaluator of its target unless that is empty.
+type Build = fn(&Scene, Option<&Rc<Evaluator>>) -> Option<Rc<dyn Exhibit>>;
+
+/// Makes an objective from a scene and a seed. `None` if the scene gives nothing to aim at.
+type MakeObjective = fn(&Scene, u64) -> Option<Objective>;
+
+/// What is known of an exhibit before it is built.
+pub struct ExhibitInfo {
+    /// As saved in a scene, so it can never change.
+    pub name: &'static str,
+    /// Its heading in the menu.
+    pub group: &'static str,
+    pub title: &'static str,
+    /// A sentence or two for the panel. A lesson has its own words.
+    pub about: &'static str,
+    /// Whether the panel offers the preset targets with it.
+    pub presets: bool,
+    /// Its sliders and menus, in the order that the panel lists them.
+    pub parameters: &'static [&'static Parameter],
+    /// `None` if it needs a target and there is none, in which case the playground stands in.
+    pub build: Build,
+    /// What its trials are trained towards, if that is not the scene's target.
+    pub objective: Option<MakeObjective>,
+}
+
+/// An exhibit as built for one scene. Only the first three methods are required.
+pub trait Exhibit {
+    /// How its animation is paced, and which times the filmstrip shows.
+    fn timeline(&self, stage: &StageContext) -> Timeline;
+
+    /// A few words on what the picture shows at the stage's time.
+    fn caption(&self, stage: &StageContext) -> String;
+
+    /// The parts of the stage. The first must be a pane, since the filmstrip shows it. This is called for every
+    /// pointer event, so costly work belongs in the closure of an overlay or a chart, which runs only to draw.
+    fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>>;
+
+    /// The numbers that the panel lists.
+    fn metrics(&self, _stage: &StageContext) -> Vec<Metric> {
+        Vec::new()
+    }
+
+    /// Which of its `metrics` stands at the top right of the stage.
+    fn score(&self, metrics: &[Metric]) -> Option<Metric> {
+        metrics.first().cloned()
+    }
+
+    /// A line at the foot of the stage, on what there is to drag or click.
+    fn hint(&self) -> &'static str {
+        ""
+    }
+
+    /// A remark in the panel, on how things are set just now.
+    fn remark(&self, _stage: &StageContext) -> String {
+        String::new()
+    }
+
+    /// Whether it shows the scene's trained model. If not, that model's training waits.
+    fn shows_model(&self) -> bool {
+        false
+    }
+
+    /// The flow that takes the trained one's place in `forward`, `inverse` and `logDensity`.
+    fn flow(&self) -> Option<&Stack> {
+        None
+    }
+
+    /// The models that it wants trained. They come back as [`StageContext::trials`], in this order.
+    fn trials(&self) -> Vec<TrialSpec> {
+        Vec::new()
+    }
+
+    /// Points that can be dragged in the subplot with [`crate::draw::Interaction::Points`]. The stage draws them.
+    fn handles(&self) -> Vec<Point> {
+        Vec::new()
+    }
+
+    /// The scene's `exhibit.points` after a drag, which began on a handle or on none; `None` if it does nothing.
+    fn dragged(&self, _handle: Option<usize>, _from: Point, _to: Point) -> Option<Vec<Point>> {
+        None
+    }
+}
+
+impl dyn Exhibit {
+    /// The whole stage, ready to draw or to test a pointer against.
+    pub fn layout<'a>(&'a self, stage: &StageContext<'a>) -> StageLayout<'a> {
+        StageLayout { size: stage.size, theme: stage.theme, em: stage.em(), subplots: self.subplots(stage) }
+    }
+}
