@@ -31,7 +31,7 @@ impl Area {
         [Self { height, ..self }, Self { y: self.y + height, height: self.height - height, ..self }]
     }
 
-    /// Two parts along the longer side: beside each other on a slide, and stacked on a phone.
+    /// Two parts along the longer side: left and right on a slide, top and bottom on a phone.
     pub fn split(self, share: f64) -> [Self; 2] {
         if self.is_wide() { self.beside(share) } else { self.above(share) }
     }
@@ -43,7 +43,7 @@ impl Area {
         Self { x, y, width, height }
     }
 
-    /// Without this much at the top.
+    /// This area less `by` pixels at the top, though never less than half of it.
     pub fn lowered(self, by: f64) -> Self {
         self.above((by / self.height).min(0.5))[1]
     }

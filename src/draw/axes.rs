@@ -1,4 +1,5 @@
-//! A table's points and its axes, in its own names and units, wherever it has been dragged.
+//! Draws an imported table's points and axes. The axes have the table's own column names and units, and move
+//! with it when it is dragged.
 
 use super::{Align, Pane, Picture, Pixel};
 use crate::density::{Shape, Source};
@@ -30,12 +31,15 @@ pub(super) fn ticks([low, high]: [f64; 2]) -> Vec<(f64, String)> {
 
 pub(super) fn draw(picture: &mut Picture, pane: &Pane, shape: &Shape) {
     let Shape::Ink { source: Some(Source::Table { columns, edges, points }), .. } = shape else { return };
-    let (frame, camera, theme, pen) = (BoundingBox::of(shape), &pane.camera, pane.theme, pane.camera.pen());
+    let bounds = BoundingBox::of(shape);
+    let camera = &pane.camera;
+    let theme = pane.theme;
+    let pen = pane.camera.pen();
     let em = pane.em;
-    // Shares of the rectangle, and then ems beyond it.
+    // The pixel at fractions `[x, y]` of the table's rectangle, moved by `out` ems.
     let at = |[x, y]: [f64; 2], out: [f64; 2]| {
-        let inside = Vector::new(2.0 * x - 1.0, 2.0 * y - 1.0).component_mul(&frame.half);
-        camera.to_pixel(frame.at(inside + Vector::from(out) * em / camera.scale))
+        let inside = Vector::new(2.0 * x - 1.0, 2.0 * y - 1.0).component_mul(&bounds.half);
+        camera.to_pixel(bounds.at(inside + Vector::from(out) * em / camera.scale))
     };
     let centres: Vec<Pixel> = points.iter().map(|point| at(point, [0.0; 2])).collect();
     picture.dots(centres.clone(), theme.paper, 3.8 * pen);

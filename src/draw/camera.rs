@@ -1,4 +1,4 @@
-//! The one place where the plane and the picture meet.
+//! Converts between points of the plane and pixels of a picture. No other module does.
 
 use crate::flow::{Point, Vector};
 use crate::scene::View;
@@ -23,6 +23,7 @@ impl Pixel {
 /// The shorter side of a picture shows this far each way from its middle.
 const REACH: f64 = 3.3;
 
+/// A picture's size, and the part of the plane that it shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub width: f64,
@@ -76,13 +77,14 @@ impl Camera {
             && (-margin..self.height + margin).contains(&pixel.y)
     }
 
-    /// The unit of line widths and lettering, which grow with the picture, and shrink a little less.
+    /// The unit of line widths and dot radii, in pixels. It is 1 where the shorter side is 530 pixels. It grows in
+    /// proportion to the picture, but shrinks more slowly, so that lines stay visible on a phone.
     pub fn pen(&self) -> f64 {
         let size = self.width.min(self.height) / 530.0;
         size.max(size.powf(0.75))
     }
 
-    /// The size of lettering.
+    /// The font size in pixels, which is also the unit of margins around text. It has a floor, to stay legible.
     pub fn em(&self) -> f64 {
         (15.0 * self.pen()).max(13.0)
     }

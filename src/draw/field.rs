@@ -1,4 +1,4 @@
-//! What the stage can be coloured by, and the legend of each. The scales are fixed, so that a shade
+//! The fields that a heat map can show, and the legend of each. The scales are fixed, so that a shade
 //! means the same in every scene and at every time.
 
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use crate::scene::Field;
 
 const SHADES: usize = 512;
 /// Below this log-density of the base, a map has had no data to learn from, and is not coloured.
-const UNCHARTED: f64 = -8.0;
+const MIN_LOG_DENSITY: f64 = -8.0;
 
 /// Turns points of the picture into colours.
 pub(super) struct Shader {
@@ -31,7 +31,8 @@ impl Field {
     }
 
     fn colour(self, value: f64, theme: &Theme) -> Colour {
-        let ([low, high], paper) = (self.range(), theme.paper);
+        let [low, high] = self.range();
+        let paper = theme.paper;
         let share = (value - low) / (high - low);
         let tone = (0.9 * (value - 0.11_f64.ln())).sigmoid();
         match self {
@@ -79,24 +80,26 @@ impl Shader {
         pixels.extend(points.iter().zip(&origins).map(|(&point, origin)| {
             let colour =
                 if pane.view.density { self.colour_at(pane, point, origin) } else { pane.theme.paper };
-            let cell = pane.sheet / (CELLS / 2) as f64;
-            let on_sheet = origin.x.abs().max(origin.y.abs()) < pane.sheet;
+            let cell = pane.grid_reach / (CELLS / 2) as f64;
+            let on_grid = origin.x.abs().max(origin.y.abs()) < pane.grid_reach;
             let dark = ((origin.x / cell).floor() + (origin.y / cell).floor()) as i32 % 2 == 0;
-            if pane.view.checker && on_sheet && dark { colour.mix(pane.theme.ink, 0.4).0 } else { colour.0 }
+            if pane.view.checker && on_grid && dark { colour.mix(pane.theme.ink, 0.4).0 } else { colour.0 }
         }));
     }
 
     fn colour_at(&self, pane: &Pane, point: Point, origin: &Mapped<f64>) -> Colour {
-        let (instant, range) = (&pane.instant, self.field.range());
-        let charted = ((instant.base.log_density(origin.x, origin.y) - UNCHARTED) / 2.0).clamp(0.0, 1.0);
-        let faded = |value: f64| pane.theme.paper.mix(self.of(value, range), charted);
+        let instant = &pane.instant;
+        let range = self.field.range();
+        let visibility =
+            ((instant.base.log_density(origin.x, origin.y) - MIN_LOG_DENSITY) / 2.0).clamp(0.0, 1.0);
+        let faded = |value: f64| pane.theme.paper.mix(self.of(value, range), visibility);
         match self.field {
             Field::Model => self.of(instant.base.log_likelihood(origin), range),
             Field::Target => self.of(pane.log_target(point), range),
             Field::Difference => {
                 self.of(instant.base.log_likelihood(origin).exp() - pane.log_target(point).exp(), range)
             }
-            _ if charted == 0.0 || charted.is_nan() => pane.theme.paper,
+            _ if visibility == 0.0 || visibility.is_nan() => pane.theme.paper,
             Field::Determinant => faded(-origin.log_det),
             Field::Stretch => {
                 faded(stretch(&instant.map.jacobian(Point::new(origin.x, origin.y), instant.time)).log10())
@@ -107,8 +110,11 @@ impl Shader {
 
 /// The legend, at the top right below a line of text.
 pub(super) fn draw_legend(picture: &mut Picture, pane: &Pane) {
-    let (field, theme, em) = (pane.view.field, pane.theme, pane.em);
-    let ((name, ticks), [low, high]) = (field.legend(), field.range());
+    let field = pane.view.field;
+    let theme = pane.theme;
+    let em = pane.em;
+    let (name, ticks) = field.legend();
+    let [low, high] = field.range();
     let mut legend = Picture::blank(12.4 * em, 4.0 * em, theme.paper.faded(0.8));
     let pixels: Vec<_> = Shader::new(field, theme).shades.iter().map(|shade| shade.0).collect();
     let mut bar = Picture::blank(9.6 * em, 0.8 * em, theme.paper);

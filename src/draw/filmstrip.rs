@@ -1,8 +1,8 @@
-//! The plane after each coupling, as small pictures.
+//! Small pictures: the exported filmstrip, with a still after each coupling, and the icons of the presets.
 
 use super::{Align, Camera, Mark, Outlines, Picture, Pixel, Theme};
 
-/// Lays out stills in rows of a like length, as one figure. `still` draws the one at a time, with a side.
+/// Lays out labelled stills in rows of about equal length, as one picture. `still(time, side)` draws one of them.
 pub fn figure(
     stills: &[(f64, &str)],
     width: f64,
@@ -12,20 +12,21 @@ pub fn figure(
     let rows = stills.len().div_ceil(if stills.len() > 24 { 11 } else { 6 });
     let columns = stills.len().div_ceil(rows);
     let pitch = width / columns as f64;
-    let (gap, side) = (0.02 * pitch, 0.96 * pitch);
-    let mut figure = Picture::blank(width, pitch * rows as f64, theme.paper);
+    let gap = 0.02 * pitch;
+    let side = 0.96 * pitch;
+    let mut strip = Picture::blank(width, pitch * rows as f64, theme.paper);
     for (index, &(time, label)) in stills.iter().enumerate() {
         let mut picture = still(time, side);
         let border =
             [(0.0, 0.0), (side, 0.0), (side, side), (0.0, side), (0.0, 0.0)].map(|(x, y)| Pixel { x, y });
         picture.lines(vec![border.into()], theme.muted.faded(0.5), side / 150.0);
         picture.text(label, Pixel { x: 0.04 * side, y: 0.11 * side }, 0.085 * side, Align::Start, theme.ink);
-        figure.inset((index % columns) as f64 * pitch + gap, (index / columns) as f64 * pitch + gap, picture);
+        strip.inset((index % columns) as f64 * pitch + gap, (index / columns) as f64 * pitch + gap, picture);
     }
-    figure
+    strip
 }
 
-/// A target alone, for picking it by.
+/// A target's filled outline, for the button that picks it.
 pub fn preset_icon(outlines: &Outlines, side: f64, theme: &Theme) -> Picture {
     let mut picture = Picture::blank(side, side, theme.paper);
     picture

@@ -1,4 +1,4 @@
-//! Burns a moving picture's heat map, lines and dots into one raster.
+//! Draws a moving picture's heat map, lines and dots into one raster.
 //!
 //! Without a GPU, a canvas spends most of a frame on the grid's strokes and the particles' arcs. Both
 //! are simple enough to do several times faster here. Pictures at rest still go to the canvas as vectors.
@@ -37,7 +37,7 @@ impl Picture {
             return self;
         }
         let mut marks = std::mem::take(&mut self.marks).into_iter().peekable();
-        let mut sheet = match marks.next_if(|mark| matches!(mark, Mark::Raster(_))) {
+        let mut raster = match marks.next_if(|mark| matches!(mark, Mark::Raster(_))) {
             Some(Mark::Raster(heat)) => heat.stretched(width, height),
             _ => Raster { width, height, pixels: vec![self.paper.0; width * height] },
         };
@@ -48,18 +48,23 @@ impl Picture {
             match mark {
                 Mark::Lines { paths, colour, width, .. } => {
                     for ends in paths.iter().flat_map(|path| path.windows(2)) {
-                        sheet.segment(scaled(ends[0]), scaled(ends[1]), (width * ratio / 2.0) as f32, colour);
+                        raster.segment(
+                            scaled(ends[0]),
+                            scaled(ends[1]),
+                            (width * ratio / 2.0) as f32,
+                            colour,
+                        );
                     }
                 }
                 Mark::Dots { centres, colour, radius } => {
                     centres
                         .into_iter()
-                        .for_each(|centre| sheet.dot(scaled(centre), (radius * ratio) as f32, colour));
+                        .for_each(|centre| raster.dot(scaled(centre), (radius * ratio) as f32, colour));
                 }
                 _ => {}
             }
         }
-        Self { marks: [Mark::Raster(Rc::new(sheet))].into_iter().chain(marks).collect(), ..self }
+        Self { marks: [Mark::Raster(Rc::new(raster))].into_iter().chain(marks).collect(), ..self }
     }
 }
 
@@ -89,8 +94,9 @@ impl Raster {
             let (above, below, share) = between(row, self.height, height);
             let (above, below) = (&wide[above * width..][..width], &wide[below * width..][..width]);
             to[width - 1] = blend(above[width - 1], below[width - 1], share);
-            let (to, above, below) =
-                (to.as_chunks_mut::<2>().0, above.as_chunks::<2>().0, below.as_chunks::<2>().0);
+            let to = to.as_chunks_mut::<2>().0;
+            let above = above.as_chunks::<2>().0;
+            let below = below.as_chunks::<2>().0;
             for pair in 0..to.len() {
                 to[pair] = cast(blend_pairs(cast(above[pair]), cast(below[pair]), share));
             }

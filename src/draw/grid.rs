@@ -1,17 +1,18 @@
-//! The warped grid: lines of the base, carried along, subdivided until smooth and faded where they
-//! would only clutter.
+//! The grid: straight lines of the base, moved by the map. They are subdivided until they look smooth, and faded
+//! where they would only clutter.
 
 use super::{Colour, Detail, Pane, Path, Picture, Pixel, on_circle};
 use crate::flow::Point;
 use crate::scene::GridKind;
 
-/// The usual sheet covers this far each way from the base's centre.
-pub const SHEET: f64 = 2.4;
+/// By default the grid covers this far each way from the base's centre.
+pub const GRID_REACH: f64 = 2.4;
 pub(super) const CELLS: usize = 12;
 const MAX_HALVINGS: usize = 8;
 /// Lines are grouped into this many strengths, since a painter's cost is in its changes of style.
 const STRENGTHS: usize = 6;
 
+/// A point of a grid line: where it is in the base, and where the picture shows it.
 #[derive(Clone, Copy)]
 struct Node {
     start: Point,
@@ -20,15 +21,15 @@ struct Node {
     rough: bool,
 }
 
-/// The warp and the weft, as polylines in the base.
-fn threads(kind: GridKind, reach: f64, cells: usize, pieces: usize) -> [Vec<Vec<Point>>; 2] {
+/// The two families of grid lines, as polylines in the base: vertical and horizontal, or rays and circles.
+fn grid_lines(kind: GridKind, reach: f64, cells: usize, pieces: usize) -> [Vec<Vec<Point>>; 2] {
     let family = |lines: std::ops::RangeInclusive<usize>, pieces: usize, at: &dyn Fn(f64, f64) -> Point| {
         let line =
             |line| (0..=pieces).map(|i| at(line as f64 / cells as f64, i as f64 / pieces as f64)).collect();
         lines.map(line).collect()
     };
     let side = |share: f64| (2.0 * share - 1.0) * reach;
-    let polar = |radius: f64, turns: f64| on_circle(radius * reach, turns);
+    let polar = |radius: f64, fraction: f64| on_circle(radius * reach, fraction);
     match kind {
         GridKind::Square => [
             family(0..=cells, pieces, &|line, along| Point::new(side(line), side(along))),
@@ -41,9 +42,9 @@ fn threads(kind: GridKind, reach: f64, cells: usize, pieces: usize) -> [Vec<Vec<
     }
 }
 
-/// The lines of the usual square grid, warp first, each in this many pieces.
-pub fn square_threads(reach: f64, pieces: usize) -> [Vec<Vec<Point>>; 2] {
-    threads(GridKind::Square, reach, CELLS, pieces)
+/// The lines of the square grid, vertical ones first, each in this many pieces.
+pub fn square_grid_lines(reach: f64, pieces: usize) -> [Vec<Vec<Point>>; 2] {
+    grid_lines(GridKind::Square, reach, CELLS, pieces)
 }
 
 fn carried(pane: &Pane, starts: Vec<Point>) -> impl Iterator<Item = Node> {
@@ -69,7 +70,8 @@ fn trace(pane: &Pane, line: Vec<Point>, tolerance: f64) -> Vec<Node> {
         let mut middles = carried(pane, middles);
         let mut finer = vec![nodes[0]];
         for ends in nodes.windows(2) {
-            let (from, mut to) = (ends[0], ends[1]);
+            let from = ends[0];
+            let mut to = ends[1];
             if let Some(middle) = to.rough.then(|| middles.next()).flatten() {
                 let stray = middle.shown.distance(from.shown.halfway(to.shown));
                 let length = from.shown.distance(to.shown);
@@ -83,7 +85,7 @@ fn trace(pane: &Pane, line: Vec<Point>, tolerance: f64) -> Vec<Node> {
     nodes
 }
 
-/// From 1 where the base has mass and the line is slack, to 0 where it is stretched to a wisp.
+/// The opacity of a piece of line. It falls from 1 where the piece is much stretched, or the base has little mass.
 fn strength(from: &Node, to: &Node, pane: &Pane) -> f64 {
     let stretch = from.shown.distance(to.shown) / pane.camera.scale / (to.start - from.start).norm();
     let has_base = pane.view.density || pane.view.particles || pane.view.outlines;
@@ -92,7 +94,7 @@ fn strength(from: &Node, to: &Node, pane: &Pane) -> f64 {
 }
 
 impl Pane<'_> {
-    /// The sheet as the pose has carried it: warp and weft in these colours, and `weight` times as thick as usual.
+    /// Draws the grid under the pane's map, with a colour for each family of lines. `weight` multiplies their width.
     pub fn draw_grid(&self, picture: &mut Picture, colours: [Colour; 2], weight: f64) {
         let pen = self.camera.pen();
         let (cells, pieces, width, tolerance) = match self.detail {
@@ -100,7 +102,9 @@ impl Pane<'_> {
             Detail::Moving => (CELLS, 24, 1.4 * pen, 0.6 * pen),
             Detail::Still => (CELLS, 48, 1.4 * pen, 0.2),
         };
-        for (lines, colour) in threads(self.view.lines, self.sheet, cells, pieces).into_iter().zip(colours) {
+        for (lines, colour) in
+            grid_lines(self.view.lines, self.grid_reach, cells, pieces).into_iter().zip(colours)
+        {
             let mut by_strength: [Vec<Path>; STRENGTHS + 1] = Default::default();
             for line in lines {
                 let mut last_level = 0;

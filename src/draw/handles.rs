@@ -1,4 +1,5 @@
-//! The frame of a selected shape, with the grips that resize and turn it.
+//! What can be dragged: a selected shape's bounding box with the handles that resize and rotate it, and an
+//! exhibit's own points.
 
 use super::picture::closed;
 use super::{Camera, Picture, Pixel, Theme};
@@ -9,29 +10,29 @@ use crate::scene::{BoundingBox, halo};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handle {
     Body,
-    /// The corner at these signs of the frame's axes.
+    /// The corner at these signs of the box's axes.
     Corner(Vector),
     Turn,
 }
 
 pub struct ShapeHandles {
     camera: Camera,
-    /// A little larger than the shape's own, so that the grips of a tiny shape stay apart.
-    frame: BoundingBox,
+    /// A little larger than the shape's own, so that the handles of a tiny shape stay apart.
+    bounds: BoundingBox,
 }
 
 impl ShapeHandles {
-    pub fn new(shape: &Shape, frame: BoundingBox, camera: Camera) -> Self {
+    pub fn new(shape: &Shape, bounds: BoundingBox, camera: Camera) -> Self {
         let thickness = if let Shape::Stroke { blur, .. } = shape { halo(*blur) } else { 0.0 };
-        Self { camera, frame: frame.grown(thickness + 12.0 * camera.pen() / camera.scale) }
+        Self { camera, bounds: bounds.grown(thickness + 12.0 * camera.pen() / camera.scale) }
     }
 
-    /// Where the knob that turns the shape stands: above the frame, or below if that is out of sight.
+    /// Where the knob that rotates the shape stands, after the foot of its stalk: above the box, or below if that is out of sight.
     fn knob(&self) -> [Pixel; 2] {
         let stalk = 26.0 * self.camera.pen() / self.camera.scale;
         let on = |side: f64| {
             [0.0, stalk].map(|out| {
-                self.camera.to_pixel(self.frame.at(Vector::y() * side * (self.frame.half.y + out)))
+                self.camera.to_pixel(self.bounds.at(Vector::y() * side * (self.bounds.half.y + out)))
             })
         };
         if self.camera.sees(on(1.0)[1], -8.0) { on(1.0) } else { on(-1.0) }
@@ -39,15 +40,15 @@ impl ShapeHandles {
 
     pub fn grips(&self) -> Vec<(Handle, Pixel)> {
         let corner =
-            |(x, y)| (Handle::Corner(Vector::new(x, y)), self.camera.to_pixel(self.frame.at_share(x, y)));
+            |(x, y)| (Handle::Corner(Vector::new(x, y)), self.camera.to_pixel(self.bounds.at_share(x, y)));
         let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(corner);
         corners.into_iter().chain([(Handle::Turn, self.knob()[1])]).collect()
     }
 
     pub fn draw(&self, picture: &mut Picture, theme: &Theme) {
         let pen = self.camera.pen();
-        let frame = closed(self.camera.path(&self.frame.corners()));
-        picture.lines(vec![frame, self.knob().into()], theme.target.faded(0.8), 1.2 * pen);
+        let outline = closed(self.camera.path(&self.bounds.corners()));
+        picture.lines(vec![outline, self.knob().into()], theme.target.faded(0.8), 1.2 * pen);
         let centres: Vec<Pixel> = self.grips().into_iter().map(|grip| grip.1).collect();
         picture.dots(centres.clone(), theme.target, 7.0 * pen);
         picture.dots(centres[..4].to_vec(), theme.paper, 4.5 * pen);
@@ -64,7 +65,7 @@ impl ShapeHandles {
     }
 }
 
-/// An exhibit's own handles, as rings. The one that the arrows move is filled.
+/// An exhibit's own handles, as rings. The one that the arrow keys move is filled.
 pub fn draw_points(
     picture: &mut Picture,
     camera: &Camera,
@@ -74,6 +75,8 @@ pub fn draw_points(
 ) {
     let mut centres = camera.path(points);
     picture.dots(centres.clone(), theme.target, 9.0 * camera.pen());
-    chosen.filter(|&chosen| chosen < centres.len()).map(|chosen| centres.remove(chosen));
+    if let Some(chosen) = chosen.filter(|&chosen| chosen < centres.len()) {
+        centres.remove(chosen);
+    }
     picture.dots(centres, theme.paper, 5.5 * camera.pen());
 }

@@ -1,4 +1,5 @@
-//! The stage's colouring as a raster, exact at the centre of every cell, and computed a few rows at a time.
+//! A pane's heat map: a raster that is exact at the centre of every cell. It is computed a few rows at a time,
+//! so that a fine one can be spread over several frames.
 
 use std::rc::Rc;
 
@@ -34,7 +35,8 @@ impl HeatMap {
         let camera = &pane.camera;
         let (across, down) = (camera.width / width as f64, camera.height / height as f64);
         let mut points = vec![Point::origin(); width];
-        // A hair off centre, or a column could lie just on a strip's edge, and paint a ramp far thinner than itself.
+        // Sample slightly off each cell's centre. Otherwise a column could fall exactly on the edge between two
+        // strips of a construction, and take its colour from a ramp far thinner than the column.
         let middle = 0.507;
         for row in (pixels.len() / width..height).take(cells.div_ceil(width).max(1)) {
             let first = camera.to_plane(Pixel { x: middle * across, y: (row as f64 + 0.5) * down });

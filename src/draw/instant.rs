@@ -1,4 +1,8 @@
-//! A map at one instant, as it is shown: a stack has its swaps folded away, or turning the sheet over.
+//! A map at one instant, as it is shown.
+//!
+//! A swap is a reflection, so no continuous path of invertible maps leads to it. It is either animated, as the plane
+//! turning over in perspective about the line y = x, or hidden: the picture stays put, and the couplings after it are
+//! drawn with x and y exchanged.
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
@@ -7,10 +11,10 @@ use crate::density::Base;
 use crate::flow::{Layer, Mapped, Point, Stack};
 use crate::scene::Swaps;
 
-/// The eye's height above the turning sheet, in units of the plane.
-const EYE: f64 = 16.0;
+/// The viewer's height above the plane, in its own units, which sets the perspective during a swap.
+const EYE_HEIGHT: f64 = 16.0;
 
-/// Which of a stack's swaps are played, and how the sheet lies as a result.
+/// A stack, with the choice of which of its swaps are animated and which are hidden.
 #[derive(Clone, Copy)]
 pub struct PlayedStack<'a> {
     pub stack: &'a Stack,
@@ -21,8 +25,18 @@ fn couplings(layers: &[Layer]) -> usize {
     layers.iter().filter(|layer| layer.is_coupling()).count()
 }
 
+/// The caption of a flow before its first layer.
+pub const BASE_CAPTION: &str = "The base";
+/// The caption while a swap is animated.
+pub const SWAP_CAPTION: &str = "Swap: the sheet turns over";
+
+/// The caption while coupling `number`, counted from 1, is playing or has just played.
+pub fn coupling_caption(number: usize, total: usize, is_playing: bool) -> String {
+    format!("{} {number} of {total}", if is_playing { "Coupling" } else { "After coupling" })
+}
+
 impl PlayedStack<'_> {
-    /// Whether this layer is a swap that is passed over.
+    /// Whether this layer is a swap that is not animated.
     pub fn hides(&self, layer: usize) -> bool {
         let layers = &self.stack.layers;
         // The first swap worth seeing follows a coupling: the base looks the same from both sides.
@@ -48,9 +62,10 @@ impl PlayedStack<'_> {
         (0..time.ceil() as usize).rev().find(|&layer| !self.hides(layer)).unwrap_or_else(first)
     }
 
-    /// A beat for each layer, and a numbered still after each coupling.
+    /// A segment for each layer, and a numbered still after each coupling.
     pub fn timeline(&self) -> Timeline {
-        let (seconds, mut number) = (coupling_seconds(couplings(&self.stack.layers)), 0);
+        let seconds = coupling_seconds(couplings(&self.stack.layers));
+        let mut number = 0;
         let segment = |(index, layer): (usize, &Layer)| match layer {
             _ if layer.is_coupling() => {
                 number += 1;
@@ -70,22 +85,23 @@ impl PlayedStack<'_> {
 
     /// A few words on what the picture shows at `time`.
     pub fn caption(&self, time: f64) -> String {
-        let (layers, current) = (&self.stack.layers, self.current(time));
+        let layers = &self.stack.layers;
+        let current = self.current(time);
         let number = couplings(&layers[..=current]);
         let total = couplings(layers);
         match (layers[current].is_swap(), time < current as f64 + 1.0) {
-            _ if time <= current as f64 => "The base".into(),
+            _ if time <= current as f64 => BASE_CAPTION.into(),
             (false, _) if !layers[current].is_coupling() => {
                 format!("Mixing before coupling {}", number + 1)
             }
-            (true, true) => "Swap: the sheet turns over".into(),
+            (true, true) => SWAP_CAPTION.into(),
             (true, false) => "After the swap".into(),
-            (false, true) => format!("Coupling {number} of {total}"),
-            (false, false) => format!("After coupling {number} of {total}"),
+            (false, is_playing) => coupling_caption(number, total, is_playing),
         }
     }
 }
 
+/// A map stopped at one time, with the mirroring and perspective that its swaps add to the picture.
 #[derive(Clone, Copy)]
 pub struct MapAtTime<'a> {
     pub map: &'a dyn TimedMap,
@@ -93,36 +109,42 @@ pub struct MapAtTime<'a> {
     pub time: f64,
     /// The time from here to the map's end.
     pub remaining: f64,
+    /// Whether the picture has x and y exchanged.
     pub mirrored: bool,
-    /// The sine and cosine of the angle through which the sheet has turned, during a swap.
-    turn: Option<(f64, f64)>,
+    /// The sine and cosine of the angle through which the plane has turned over, during a swap.
+    swap_angle: Option<(f64, f64)>,
 }
 
 impl<'a> MapAtTime<'a> {
     pub fn new(played_stack: PlayedStack<'a>, base: Base, time: f64) -> Self {
-        let (stack, layer) = (played_stack.stack, time as usize);
-        let turning = time.fract() > 0.0 && stack.layers[layer].is_swap() && !played_stack.hides(layer);
-        let turn = turning.then(|| (PI * time.fract()).sin_cos());
-        Self { mirrored: played_stack.mirrors(layer), turn, ..Self::of(stack, base, time, stack.duration()) }
+        let stack = played_stack.stack;
+        let layer = time as usize;
+        let is_mid_swap = time.fract() > 0.0 && stack.layers[layer].is_swap() && !played_stack.hides(layer);
+        let swap_angle = is_mid_swap.then(|| (PI * time.fract()).sin_cos());
+        Self {
+            mirrored: played_stack.mirrors(layer),
+            swap_angle,
+            ..Self::of(stack, base, time, stack.duration())
+        }
     }
 
-    /// Of a map that has no swaps to fold, and ends at `duration`.
+    /// For a map that has no swaps, and ends at `duration`.
     pub fn of(map: &'a dyn TimedMap, base: Base, time: f64, duration: f64) -> Self {
-        Self { map, base, time, remaining: duration - time, mirrored: false, turn: None }
+        Self { map, base, time, remaining: duration - time, mirrored: false, swap_angle: None }
     }
 
-    /// Mid-turn the picture is of a tilted sheet, and claims no density.
-    pub fn is_turning(&self) -> bool {
-        self.turn.is_some()
+    /// Whether a swap is being animated. The picture is then of a tilted plane, and its shading is not a density.
+    pub fn is_mid_swap(&self) -> bool {
+        self.swap_angle.is_some()
     }
 
     /// Moves base points to where the picture shows them.
     pub fn carry(&self, points: &mut [Point]) {
         self.map.carry(points, self.time);
         self.mirror(points);
-        if let Some((sin, cos)) = self.turn {
+        if let Some((sin, cos)) = self.swap_angle {
             in_diagonal_axes(points, |along, across| {
-                let nearness = EYE / (EYE - across * sin).max(1.0);
+                let nearness = EYE_HEIGHT / (EYE_HEIGHT - across * sin).max(1.0);
                 (along * nearness, across * cos * nearness)
             });
         }
@@ -130,10 +152,10 @@ impl<'a> MapAtTime<'a> {
 
     /// Moves points of the picture to the map's own coordinates at this time.
     pub fn locate(&self, points: &mut [Point]) {
-        if let Some((sin, cos)) = self.turn {
+        if let Some((sin, cos)) = self.swap_angle {
             in_diagonal_axes(points, |along, across| {
-                let farness = EYE * cos / (EYE * cos + across * sin);
-                // Past the horizon of the tilted sheet there is nothing to see.
+                let farness = EYE_HEIGHT * cos / (EYE_HEIGHT * cos + across * sin);
+                // Past the horizon of the tilted plane there is nothing to see.
                 if farness > 0.0 { (along * farness, across * farness / cos) } else { (1e3, 1e3) }
             });
         }
@@ -146,7 +168,7 @@ impl<'a> MapAtTime<'a> {
         self.map.log_density(self.base, points, self.time)
     }
 
-    /// The base points that the picture shows at these points, each with log |det| of the way back.
+    /// The base points that the picture shows at these points, each with log |det| of the inverse map.
     pub fn origins(&self, points: &mut [Point]) -> Vec<Mapped<f64>> {
         self.locate(points);
         self.map.origins(points, self.time)

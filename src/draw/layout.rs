@@ -1,4 +1,4 @@
-//! The whole stage: panes and charts, each in its own area.
+//! The whole stage: panes and charts, each a subplot with its own area.
 
 use std::rc::Rc;
 
@@ -9,10 +9,10 @@ use crate::flow::Vector;
 /// Draws over a pane, through its camera. Thumbnails have it too, at [`Detail::Thumbnail`].
 type Overlay<'a> = Box<dyn Fn(&mut Picture, &Pane) + 'a>;
 
-/// The room that a tile's title takes, in ems.
+/// The room that a subplot's title takes, in ems.
 const TITLE_HEIGHT: f64 = 1.6;
 
-/// What a pointer does in a tile.
+/// What a pointer does in a subplot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Interaction {
     Nothing,
@@ -31,6 +31,7 @@ enum Content<'a> {
     Chart(Box<Chart>),
 }
 
+/// One part of the stage: a pane or a chart, under an optional title.
 pub struct Subplot<'a> {
     /// Below the title.
     pub area: Area,
@@ -55,9 +56,10 @@ impl<'a> Subplot<'a> {
         }
     }
 
-    /// Gives the top of the area to a title, in letters of size `em`.
+    /// Gives the top of the area to a title, in a font of size `em`.
     pub fn titled(mut self, title: impl Into<String>, em: f64) -> Self {
-        (self.title, self.area) = (title.into(), self.area.lowered(TITLE_HEIGHT * em));
+        self.title = title.into();
+        self.area = self.area.lowered(TITLE_HEIGHT * em);
         if let Content::Pane(pane, _) = &mut self.content {
             pane.camera = pane.camera.resized(self.area.width, self.area.height);
         }
@@ -68,6 +70,7 @@ impl<'a> Subplot<'a> {
         Self { interaction, ..self }
     }
 
+    /// Adds an overlay to a pane. It runs only when the pane is drawn.
     pub fn with(mut self, overlay: impl Fn(&mut Picture, &Pane) + 'a) -> Self {
         if let Content::Pane(_, overlays) = &mut self.content {
             overlays.push(Box::new(overlay));
@@ -92,9 +95,10 @@ impl<'a> Subplot<'a> {
     }
 }
 
-/// A heat map for each tile that has one.
+/// A heat map for each subplot that has one.
 pub type HeatMaps = Vec<Option<Rc<Raster>>>;
 
+/// The subplots of the stage at one time. It is cheap to make: nothing is drawn until [`Self::picture`].
 pub struct StageLayout<'a> {
     pub size: [f64; 2],
     pub theme: &'a Theme,
@@ -106,12 +110,12 @@ pub struct StageLayout<'a> {
 impl<'a> StageLayout<'a> {
     /// Empty heat maps that share `work`, in cells × couplings, and have at most `resolution` cells a pixel.
     pub fn blank_heat_maps(&self, work: f64, resolution: f64) -> Vec<Option<HeatMap>> {
-        let heated = |subplot: &Subplot<'a>| subplot.pane().copied().filter(Pane::shows_heat);
+        let with_heat = |subplot: &Subplot<'a>| subplot.pane().copied().filter(Pane::shows_heat);
         let pixels = |pane: &Pane| pane.camera.width * pane.camera.height;
         let whole: f64 =
-            self.subplots.iter().filter_map(heated).map(|pane| pixels(&pane) * pane.cell_cost()).sum();
+            self.subplots.iter().filter_map(with_heat).map(|pane| pixels(&pane) * pane.cell_cost()).sum();
         let blank = |pane: Pane| HeatMap::new(&pane, pixels(&pane) * resolution.min(work / whole));
-        self.subplots.iter().map(|subplot| heated(subplot).map(blank)).collect()
+        self.subplots.iter().map(|subplot| with_heat(subplot).map(blank)).collect()
     }
 
     /// Spends about `work` on these heat maps in turn, and says whether all are now complete.
@@ -142,7 +146,8 @@ impl<'a> StageLayout<'a> {
         let Self { size: [width, height], theme, em, .. } = *self;
         let mut whole = Picture::blank(width, height, theme.paper);
         for (subplot, heat) in self.subplots.iter().zip(heat_maps) {
-            let (mut picture, area) = (subplot.picture(heat.clone(), theme, em), subplot.area);
+            let mut picture = subplot.picture(heat.clone(), theme, em);
+            let area = subplot.area;
             if let Some(ratio) = flatten_for.filter(|_| subplot.pane().is_some()) {
                 picture = picture.flattened(ratio);
             }
@@ -164,7 +169,9 @@ impl<'a> StageLayout<'a> {
     pub fn main_pane(mut self, side: f64) -> Self {
         self.subplots.truncate(1);
         let subplot = &mut self.subplots[0];
-        (subplot.area, subplot.title, self.size) = (Area::whole(side, side), String::new(), [side; 2]);
+        subplot.area = Area::whole(side, side);
+        subplot.title.clear();
+        self.size = [side; 2];
         if let Content::Pane(pane, _) = &mut subplot.content {
             pane.camera = pane.camera.resized(side, side);
             pane.em = self.em.min(side / 16.0);
@@ -174,14 +181,15 @@ impl<'a> StageLayout<'a> {
         self
     }
 
-    /// The tile of this index, or the main one if there is no such.
+    /// The subplot with this index, or the main one if there is none.
     pub fn subplot(&self, index: usize) -> &Subplot<'a> {
         self.subplots.get(index).unwrap_or(&self.subplots[0])
     }
 
-    /// A camera as large as the stage, through which the plane lies where this tile shows it.
+    /// A camera as large as the stage, through which the plane lies where this subplot shows it.
     pub fn camera_of(&self, index: usize) -> Camera {
-        let ([width, height], Subplot { area, .. }) = (self.size, self.subplot(index));
+        let [width, height] = self.size;
+        let Subplot { area, .. } = self.subplot(index);
         let own = self.subplot(index).pane().map_or(area.camera(), |pane| pane.camera);
         let offset =
             Vector::new(width / 2.0 - area.x - own.width / 2.0, area.y + own.height / 2.0 - height / 2.0);

@@ -6,8 +6,9 @@ use crate::flow::Point;
 use crate::measure::MassLattice;
 
 pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
-    let Some(evaluator) = pane.evaluator.filter(|_| !pane.instant.is_turning()) else { return };
-    let (camera, theme) = (&pane.camera, pane.theme);
+    let Some(evaluator) = pane.evaluator.filter(|_| !pane.instant.is_mid_swap()) else { return };
+    let camera = &pane.camera;
+    let theme = pane.theme;
     let centres = MassLattice::centres(evaluator.side);
     let model = MassLattice::new(&pane.instant.log_density(&mut centres.clone())).marginals();
     let target = evaluator.marginals();

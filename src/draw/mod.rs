@@ -1,10 +1,20 @@
-//! Scene and time → a picture that canvas and SVG both paint. Nothing here keeps state or a clock.
+//! Scene and time → a [`Picture`], which is plain data that canvas and SVG both paint. Nothing here keeps
+//! state or a clock.
+//!
+//! A [`TimedMap`] is a map of the plane that depends on time, paced by a [`Timeline`]. Stopped at one time it is a
+//! [`MapAtTime`], and seen through a [`Camera`] it is a [`Pane`]. A [`StageLayout`] places panes and [`charts`] in
+//! [`Subplot`]s of the stage, and draws them all.
+//!
+//! Sizes are given in two units that grow with the picture: [`Camera::pen`] for lines and dots, and [`Camera::em`]
+//! for text.
 
+mod annotations;
 mod area;
 mod axes;
 mod camera;
 pub mod charts;
 mod contour;
+mod curves;
 mod field;
 pub mod filmstrip;
 mod flatten;
@@ -14,12 +24,12 @@ mod heat;
 mod instant;
 mod layout;
 mod marginals;
-mod notes;
 mod outline;
 mod pane;
 mod particles;
 mod picture;
 mod probe;
+mod render;
 mod svg;
 mod theme;
 mod timed;
@@ -27,12 +37,12 @@ mod timeline;
 
 pub use area::Area;
 pub use camera::{Camera, Pixel};
-pub use grid::{SHEET, square_threads};
+pub use curves::{circle, on_circle, sampled};
+pub use grid::{GRID_REACH, square_grid_lines};
 pub use handles::{Handle, ShapeHandles};
 pub use heat::HeatMap;
-pub use instant::{MapAtTime, PlayedStack};
+pub use instant::{BASE_CAPTION, MapAtTime, PlayedStack, SWAP_CAPTION, coupling_caption};
 pub use layout::{HeatMaps, Interaction, StageLayout, Subplot};
-pub use notes::{circle, on_circle, sampled};
 pub use outline::Outlines;
 pub use pane::{Detail, Pane};
 pub use picture::{Align, Colour, FONT, Mark, Path, Picture, Raster};

@@ -1,17 +1,19 @@
-//! One view of a map at one instant: its colouring, grid and particles, the target, and any probe.
+//! A pane is one view of a map at one instant. This is all that its heat map, grid, particles, target outlines
+//! and probe are drawn from; [`super::render`] puts them together.
 
-use std::rc::Rc;
-
-use super::{Camera, MapAtTime, Mark, Outlines, Picture, Raster, Theme};
-use super::{axes, field, marginals, particles, probe};
+use super::{Camera, MapAtTime, Outlines, Theme};
 use crate::flow::Point;
 use crate::measure::Evaluator;
 use crate::scene::{Field, View};
 
+/// How carefully to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
+    /// A small picture for the filmstrip, with fewer lines and no text.
     Thumbnail,
+    /// A frame of an animation or a drag, where speed comes first.
     Moving,
+    /// A picture at rest.
     Still,
 }
 
@@ -21,7 +23,7 @@ pub struct Pane<'a> {
     pub camera: Camera,
     pub view: View,
     /// The grid covers this far each way from the origin.
-    pub sheet: f64,
+    pub grid_reach: f64,
     pub theme: &'a Theme,
     pub outlines: &'a Outlines,
     /// `None` while the target is empty.
@@ -29,7 +31,7 @@ pub struct Pane<'a> {
     pub detail: Detail,
     /// Whether the colouring has its legend.
     pub legend: bool,
-    /// The size of lettering.
+    /// The font size in pixels. Every pane of a stage has the same, whatever its own size.
     pub em: f64,
 }
 
@@ -38,7 +40,8 @@ impl Pane<'_> {
         self.view.density || self.view.checker
     }
 
-    /// How strongly the grid and particles are drawn. They give way to a colouring that was asked for.
+    /// How strongly the grid and particles are drawn. They fade when the user has chosen another field than
+    /// the model's density, so that it can be read.
     pub(super) fn emphasis(&self) -> f64 {
         if self.view.density && self.view.field != Field::Model { 0.25 } else { 1.0 }
     }
@@ -62,45 +65,5 @@ impl Pane<'_> {
             Detail::Still => evaluator.target.log_density(at),
             _ => evaluator.rough_log_density(at),
         })
-    }
-
-    /// The picture, over a heat map that was computed beforehand.
-    pub(super) fn picture_over(&self, heat: Option<Rc<Raster>>) -> Picture {
-        let Self { camera, view, theme, .. } = self;
-        let mut picture = Picture::blank(camera.width, camera.height, theme.paper);
-        picture.marks.extend(heat.map(Mark::Raster));
-        if view.grid {
-            self.draw_grid(&mut picture, [theme.warp, theme.weft], 1.0);
-        }
-        if view.particles {
-            particles::draw(&mut picture, self);
-        }
-        if self.instant.is_turning() {
-            let hinge = camera.path(&[Point::new(-8.0, -8.0), Point::new(8.0, 8.0)]);
-            picture.dashes(vec![hinge], theme.ink, 1.5 * camera.pen());
-        }
-        if view.outlines {
-            // Until the flow arrives, the target is only where it is going.
-            let arrival = (1.0 - self.instant.remaining).max(0.0);
-            picture.lines(
-                self.outlines.paths(camera, None),
-                theme.target.faded(0.55 + 0.45 * arrival),
-                2.2 * camera.pen(),
-            );
-            self.outlines.shapes().for_each(|shape| axes::draw(&mut picture, self, shape));
-        }
-        if view.marginals {
-            marginals::draw(&mut picture, self);
-        }
-        if let Some(start) = view.probe {
-            probe::draw(&mut picture, self, start.into(), !view.pair);
-        }
-        picture
-    }
-
-    pub(super) fn add_legend(&self, picture: &mut Picture) {
-        if self.view.density && self.legend {
-            field::draw_legend(picture, self);
-        }
     }
 }

@@ -11,7 +11,8 @@ const COUNT: usize = 800;
 const HUES: usize = 16;
 
 pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
-    let (instant, mut random) = (&pane.instant, seeded(0));
+    let instant = &pane.instant;
+    let mut random = seeded(0);
     let target = pane.evaluator.filter(|_| pane.view.backwards).map(|evaluator| &evaluator.target);
     let mut sample = || match target {
         Some(target) => target.sample(&mut random, 0.0),
@@ -31,7 +32,7 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
             by_hue[((start.y.atan2(start.x) / TAU + 0.5) * HUES as f64) as usize % HUES].push(end);
         }
     }
-    // A table's own points must not be lost among the model's.
+    // Fade the particles over an imported table, whose own points would be lost among them.
     let is_table = |shape: &Shape| matches!(shape, Shape::Ink { source: Some(Source::Table { .. }), .. });
     let faint = target.is_none() && pane.view.outlines && pane.outlines.shapes().any(is_table);
     let [a, b, c, d] =
@@ -43,7 +44,7 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
             2.0 * pane.camera.pen(),
         );
     }
-    if target.is_some() && !instant.is_turning() {
+    if target.is_some() && !instant.is_mid_swap() {
         compare_with_base(picture, pane, &ends);
     }
 }

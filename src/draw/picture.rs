@@ -130,3 +130,8 @@ pub(super) fn closed(mut path: Path) -> Path {
     path.extend(path.first().copied());
     path
 }
+
+/// An estimate of a text's width in ems. Only a browser knows the font, and this code also runs without one.
+pub(super) fn text_width(text: &str) -> f64 {
+    0.54 * text.chars().count() as f64
+}

@@ -1,11 +1,11 @@
-//! One point's way through the layers, with the change of variables along it.
+//! The probe: one point's trajectory through the layers, with the change of variables along it.
 
 use super::picture::closed;
 use super::{MapAtTime, Pane, Picture, PlayedStack};
 use crate::flow::{Point, Stack, Vector, pack};
 use crate::scene::Swaps;
 
-/// Half the side of the square that is carried along.
+/// Half the side of the small square around the point, whose image shows the local change of area.
 const SQUARE: f64 = 0.18;
 
 /// log q(x) = log base(z) − Σ log |det| over the layers played so far.
@@ -17,7 +17,8 @@ pub struct Trace {
 
 impl Trace {
     pub fn of(instant: &MapAtTime, start: Point) -> Self {
-        let (mut point, mut log_dets) = (pack::<f64>(&[start]), Vec::new());
+        let mut point = pack::<f64>(&[start]);
+        let mut log_dets = Vec::new();
         let layers = instant.map.stack().map_or(&[][..], |stack| &stack.layers);
         for (index, layer) in layers.iter().enumerate().take(instant.time.ceil() as usize) {
             layer.to_target(&mut point, (instant.time - index as f64).min(1.0));
@@ -35,28 +36,31 @@ impl Trace {
 }
 
 /// Where the point is after each layer, in the axes that the picture has now.
-fn way(instant: &MapAtTime, stack: &Stack, start: Point) -> Vec<Point> {
-    let (folded, mut point) = (PlayedStack { stack, swaps: Swaps::Folded }, pack::<f64>(&[start]));
-    let mut mirrored = instant.mirrored ^ folded.mirrors(instant.time as usize) ^ folded.mirrors(0);
-    let mut way = Vec::new();
+fn trajectory(instant: &MapAtTime, stack: &Stack, start: Point) -> Vec<Point> {
+    let unswapped = PlayedStack { stack, swaps: Swaps::Folded };
+    let mut point = pack::<f64>(&[start]);
+    let mut mirrored = instant.mirrored ^ unswapped.mirrors(instant.time as usize) ^ unswapped.mirrors(0);
+    let mut trajectory = Vec::new();
     for layer in stack.layers.iter().map(Some).chain([None]) {
         let (x, y) = (point[0].x, point[0].y);
-        way.push(if mirrored { Point::new(y, x) } else { Point::new(x, y) });
+        trajectory.push(if mirrored { Point::new(y, x) } else { Point::new(x, y) });
         if let Some(layer) = layer {
             layer.to_target(&mut point, 1.0);
             mirrored ^= layer.is_swap();
         }
     }
-    way
+    trajectory
 }
 
-pub(super) fn draw(picture: &mut Picture, pane: &Pane, start: Point, with_way: bool) {
-    let (camera, theme, pen) = (&pane.camera, pane.theme, pane.camera.pen());
-    if with_way {
-        // A veil over everything else lets the way be seen.
+pub(super) fn draw(picture: &mut Picture, pane: &Pane, start: Point, with_trajectory: bool) {
+    let camera = &pane.camera;
+    let theme = pane.theme;
+    let pen = pane.camera.pen();
+    if with_trajectory {
+        // Fade everything else, so that the trajectory stands out.
         picture.inset(0.0, 0.0, Picture::blank(picture.width, picture.height, theme.paper.faded(0.5)));
     }
-    let mut rimmed = |path: Vec<_>, width: f64| {
+    let mut outlined = |path: Vec<_>, width: f64| {
         picture.lines(vec![path.clone()], theme.paper.faded(0.85), (width + 3.0) * pen);
         picture.lines(vec![path], theme.ink, width * pen);
     };
@@ -66,10 +70,10 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane, start: Point, with_way: b
         |step: usize| start + corners[step / 16].lerp(&corners[step / 16 + 1], (step % 16) as f64 / 16.0);
     let mut carried: Vec<Point> = [start].into_iter().chain((0..64).map(edge)).collect();
     pane.instant.carry(&mut carried);
-    let stack = pane.instant.map.stack().filter(|_| with_way && !pane.instant.is_turning());
-    let stops = stack.map_or(Vec::new(), |stack| camera.path(&way(&pane.instant, stack, start)));
-    rimmed(stops.clone(), 1.8);
-    rimmed(closed(camera.path(&carried[1..])), 2.4);
+    let stack = pane.instant.map.stack().filter(|_| with_trajectory && !pane.instant.is_mid_swap());
+    let stops = stack.map_or(Vec::new(), |stack| camera.path(&trajectory(&pane.instant, stack, start)));
+    outlined(stops.clone(), 1.8);
+    outlined(closed(camera.path(&carried[1..])), 2.4);
     picture.dots(stops, theme.ink, 2.6 * pen);
     picture.dots(camera.path(&carried[..1]), theme.paper, 6.5 * pen);
     picture.dots(camera.path(&carried[..1]), theme.ink, 4.5 * pen);

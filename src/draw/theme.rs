@@ -4,12 +4,14 @@ use super::Colour;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Theme {
+    /// The background.
     pub paper: Colour,
+    /// Text.
     pub ink: Colour,
     pub muted: Colour,
     pub model: Colour,
     pub target: Colour,
-    /// The two families of grid lines.
+    /// The two families of grid lines: vertical and horizontal in the base, or rays and circles.
     pub warp: Colour,
     pub weft: Colour,
     /// Particles take these in turn, around the base's centre.
@@ -17,12 +19,12 @@ pub struct Theme {
 }
 
 impl Theme {
-    /// The model's colour, strong enough for a thin line or for lettering.
+    /// The model's colour, strong enough for a thin line or for text.
     pub fn model_ink(&self) -> Colour {
         self.model.mix(self.ink, 0.3)
     }
 
-    /// The colour of a map that is wanted: pale, so that thin lines show on it.
+    /// The colour of a map that is being approximated: pale, so that thin lines show on it.
     pub fn wanted(&self) -> Colour {
         self.target.mix(self.paper, 0.42)
     }

@@ -5,11 +5,11 @@ use crate::flow::{Jacobian, Lane, Mapped, Point, Quad, Stack, Vector, pack};
 
 /// A stack is one such map. The proof's smooth flows are others, and need no inverse.
 pub trait TimedMap {
-    /// Moves points from where they start to where they are at `time`.
+    /// The forward map: moves points, in place, from where they start to where they are at `time`.
     fn carry(&self, points: &mut [Point], time: f64);
 
-    /// Where the points that are here at `time` started, each with log |det| of the way back.
-    /// A map that gives none can have no heat map.
+    /// The inverse map: where the points that are here at `time` started, each with log |det| of the inverse.
+    /// A map with no inverse returns nothing, and can have no heat map.
     fn origins(&self, _points: &[Point], _time: f64) -> Vec<Mapped<f64>> {
         Vec::new()
     }
@@ -21,7 +21,8 @@ pub trait TimedMap {
     /// The derivative of [`TimedMap::carry`].
     fn jacobian(&self, start: Point, time: f64) -> Jacobian {
         const STEP: f64 = 1e-5;
-        let mut ends = [Vector::x(), -Vector::x(), Vector::y(), -Vector::y()].map(|way| start + way * STEP);
+        let mut ends =
+            [Vector::x(), -Vector::x(), Vector::y(), -Vector::y()].map(|direction| start + direction * STEP);
         self.carry(&mut ends, time);
         Jacobian::from_columns(&[ends[0] - ends[1], ends[2] - ends[3]]) / (2.0 * STEP)
     }
@@ -41,7 +42,8 @@ fn origins<L: Lane>(stack: &Stack, points: &[Point], time: f64) -> Vec<Mapped<f6
     let mut lanes = pack::<L>(points);
     stack.to_base(&mut lanes, time);
     let one = |index: usize| {
-        let (Mapped { x, y, log_det }, lane) = (lanes[index / L::WIDTH], index % L::WIDTH);
+        let Mapped { x, y, log_det } = lanes[index / L::WIDTH];
+        let lane = index % L::WIDTH;
         Mapped { x: x.get(lane), y: y.get(lane), log_det: log_det.get(lane) }
     };
     (0..points.len()).map(one).collect()
@@ -90,5 +92,5 @@ impl<F: Fn(Point, f64) -> Point> TimedMap for Formula<F> {
     }
 }
 
-/// The plane left as it is.
+/// The identity map.
 pub const UNMOVED: &Stack = &Stack { layers: Vec::new() };

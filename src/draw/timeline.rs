@@ -1,12 +1,14 @@
-//! How time is paced, and where the filmstrip has its stills. Time runs one unit a beat.
+//! How an animation is paced. Time runs one unit a segment, and each segment plays for its own number of seconds.
+//! The filmstrip has a still, which is a small labelled picture, at the start and at the end of some segments.
 
 use std::f64::consts::PI;
 
+/// One unit of time, such as one layer of a stack.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Segment {
-    /// At normal speed. A beat of no length is passed over.
+    /// At normal speed. A segment of zero seconds is skipped.
     pub seconds: f64,
-    /// The label of the still that shows its end, if it has one. The last beat must.
+    /// The label of the still that shows its end, if it has one. The last segment must.
     pub still: Option<String>,
 }
 
@@ -23,19 +25,19 @@ pub struct Timeline {
     pub segments: Vec<Segment>,
 }
 
-/// How long one of this many couplings plays. Shallow stacks linger; deep ones hurry.
+/// How long one of this many couplings plays. It is shorter in a deep stack, to keep the whole near 9 seconds.
 pub fn coupling_seconds(couplings: usize) -> f64 {
     (9.0 / couplings as f64).clamp(0.25, 1.5)
 }
 
 impl Timeline {
-    /// Numbered beats at the pace of couplings.
+    /// Numbered segments at the pace of couplings.
     pub fn numbered(start: &'static str, count: usize) -> Self {
         let segment = |number: usize| Segment::new(coupling_seconds(count), number.to_string());
         Self { start, segments: (1..=count).map(segment).collect() }
     }
 
-    /// A slow beat for each label after the first.
+    /// A slow segment for each label after the first.
     pub fn labelled(labels: &[&'static str]) -> Self {
         Self {
             start: labels[0],
@@ -63,9 +65,10 @@ impl Timeline {
         if backwards { 0.0 } else { self.duration() }
     }
 
-    /// The time after playing from `time` for `seconds`, backwards if negative. Beats ease in and out.
+    /// The time after playing from `time` for `seconds`, backwards if negative. Segments ease in and out.
     pub fn played(&self, mut time: f64, seconds: f64) -> f64 {
-        let (backwards, mut left) = (seconds < 0.0, seconds.abs());
+        let backwards = seconds < 0.0;
+        let mut left = seconds.abs();
         while left > 0.0 && time != self.end(backwards) {
             let segment = if backwards { time.ceil() - 1.0 } else { time.floor() };
             let span = self.segments[segment as usize].seconds;
@@ -80,7 +83,7 @@ impl Timeline {
         time
     }
 
-    /// The starts of the beats that are played between two times.
+    /// The starts of the segments that are played between two times.
     fn shown(&self, from: f64, to: f64) -> Vec<f64> {
         (from as usize..to as usize)
             .filter(|&segment| self.segments[segment].seconds > 0.0)
@@ -88,7 +91,7 @@ impl Timeline {
             .collect()
     }
 
-    /// The next end of a beat that is played, if there is one that way.
+    /// The next end of a segment that is played, if there is one in that direction.
     pub fn stop_after(&self, time: f64, backwards: bool) -> Option<f64> {
         let mut stops =
             [0.0].into_iter().chain(self.shown(0.0, self.duration()).into_iter().map(|at| at + 1.0));

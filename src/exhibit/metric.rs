@@ -5,8 +5,9 @@ use crate::draw::charts::power_of_ten;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Metric {
     pub label: String,
-    /// What a test reads. NaN if it is not known yet, or not a number at all.
+    /// NaN if it is not known yet, or not a number at all.
     pub value: f64,
+    /// The value as a person reads it.
     pub reading: String,
     /// The trial that a click on it takes to the playground.
     pub trial: Option<usize>,
@@ -36,7 +37,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// To two significant figures, with a power of ten if it is very large or small. NaN is a wait.
+/// To two significant digits, with a power of ten if it is very large or small. NaN, for a value not yet known, is “…”.
 pub fn rounded(value: f64) -> String {
     if !value.is_normal() {
         return if value.is_nan() {
@@ -61,7 +62,7 @@ pub fn rounded(value: f64) -> String {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn figures_keep_two_digits() {
+    fn numbers_keep_two_digits() {
         let values = [0.0, 0.0312, 0.999, -1.57, 284.0, 3.9e-6, 9.99e9, 1e-7, f64::NAN];
         let wanted = ["0", "0.031", "1.0", "−1.6", "284", "3.9 × 10⁻⁶", "10¹⁰", "10⁻⁷", "…"];
         assert_eq!(values.map(super::rounded), wanted);

@@ -7,9 +7,9 @@
 //! group below, and list it in [`EXHIBITS`].
 
 mod definition;
-mod folded;
 mod metric;
 mod parameter;
+mod played_construction;
 mod playground;
 mod stage;
 mod sweep;
@@ -34,12 +34,12 @@ mod proof {
     pub mod blur;
     pub mod compact;
     pub mod composition;
-    mod following;
     mod overlays;
     pub mod padding;
     pub mod pieces;
     pub mod staircase;
     pub mod sup_norm;
+    mod tracking;
     pub mod triangular;
     pub mod twist;
     pub mod untrained;
@@ -48,9 +48,9 @@ mod proof {
 }
 
 pub use definition::{CONSTRUCTED, Exhibit, ExhibitInfo};
-use folded::Folded;
 pub use metric::{Metric, counted, rounded};
 pub use parameter::{Parameter, Scale};
+use played_construction::PlayedConstruction;
 pub use playground::Playground;
 pub use stage::StageContext;
 pub use trial::{Trial, TrialSpec};

@@ -1,4 +1,4 @@
-//! An exhibit's sliders and menus.
+//! An exhibit's parameters, which the panel shows as sliders and menus. A scene stores their values as `dials`.
 
 use super::rounded;
 use crate::scene::{ParameterValue, Refusal, Scene};
@@ -10,14 +10,14 @@ pub struct Parameter {
     pub scale: Scale,
 }
 
-/// Each range is the least, the usual and the greatest value.
+/// Each range is the least, the default and the greatest value.
 pub enum Scale {
     /// With the size of a step.
     Even([f64; 3], f64),
     Logarithmic([f64; 3]),
     /// Whole numbers, on a logarithmic slider.
     Count([f64; 3]),
-    /// Names as saved, with their labels. The first is the usual one.
+    /// Names as saved, with their labels. The first is the default.
     Choice(&'static [(&'static str, &'static str)]),
     /// The model's own couplings.
     Couplings,
@@ -38,12 +38,12 @@ impl Parameter {
     }
 
     pub fn number(&self, scene: &Scene) -> f64 {
-        let [least, usual, greatest] = self.range();
+        let [least, default, greatest] = self.range();
         match (&self.scale, scene.exhibit.parameters.get(self.name)) {
             (Scale::Couplings, _) => scene.model.couplings as f64,
             (Scale::Strips, _) => scene.model.strips as f64,
             (_, Some(ParameterValue::Number(number))) => number.clamp(least, greatest),
-            _ => usual,
+            _ => default,
         }
     }
 
@@ -116,7 +116,8 @@ impl Parameter {
     }
 
     pub fn check(&self, scene: &Scene) -> Result<(), Refusal> {
-        let ([least, _, greatest], name) = (self.range(), self.name);
+        let [least, _, greatest] = self.range();
+        let name = self.name;
         match (&self.scale, scene.exhibit.parameters.get(name)) {
             (_, None) => Ok(()),
             (Scale::Couplings | Scale::Strips, _) => Err(format!("“{name}” is set in the scene’s model.")),
@@ -125,10 +126,10 @@ impl Parameter {
             }
             (Scale::Choice(options), _) => {
                 let names: Vec<&str> = options.iter().map(|option| option.0).collect();
-                Err(format!("The dial “{name}” must be one of {}.", names.join(", ")))
+                Err(format!("The parameter “{name}” must be one of {}.", names.join(", ")))
             }
             (_, Some(ParameterValue::Number(number))) if (least..=greatest).contains(number) => Ok(()),
-            _ => Err(format!("The dial “{name}” must be a number between {least} and {greatest}.")),
+            _ => Err(format!("The parameter “{name}” must be a number between {least} and {greatest}.")),
         }
     }
 }

@@ -1,16 +1,19 @@
-//! All that an exhibit is shown with, and the usual ways to make a pane of it.
+//! What an exhibit is given to draw with, and helpers that make the common kinds of pane from it.
 
 use super::Trial;
 use crate::draw::charts::Chart;
-use crate::draw::{Area, Detail, MapAtTime, Outlines, Pane, PlayedStack, SHEET, Subplot, Theme, TimedMap};
+use crate::draw::{
+    Area, Detail, GRID_REACH, MapAtTime, Outlines, Pane, PlayedStack, Subplot, Theme, TimedMap,
+};
 use crate::flow::{Point, Stack};
 use crate::measure::Evaluator;
 use crate::scene::{Field, Scene, Swaps, View};
 
-/// The room at the top for the caption and the first figure, and at the foot for the hint and buttons, in ems.
+/// The room at the top for the caption and the score, and at the foot for the hint and buttons, in ems.
 const HEADROOM: f64 = 2.6;
 const FOOTROOM: f64 = 2.3;
 
+/// All that is needed to draw the stage at one time. The app lends it to the exhibit, which keeps none of it.
 #[derive(Clone, Copy)]
 pub struct StageContext<'a> {
     pub scene: &'a Scene,
@@ -37,7 +40,7 @@ impl<'a> StageContext<'a> {
         Area::whole(self.size[0], self.size[1])
     }
 
-    /// The stage between its caption and its hint, for exhibits of several tiles.
+    /// The stage between its caption and its hint, for exhibits of several subplots.
     pub fn area(&self) -> Area {
         let area = self.whole().lowered(HEADROOM * self.em());
         area.above((1.0 - FOOTROOM * self.em() / area.height).max(0.5))[0]
@@ -49,7 +52,7 @@ impl<'a> StageContext<'a> {
         area.beside(if area.is_wide() { (3.0 * self.em() / area.width).min(0.2) } else { 0.0 })[1]
     }
 
-    /// The size of lettering.
+    /// The font size in pixels.
     pub fn em(&self) -> f64 {
         self.whole().camera().em()
     }
@@ -62,12 +65,13 @@ impl<'a> StageContext<'a> {
     pub fn flow_pane(&self, area: Area, instant: MapAtTime<'a>) -> Pane<'a> {
         let Self { evaluator, outlines, theme, detail, .. } = *self;
         let view = self.view;
-        let (camera, legend) = (area.camera().aimed(&view), self.legend || view.field != Field::Model);
+        let camera = area.camera().aimed(&view);
+        let legend = self.legend || view.field != Field::Model;
         Pane {
             instant,
             camera,
             view,
-            sheet: SHEET,
+            grid_reach: GRID_REACH,
             theme,
             outlines,
             evaluator,
@@ -77,9 +81,9 @@ impl<'a> StageContext<'a> {
         }
     }
 
-    /// The grid of [−sheet, sheet]² alone, as a map carries it, through a camera that shows `reach` each way.
-    /// Turn on `view.checker` or `view.density` for a map that has origins.
-    pub fn map_pane(&self, area: Area, instant: MapAtTime<'a>, sheet: f64, reach: f64) -> Pane<'a> {
+    /// The grid of [−grid_reach, grid_reach]² alone, under a map, through a camera that shows `reach` each way.
+    /// Turn on `view.checker` or `view.density` for a map that has an inverse.
+    pub fn map_pane(&self, area: Area, instant: MapAtTime<'a>, grid_reach: f64, reach: f64) -> Pane<'a> {
         let view = View {
             density: false,
             particles: false,
@@ -88,12 +92,12 @@ impl<'a> StageContext<'a> {
             ..View::default()
         };
         let camera = area.camera().framing(Point::origin(), reach).aimed(&self.view);
-        Pane { camera, view, sheet, legend: false, ..self.flow_pane(area, instant) }
+        Pane { camera, view, grid_reach, legend: false, ..self.flow_pane(area, instant) }
     }
 
     /// The same without the grid: empty until something is drawn over it.
-    pub fn bare_pane(&self, area: Area, instant: MapAtTime<'a>, sheet: f64, reach: f64) -> Pane<'a> {
-        let mut pane = self.map_pane(area, instant, sheet, reach);
+    pub fn bare_pane(&self, area: Area, instant: MapAtTime<'a>, grid_reach: f64, reach: f64) -> Pane<'a> {
+        let mut pane = self.map_pane(area, instant, grid_reach, reach);
         pane.view.grid = false;
         pane
     }
@@ -103,7 +107,7 @@ impl<'a> StageContext<'a> {
         MapAtTime::of(map, self.scene.base, self.time, duration)
     }
 
-    /// A stack with its swaps folded away, after this many couplings or all that it has.
+    /// A stack with its swaps hidden, after this many couplings or all that it has.
     pub fn instant_after(&self, stack: &'a Stack, couplings: f64) -> MapAtTime<'a> {
         let played_stack = PlayedStack { stack, swaps: Swaps::Folded };
         MapAtTime::new(played_stack, self.scene.base, played_stack.timeline().time_at(couplings))

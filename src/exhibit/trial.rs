@@ -1,4 +1,4 @@
-//! A model that an exhibit wants trained, and what has come of that so far.
+//! A trial is a model that an exhibit asks to have trained, with its weights and measurements so far.
 
 use std::cell::OnceCell;
 
@@ -13,8 +13,8 @@ pub struct TrialSpec {
     pub steps: u32,
     /// Whether it is watched as it trains. Otherwise its weights are only seen once it has finished.
     pub live: bool,
-    /// Whether it is fitted to the exhibit's map, and whether that turns the plane over.
-    /// If not, it is fitted to the target, and follows a drag if it is live.
+    /// `Some` if it is fitted to the exhibit's map, with whether the stack should be a mirroring one.
+    /// `None` if it is fitted to the target.
     pub map_is_mirrored: Option<bool>,
 }
 
@@ -34,10 +34,13 @@ pub struct Trial {
 impl TrialSpec {
     pub fn fresh_stack(&self) -> Stack {
         let mut stack = self.model.fresh(self.seed.into());
-        self.map_is_mirrored.map(|mirrored| stack.match_parity(mirrored));
+        if let Some(mirrored) = self.map_is_mirrored {
+            stack.match_parity(mirrored);
+        }
         stack
     }
 
+    /// Whether it keeps training as the target is dragged, rather than starting again.
     pub fn follows(&self) -> bool {
         self.live && self.map_is_mirrored.is_none()
     }
@@ -45,7 +48,8 @@ impl TrialSpec {
 
 impl Trial {
     pub fn new(spec: TrialSpec) -> Self {
-        let (stack, scores) = (spec.fresh_stack(), OnceCell::new());
+        let stack = spec.fresh_stack();
+        let scores = OnceCell::new();
         Self { spec, stack, progress: 0.0, history: Vec::new(), retargeted: 0.0, scores }
     }
 

@@ -16,7 +16,7 @@ const FINENESS: f64 = 8.0;
 
 type Done = Result<(), DrawingErrorKind<Infallible>>;
 
-struct Sheet<'a>(&'a mut Picture);
+struct PictureBackend<'a>(&'a mut Picture);
 
 fn pixel((x, y): BackendCoord) -> Pixel {
     Pixel { x: f64::from(x) / FINENESS, y: f64::from(y) / FINENESS }
@@ -33,13 +33,13 @@ impl Chart {
         if width > (self.margins[2] + self.margins[3]) * em
             && height > (self.margins[0] + self.margins[1]) * em
         {
-            _ = self.draw(&Sheet(&mut picture).into_drawing_area(), theme, em * FINENESS);
+            _ = self.draw(&PictureBackend(&mut picture).into_drawing_area(), theme, em * FINENESS);
         }
         picture
     }
 }
 
-impl DrawingBackend for Sheet<'_> {
+impl DrawingBackend for PictureBackend<'_> {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {
@@ -91,7 +91,8 @@ impl DrawingBackend for Sheet<'_> {
 
     /// Every text of a chart is centred on its line.
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Done {
-        let (size, at) = (style.size() / FINENESS, pixel(at));
+        let size = style.size() / FINENESS;
+        let at = pixel(at);
         let align = match style.anchor().h_pos {
             HPos::Left => Align::Start,
             HPos::Center => Align::Middle,

@@ -10,7 +10,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 pub use axis::{Axis, power_of_ten};
 
-use super::notes::width_of;
+use super::picture::text_width;
 use super::{Colour, Theme};
 
 pub type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
@@ -110,7 +110,7 @@ impl Chart {
                     Style::Marked | Style::Dots => "●",
                 };
                 write(&format!("{mark} {label}"), (0.0, 1.0), [indent - 2.0, -1.0], HPos::Left, *colour)?;
-                indent += width_of(label) + 1.6;
+                indent += text_width(label) + 1.6;
             }
         }
         area.present()

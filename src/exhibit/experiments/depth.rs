@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::GROUP;
 use super::depths::{DEPTHS, couplings, depth_axis};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Colour, Interaction, Pane, Subplot, Timeline, UNMOVED};
+use crate::draw::{BASE_CAPTION, Colour, Interaction, Pane, Subplot, Timeline, UNMOVED};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, StageContext, TrialSpec};
 use crate::flow::Architecture;
 use crate::scene::View;
@@ -75,16 +75,18 @@ impl Exhibit for Depth {
 
     fn caption(&self, stage: &StageContext) -> String {
         match stage.time.ceil() as usize {
-            0 => "The base".into(),
+            0 => BASE_CAPTION.into(),
             DEEPEST => "The same target, at six depths".into(),
             number => format!("Coupling {number}, in each model that has so many"),
         }
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let ([pictures, charts], theme) = (stage.area().split(0.62), stage.theme);
+        let [pictures, charts] = stage.area().split(0.62);
+        let theme = stage.theme;
         let picture = |(place, depth): (usize, usize)| {
-            let (area, shown) = (pictures.cell(place, 3, 2), best(stage, place).map(|trial| trial.0));
+            let area = pictures.cell(place, 3, 2);
+            let shown = best(stage, place).map(|trial| trial.0);
             let instant = match shown {
                 Some(index) => stage.instant_after(&stage.trials[index].stack, stage.time),
                 None => stage.instant(UNMOVED, 0.0),
@@ -128,7 +130,7 @@ impl Exhibit for Depth {
     }
 
     fn trials(&self) -> Vec<TrialSpec> {
-        // Shorter than a usual fit, since there are eighteen.
+        // Shorter than a full training run, since there are eighteen.
         let steps = Schedule::Fit.default_steps(&Architecture { couplings: 16, ..self.model }) * 3 / 8;
         let spec = |index: usize| TrialSpec {
             model: Architecture { couplings: DEPTHS[index % DEPTHS.len()], ..self.model },

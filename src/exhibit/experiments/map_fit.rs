@@ -15,7 +15,7 @@ use crate::train::{Objective, Schedule};
 
 /// Errors are measured at this many points along each side of the square.
 const SIDE: usize = 64;
-/// How far around it a drag takes the grid along.
+/// The radius within which a drag moves the wanted grid.
 const PUSH_RADIUS: f64 = 0.8;
 /// The errors that the heat map and the chart tell apart.
 const ERRORS: [f64; 2] = [0.001, 6.0];
@@ -43,7 +43,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     group: GROUP,
     title: "Fit a map",
     about: "The paper’s subject is maps, not densities. Here the stack is trained to put each point of a square \
-            where the orange map puts it. The Model page chooses its family.",
+            where the orange map puts it. The Model tab chooses its family.",
     presets: false,
     parameters: &[&MAP, &Parameter::COUPLINGS, &PARITY],
     build: |scene, _| Some(Rc::new(MapFit::of(scene)?)),
@@ -93,7 +93,7 @@ struct MapFit {
     /// How far each way the camera looks.
     reach: f64,
     is_mirrored: bool,
-    /// Of the model on show.
+    /// The model that the stage shows.
     spec: TrialSpec,
     swaps: Swaps,
 }
@@ -109,13 +109,13 @@ impl MapFit {
             live: true,
             map_is_mirrored: Some(is_mirrored ^ (PARITY.choice(scene) == "wrong")),
         };
-        // As few turns of the sheet as let it start face up.
+        // Animate the fewest swaps for which the first frame is not mirrored.
         let stack = spec.fresh_stack();
-        let face_up = |&swaps: &Swaps| !PlayedStack { stack: &stack, swaps }.mirrors(0);
+        let starts_unmirrored = |&swaps: &Swaps| !PlayedStack { stack: &stack, swaps }.mirrors(0);
         Some(Self {
             images: lattice(MAP_REACH, SIDE).into_iter().map(|start| wanted.apply(start)).collect(),
             pushes: scene.exhibit.points.iter().map(|&point| point.into()).collect(),
-            swaps: [Swaps::Folded, Swaps::First].into_iter().find(face_up).unwrap_or(Swaps::All),
+            swaps: [Swaps::Folded, Swaps::First].into_iter().find(starts_unmirrored).unwrap_or(Swaps::All),
             reach: if matches!(wanted.map, Some(Map::Bend | Map::Triangular(_))) { 3.3 } else { 2.5 },
             wanted,
             is_mirrored,
@@ -160,7 +160,8 @@ impl Exhibit for MapFit {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let ([grids, rest], theme) = (stage.area().split(0.55), stage.theme);
+        let [grids, rest] = stage.area().split(0.55);
+        let theme = stage.theme;
         let [heat, chart] = if grids.y == rest.y { rest.above(0.48) } else { rest.beside(0.42) };
 
         let pane = stage.bare_pane(
@@ -175,14 +176,14 @@ impl Exhibit for MapFit {
                 pane.draw_grid(picture, [theme.warp, theme.weft], 1.0);
             });
 
-        let (mut pane, trial) =
-            (stage.bare_pane(heat, stage.instant(UNMOVED, 0.0), MAP_REACH, 2.1), &stage.trials[0]);
+        let mut pane = stage.bare_pane(heat, stage.instant(UNMOVED, 0.0), MAP_REACH, 2.1);
+        let trial = &stage.trials[0];
         // With room for the key at its right.
         let key = (4.0 * pane.em / heat.width).min(0.5);
         let reach =
             2.1 * (heat.height / (heat.width * (1.0 - key))).max(1.0) * (heat.width / heat.height).min(1.0);
         pane.camera = heat.camera().framing(Point::new(2.1 * key / (1.0 - key), 0.0), reach);
-        let misses = stage.titled_pane("Error at each point", heat, pane).with(move |picture, pane| {
+        let error_map = stage.titled_pane("Error at each point", heat, pane).with(move |picture, pane| {
             let share = |error: f64| (error / ERRORS[0]).ln() / (ERRORS[1] / ERRORS[0]).ln();
             let shade =
                 |share: f64| Colour::along(&[theme.paper, theme.model, theme.weft, theme.target], share);
@@ -202,7 +203,7 @@ impl Exhibit for MapFit {
                 );
             }
         });
-        vec![both, misses, Subplot::of_chart(chart, self.chart(stage))]
+        vec![both, error_map, Subplot::of_chart(chart, self.chart(stage))]
     }
 
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
@@ -219,7 +220,7 @@ impl Exhibit for MapFit {
     }
 
     fn remark(&self, _: &StageContext) -> String {
-        let (turns, parity) = if self.is_mirrored { ("turns", "odd") } else { ("does not turn", "even") };
+        let (verb, parity) = if self.is_mirrored { ("turns", "odd") } else { ("does not turn", "even") };
         let outcome = match self.spec.map_is_mirrored == Some(self.is_mirrored) {
             true => format!(
                 "so the stack of {} has been given an {parity} number of swaps",
@@ -229,7 +230,7 @@ impl Exhibit for MapFit {
                 format!("so without an {parity} number of swaps no depth can bring the worst error near zero")
             }
         };
-        format!("Only a swap turns the plane over. This map {turns} it over, {outcome}.")
+        format!("Only a swap turns the plane over. This map {verb} it over, {outcome}.")
     }
 
     fn trials(&self) -> Vec<TrialSpec> {

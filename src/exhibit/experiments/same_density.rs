@@ -13,7 +13,7 @@ use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContex
 use crate::flow::{Mapped, Point, Vector};
 use crate::measure::{MapErrors, MassLattice};
 
-/// Whatever the scene's is: the twist would not leave a square alone.
+/// The base is Gaussian whatever the scene's is, since a twist would change a uniform square.
 const BASE: Base = Base::Gaussian;
 const DURATION: f64 = 1.0 + Triangular::DURATION;
 
@@ -68,7 +68,7 @@ impl TimedMap for Twisted {
 struct SameDensity {
     /// With the twist, and without.
     maps: [Twisted; 2],
-    /// Between the maps, over samples of the base, and between their densities.
+    /// The mean distance between the maps, over samples of the base, and the total variation between their densities.
     gaps: OnceCell<[f64; 2]>,
 }
 
@@ -85,13 +85,14 @@ impl SameDensity {
 }
 
 /// Three lettered points of the circle that turns furthest.
-fn draw_travellers(picture: &mut Picture, pane: &Pane) {
+fn draw_lettered_points(picture: &mut Picture, pane: &Pane) {
     if pane.detail == Detail::Thumbnail {
         return;
     }
-    let mut places = [0.05, 0.38, 0.72].map(|turns| on_circle(1.0, turns));
+    let mut places = [0.05, 0.38, 0.72].map(|fraction| on_circle(1.0, fraction));
     pane.instant.carry(&mut places);
-    let (em, theme) = (1.2 * pane.em, pane.theme);
+    let em = 1.2 * pane.em;
+    let theme = pane.theme;
     pane.dots(picture, &places, theme.paper, 0.9 * em / pane.camera.pen());
     pane.dots(picture, &places, theme.ink, 0.75 * em / pane.camera.pen());
     for (letter, place) in ["A", "B", "C"].into_iter().zip(places) {
@@ -124,7 +125,7 @@ impl Exhibit for SameDensity {
             let mut pane = stage.flow_pane(area, MapAtTime::of(map, BASE, stage.time, DURATION));
             pane.camera.scale *= 1.15;
             pane.view.outlines &= stage.time > 1.0;
-            stage.titled_pane(title, area, pane).interactive(Interaction::Target).with(draw_travellers)
+            stage.titled_pane(title, area, pane).interactive(Interaction::Target).with(draw_lettered_points)
         };
         vec![
             subplot("A twist, then the same map", second, &self.maps[0]),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::GROUP;
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Interaction, Subplot, Timeline};
+use crate::draw::{BASE_CAPTION, Interaction, Subplot, Timeline, coupling_caption};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec};
 use crate::flow::{Architecture, Family, Mixing};
 use crate::scene::Scene;
@@ -18,7 +18,7 @@ const AGAINST: Parameter = Parameter {
         ("additive", "Additive layers"),
         ("linear", "Learned linear maps"),
         ("sigmoidal", "Sigmoidal layers"),
-        ("own", "The Model page’s choice"),
+        ("own", "The Model tab’s choice"),
     ]),
 };
 
@@ -51,15 +51,15 @@ fn name(model: &Architecture) -> String {
 
 impl SideBySide {
     fn of(scene: &Scene) -> Self {
-        let usual = Architecture { family: Family::Affine, mixing: Mixing::Swap, ..scene.model };
+        let baseline = Architecture { family: Family::Affine, mixing: Mixing::Swap, ..scene.model };
         let rival = match AGAINST.choice(scene) {
-            "no-swaps" => Architecture { mixing: Mixing::None, ..usual },
-            "additive" => Architecture { family: Family::Additive, ..usual },
-            "linear" => Architecture { mixing: Mixing::Linear, ..usual },
-            "sigmoidal" => Architecture { family: Family::Sigmoidal, ..usual },
+            "no-swaps" => Architecture { mixing: Mixing::None, ..baseline },
+            "additive" => Architecture { family: Family::Additive, ..baseline },
+            "linear" => Architecture { mixing: Mixing::Linear, ..baseline },
+            "sigmoidal" => Architecture { family: Family::Sigmoidal, ..baseline },
             _ => scene.model,
         };
-        Self { models: [usual, rival], seed: scene.seed }
+        Self { models: [baseline, rival], seed: scene.seed }
     }
 
     /// The floor of the rival's KL, where one is proved and the target holds still enough to integrate.
@@ -79,7 +79,7 @@ impl SideBySide {
             chart = chart.with(label, Style::Line, colour, trial.history.clone());
         }
         let (Some(floor), Some(rival)) = (self.floor(stage), stage.trials.last()) else { return chart };
-        // It says nothing of the targets that came before.
+        // The floor holds for the current target only, so its line starts where the target last changed.
         chart.with("floor", Style::Dashed, stage.theme.ink, vec![(rival.retargeted, floor), (last, floor)])
     }
 }
@@ -90,10 +90,9 @@ impl Exhibit for SideBySide {
     }
 
     fn caption(&self, stage: &StageContext) -> String {
-        match (stage.time.ceil() as usize, self.models[0].couplings) {
-            (0, _) => "The base".into(),
-            (number, total) if stage.time.fract() == 0.0 => format!("After coupling {number} of {total}"),
-            (number, total) => format!("Coupling {number} of {total}"),
+        match stage.time.ceil() as usize {
+            0 => BASE_CAPTION.into(),
+            number => coupling_caption(number, self.models[0].couplings, stage.time.fract() > 0.0),
         }
     }
 

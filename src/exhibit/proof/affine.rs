@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::GROUP;
 use super::overlays::carried;
 use crate::construct::{AffineMap, Construction, sign_flip};
-use crate::draw::{Detail, Interaction, MapAtTime, Mark, Pane, Picture, PlayedStack, Subplot, Timeline};
+use crate::draw::{
+    Detail, Interaction, MapAtTime, Mark, Pane, Picture, PlayedStack, SWAP_CAPTION, Subplot, Timeline,
+};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Jacobian, Point, Terms};
 use crate::scene::{Scene, Swaps};
@@ -14,11 +16,11 @@ use crate::scene::{Scene, Swaps};
 type Corners = [[f64; 2]; 3];
 
 const SQUARE: Corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]];
-const USUAL: Corners = [[-1.9, -1.2], [0.9, -1.7], [-0.7, 1.6]];
+const DEFAULT_CORNERS: Corners = [[-1.9, -1.2], [0.9, -1.7], [-0.7, 1.6]];
 const FLIPPED: Corners = [[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0]];
 const REACH: f64 = 2.4;
 
-/// Outlines, in tenths.
+/// The outlines of the square and of the letter on it, in tenths of a unit.
 const BORDER: [[i8; 2]; 5] = [[-10, -10], [10, -10], [10, 10], [-10, 10], [-10, -10]];
 const LETTER_F: [[i8; 2]; 10] =
     [[-5, -7], [-2, -7], [-2, -2], [3, -2], [3, 1], [-2, 1], [-2, 4], [5, 4], [5, 7], [-5, 7]];
@@ -46,7 +48,7 @@ struct Parallelogram {
     handles: Vec<Point>,
     map: AffineMap,
     /// The identity, if the map is flat.
-    built: Construction,
+    construction: Construction,
     is_flat: bool,
     swaps: Swaps,
     residual: f64,
@@ -65,33 +67,39 @@ fn outline(tenths: &[[i8; 2]]) -> Vec<Point> {
 impl Parallelogram {
     fn of(scene: &Scene) -> Option<Self> {
         let is_flip = MAP.choice(scene) == "flip";
-        let corners = if is_flip { FLIPPED } else { *scene.exhibit.points.first_chunk().unwrap_or(&USUAL) };
+        let corners =
+            if is_flip { FLIPPED } else { *scene.exhibit.points.first_chunk().unwrap_or(&DEFAULT_CORNERS) };
         let map = map_to(corners);
-        let built = if is_flip { Some(sign_flip()) } else { map.couplings() };
-        let (is_flat, built) = (built.is_none(), built.or_else(|| map_to(SQUARE).couplings())?);
-        // Swaps fold away in pairs.
-        let fewest =
-            if built.stack().is_swapped(built.stack().duration()) { Swaps::First } else { Swaps::Folded };
+        let construction = if is_flip { Some(sign_flip()) } else { map.couplings() };
+        let is_flat = construction.is_none();
+        let construction = construction.or_else(|| map_to(SQUARE).couplings())?;
+        // Swaps can be hidden only in pairs, so one of an odd number is animated.
+        let fewest = if construction.stack().is_swapped(construction.stack().duration()) {
+            Swaps::First
+        } else {
+            Swaps::Folded
+        };
         Some(Self {
             handles: if is_flip { Vec::new() } else { corners.map(Point::from).into() },
             swaps: if is_flip { Swaps::All } else { fewest },
-            residual: map.residual(built.stack()),
+            residual: map.residual(construction.stack()),
             map,
-            built,
+            construction,
             is_flat,
         })
     }
 
     fn played_stack(&self) -> PlayedStack<'_> {
-        PlayedStack { stack: self.built.stack(), swaps: self.swaps }
+        PlayedStack { stack: self.construction.stack(), swaps: self.swaps }
     }
 
-    fn is_turn(&self, layer: usize) -> bool {
-        self.built.stack().layers[layer].is_swap() && !self.played_stack().hides(layer)
+    fn is_animated_swap(&self, layer: usize) -> bool {
+        self.construction.stack().layers[layer].is_swap() && !self.played_stack().hides(layer)
     }
 
     fn draw(&self, picture: &mut Picture, pane: &Pane) {
-        let (theme, pen) = (pane.theme, pane.camera.pen().max(0.4));
+        let theme = pane.theme;
+        let pen = pane.camera.pen().max(0.4);
         if pane.detail != Detail::Thumbnail {
             let wanted = |tenths| {
                 let shown = |start| pane.camera.to_pixel(self.map.apply(start));
@@ -101,7 +109,7 @@ impl Parallelogram {
             picture.marks.push(Mark::Fill { outlines: wanted(&LETTER_F), colour: theme.wanted() });
             pane.draw_grid(picture, [theme.warp.faded(0.3), theme.weft.faded(0.3)], 1.0);
         }
-        // The back of the sheet has a colour of its own.
+        // A mirrored square has another colour.
         let border = carried(pane, outline(&BORDER));
         let [right, up] =
             [1, 3].map(|corner| (border[corner].x - border[0].x, border[0].y - border[corner].y));
@@ -128,7 +136,8 @@ fn formula([moved, other]: [&str; 2], Terms { scale, shift }: Terms) -> String {
 impl Exhibit for Parallelogram {
     fn timeline(&self, _: &StageContext) -> Timeline {
         let mut segments = self.played_stack().timeline().segments;
-        for (_, segment) in segments.iter_mut().enumerate().filter(|(layer, _)| self.is_turn(*layer)) {
+        for (_, segment) in segments.iter_mut().enumerate().filter(|(layer, _)| self.is_animated_swap(*layer))
+        {
             segment.still = Some("swap".into());
         }
         Timeline { start: "start", segments }
@@ -136,10 +145,10 @@ impl Exhibit for Parallelogram {
 
     fn caption(&self, stage: &StageContext) -> String {
         let layer = self.played_stack().current(stage.time);
-        match self.built.stack().layers[layer].exact() {
+        match self.construction.stack().layers[layer].exact() {
             _ if self.is_flat => "Flat: no inverse, so no flow".into(),
             _ if stage.time == 0.0 => "The square".into(),
-            None => "Swap: the sheet turns over".into(),
+            None => SWAP_CAPTION.into(),
             Some(coupling) => {
                 let names = if self.played_stack().mirrors(layer) { ["x", "y"] } else { ["y", "x"] };
                 formula(names, (coupling.conditioner)(0.0))
@@ -148,19 +157,23 @@ impl Exhibit for Parallelogram {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let (area, instant) =
-            (stage.whole(), MapAtTime::new(self.played_stack(), stage.scene.base, stage.time));
+        let area = stage.whole();
+        let instant = MapAtTime::new(self.played_stack(), stage.scene.base, stage.time);
         let subplot = Subplot::of_pane(area, stage.bare_pane(area, instant, 1.0, REACH))
             .interactive(Interaction::Points);
         vec![subplot.with(|picture, pane| self.draw(picture, pane))]
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {
-        let (layers, mut metrics) = (&self.built.stack().layers, Vec::new());
+        let layers = &self.construction.stack().layers;
+        let mut metrics = Vec::new();
         if !self.is_flat {
             metrics = vec![
                 Metric::count("Couplings", layers.iter().filter(|layer| layer.is_coupling()).count()),
-                Metric::count("Swaps", (0..layers.len()).filter(|&layer| self.is_turn(layer)).count()),
+                Metric::count(
+                    "Swaps",
+                    (0..layers.len()).filter(|&layer| self.is_animated_swap(layer)).count(),
+                ),
                 Metric::new("Residual", self.residual),
             ];
         }

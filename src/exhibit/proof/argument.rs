@@ -1,4 +1,4 @@
-//! The map of the argument. It is markup, in www/figure.html, which covers the playground.
+//! The map of the argument. It is markup in www/figure.html, shown over the playground.
 
 use super::GROUP;
 use crate::exhibit::{ExhibitInfo, playground};

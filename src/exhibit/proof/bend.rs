@@ -9,8 +9,8 @@ use super::overlays::over_exact;
 use crate::construct::{Bend, HandCurve};
 use crate::draw::charts::{Axis, Chart};
 use crate::draw::{Align, Area, Interaction, Subplot, Timeline, UNMOVED, sampled};
-use crate::exhibit::sweep::{Reading, charted, sweep};
-use crate::exhibit::{Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
+use crate::exhibit::sweep::{SweepPoint, sweep, with_sweeps};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, PlayedConstruction, Scale, StageContext};
 use crate::flow::Point;
 use crate::scene::Scene;
 
@@ -42,14 +42,15 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
 struct Bending {
     handles: Vec<Point>,
     bend: Bend,
-    folded: Folded,
+    played: PlayedConstruction,
     /// At the slider's δ, and along the slider.
-    measured: OnceCell<([f64; 2], Vec<Reading>)>,
+    measured: OnceCell<([f64; 2], Vec<SweepPoint>)>,
 }
 
 /// The handles at these heights, as far as they make the curve rise and keep it in view.
 fn rising(height: &dyn Fn(usize) -> f64) -> Vec<Point> {
-    let (last, mut lowest) = (DEFAULT_HEIGHTS.len() - 1, -TOP);
+    let last = DEFAULT_HEIGHTS.len() - 1;
+    let mut lowest = -TOP;
     let handle = |index: usize| {
         let height = height(index).max(lowest).min(TOP - RISE * (last - index) as f64);
         lowest = height + RISE;
@@ -64,10 +65,10 @@ impl Bending {
         let points = &scene.exhibit.points;
         let handles = rising(&|index| points.get(index).map_or(DEFAULT_HEIGHTS[index], |point| point[1]));
         let bend = Bend { curve: Arc::new(HandCurve::through(&handles)), delta: DELTA.number(scene) };
-        Self { handles, folded: Folded::new(bend.apart()), bend, measured: OnceCell::new() }
+        Self { handles, played: PlayedConstruction::new(bend.apart()), bend, measured: OnceCell::new() }
     }
 
-    fn measured(&self) -> &([f64; 2], Vec<Reading>) {
+    fn measured(&self) -> &([f64; 2], Vec<SweepPoint>) {
         let measure = |delta| {
             let bend = Bend { delta, ..self.bend.clone() };
             [bend.error(), bend.norms().layer]
@@ -80,7 +81,8 @@ impl Bending {
         let mut pane = stage.bare_pane(area, stage.instant(UNMOVED, 0.0), 1.0, 1.0);
         pane.camera = area.camera().framing(Point::origin(), TOP + 0.15);
         Subplot::of_pane(area, pane).interactive(Interaction::Points).with(move |picture, pane| {
-            let (theme, pen) = (pane.theme, pane.em / 15.0 / pane.camera.pen());
+            let theme = pane.theme;
+            let pen = pane.em / 15.0 / pane.camera.pen();
             for end in [Point::new(WIDENING, 0.0), Point::new(0.0, TOP)] {
                 pane.curve(picture, &[-end, end], theme.muted.faded(0.6), pen);
             }
@@ -115,12 +117,13 @@ impl Exhibit for Bending {
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [grids, rest] = stage.area().split(0.56);
         let [graph, plot] = if grids.y == rest.y { rest.above(0.48) } else { rest.beside(0.4) };
-        let instant = stage.instant(&self.folded, 4.0);
+        let instant = stage.instant(&self.played, 4.0);
         let grids = over_exact(stage, grids, instant, 1.9, Box::new(|start| self.bend.exact(start)))
-            .with(|picture, pane| self.folded.note_loan_above(picture, pane, pane.instant.time, 0.0));
-        let (now, readings) = self.measured();
+            .with(|picture, pane| self.played.label_borrowed_axis(picture, pane, pane.instant.time, 0.0));
+        let (now, sweep_points) = self.measured();
         let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(2e-5, 9e4));
-        let chart = charted(chart, stage.theme, &["error", "layer norm"], readings, (self.bend.delta, *now));
+        let chart =
+            with_sweeps(chart, stage.theme, &["error", "layer norm"], sweep_points, (self.bend.delta, *now));
         vec![grids, self.graph(stage, graph), Subplot::of_chart(plot, chart)]
     }
 

@@ -13,7 +13,7 @@ use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContex
 use crate::flow::{Point, Vector};
 use crate::measure::{Bracket, MassLattice, cell_centre};
 
-/// β is measured on a grid of this many cells a side.
+/// β is measured on a lattice of this many cells a side.
 const SIDE: usize = 64;
 const CELL: f64 = 2.0 * BOUND / SIDE as f64;
 const MAX_NOISE: f64 = 0.6;
@@ -34,8 +34,9 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: true,
     parameters: &[&NOISE, &POINTS],
     build: |scene, evaluator| {
-        let (target, mut random) = (&evaluator?.target, seeded(0));
-        // At the centres of cells, the grid holds the points exactly.
+        let target = &evaluator?.target;
+        let mut random = seeded(0);
+        // At the centres of cells, the lattice holds the points exactly.
         let snapped = |at: f64| centre((((at + BOUND) / CELL) as usize).min(SIDE - 1));
         let points = (0..POINTS.count(scene)).map(|_| target.sample(&mut random, 0.0).map(snapped)).collect();
         Some(Rc::new(Blur { points, noise: NOISE.number(scene), brackets: OnceCell::new() }))
@@ -82,10 +83,11 @@ impl Blur {
         MassLattice::new(&densities)
     }
 
-    /// By rising noise, with the slider's among them.
+    /// The bracket on β at each charted noise and at the slider's, in order of rising noise.
     fn brackets(&self) -> &[(f64, Bracket)] {
         self.brackets.get_or_init(|| {
-            let (points, mut noises) = (self.masses(0.0), CHARTED.to_vec());
+            let points = self.masses(0.0);
+            let mut noises = CHARTED.to_vec();
             noises.insert(self.place(), self.noise);
             noises.into_iter().map(|noise| (noise, Bracket::between(&points, &self.masses(noise)))).collect()
         })
@@ -96,7 +98,8 @@ impl Blur {
     }
 
     fn chart(&self, stage: &StageContext) -> Chart {
-        let (brackets, ink) = (self.brackets(), stage.theme.model_ink());
+        let brackets = self.brackets();
+        let ink = stage.theme.model_ink();
         let mut band = vec![(0.0, 0.0)];
         band.extend(brackets.iter().map(|(noise, beta)| (*noise, beta.upper)));
         band.extend(brackets.iter().rev().map(|(noise, beta)| (*noise, beta.lower)));
@@ -109,7 +112,7 @@ impl Blur {
     }
 }
 
-/// No map of the plane does this, so there is only a density: the noise grows with time.
+/// Blurring is not a map of the plane, so this has only a density, whose noise grows with time.
 impl TimedMap for Blur {
     fn carry(&self, _: &mut [Point], _: f64) {}
 
@@ -144,7 +147,8 @@ impl Exhibit for Blur {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let ([own, other], theme) = (stage.area().split(0.6), stage.theme);
+        let [own, other] = stage.area().split(0.6);
+        let theme = stage.theme;
         let mut pane = stage.bare_pane(own, stage.instant(self, 1.0), 0.0, 3.0);
         pane.view.density = stage.time > 0.0;
         let blurred = Subplot::of_pane(own, pane).with(move |picture, pane| {

@@ -11,7 +11,7 @@ use crate::flow::Point;
 use crate::scene::GridKind;
 
 /// Wide enough that h leaves the grid's edge all but still.
-const SHEET: f64 = 4.8;
+const GRID_REACH: f64 = 4.8;
 
 const STEPS: Parameter =
     Parameter { name: "steps", label: "RK4 steps", scale: Scale::Even([1.0, 8.0, 16.0], 1.0) };
@@ -39,13 +39,14 @@ struct Compact {
 impl Compact {
     /// W∘h, or else F. The first unit of time bends, and the second applies W.
     fn subplot<'a>(&'a self, stage: &StageContext<'a>, area: Area, is_compact: bool) -> Subplot<'a> {
-        let (time, theme) = (stage.time, stage.theme);
+        let time = stage.time;
+        let theme = stage.theme;
         let map = move |start: Point| {
             let t = time.min(1.0);
             let bent = if is_compact { self.h.flow(start, t) } else { CompactSupport::slid(start, t) };
             CompactSupport::affine(bent, time - t)
         };
-        let mut pane = stage.bare_pane(area, stage.instant(UNMOVED, 2.0), SHEET, 4.0);
+        let mut pane = stage.bare_pane(area, stage.instant(UNMOVED, 2.0), GRID_REACH, 4.0);
         pane.camera.centre.x += 0.7;
         let title = if is_compact { "h, then the affine map W" } else { "The map F" };
         stage.titled_pane(title, area, pane).with(move |picture, pane| {
@@ -53,7 +54,7 @@ impl Compact {
             let rim: Vec<Point> = circle(1.0).into_iter().map(map).collect();
             let colour = theme.paper.mix(theme.target, 0.22);
             picture.marks.push(Mark::Fill { outlines: vec![pane.camera.path(&rim)], colour });
-            let mut disc = Pane { sheet: 1.0, ..*pane };
+            let mut disc = Pane { grid_reach: 1.0, ..*pane };
             disc.view.lines = GridKind::Polar;
             disc.grid_of(picture, &map, [theme.target; 2], 0.8);
             pane.curve(picture, &rim, theme.target, 3.0);
@@ -83,7 +84,7 @@ impl Exhibit for Compact {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        // Both grids run to the edges of their panes, so paper must part them.
+        // Both grids run to the edges of their panes, so leave a gap between the panes.
         let area = stage.area();
         vec![self.subplot(stage, area.split(0.51)[1], true), self.subplot(stage, area.split(0.49)[0], false)]
     }

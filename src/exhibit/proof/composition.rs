@@ -8,8 +8,8 @@ use super::overlays::over_exact;
 use crate::construct::{Bend, Composition, CompositionErrors, Sinh};
 use crate::draw::charts::{Axis, Chart};
 use crate::draw::{Subplot, Timeline};
-use crate::exhibit::sweep::{Reading, charted, sweep};
-use crate::exhibit::{Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
+use crate::exhibit::sweep::{SweepPoint, sweep, with_sweeps};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, PlayedConstruction, Scale, StageContext};
 
 const DELTAS: [f64; 2] = [1e-4, 0.1];
 /// When the first bend is complete.
@@ -28,14 +28,18 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     parameters: &[&DELTA],
     build: |scene, _| {
         let both = bends(DELTA.number(scene));
-        Some(Rc::new(Chain { folded: Folded::new(both.couplings()), errors: both.errors(), both }))
+        Some(Rc::new(Chain {
+            played: PlayedConstruction::new(both.couplings()),
+            errors: both.errors(),
+            both,
+        }))
     },
     objective: None,
 };
 
 struct Chain {
     both: Composition,
-    folded: Folded,
+    played: PlayedConstruction,
     errors: CompositionErrors,
 }
 
@@ -64,16 +68,19 @@ impl Exhibit for Chain {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        static READINGS: OnceLock<Vec<Reading>> = OnceLock::new();
-        let readings = READINGS.get_or_init(|| sweep(DELTAS, 6, &|delta| plotted(bends(delta).errors())));
-        let ([grids, plot], is_first) = (stage.area().split(0.56), stage.time <= HALFWAY);
+        static SWEEP_POINTS: OnceLock<Vec<SweepPoint>> = OnceLock::new();
+        let sweep_points =
+            SWEEP_POINTS.get_or_init(|| sweep(DELTAS, 6, &|delta| plotted(bends(delta).errors())));
+        let [grids, plot] = stage.area().split(0.56);
+        let is_first = stage.time <= HALFWAY;
         let exact = move |start| if is_first { self.both.0.exact(start) } else { self.both.exact(start) };
         let grids =
-            over_exact(stage, grids, stage.instant(&self.folded, 2.0 * HALFWAY), 2.4, Box::new(exact))
-                .with(|picture, pane| self.folded.note_loan_above(picture, pane, pane.instant.time, 0.0));
+            over_exact(stage, grids, stage.instant(&self.played, 2.0 * HALFWAY), 2.4, Box::new(exact))
+                .with(|picture, pane| self.played.label_borrowed_axis(picture, pane, pane.instant.time, 0.0));
         let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(1e-4, 8.0));
-        let (labels, now) = (["whole error", "bound ε₂ + L·ε₁"], (self.both.0.delta, plotted(self.errors)));
-        vec![grids, Subplot::of_chart(plot, charted(chart, stage.theme, &labels, readings, now))]
+        let labels = ["whole error", "bound ε₂ + L·ε₁"];
+        let now = (self.both.0.delta, plotted(self.errors));
+        vec![grids, Subplot::of_chart(plot, with_sweeps(chart, stage.theme, &labels, sweep_points, now))]
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {

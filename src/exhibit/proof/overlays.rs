@@ -4,7 +4,7 @@ use crate::draw::{Area, MapAtTime, Pane, Path, Subplot, circle};
 use crate::exhibit::StageContext;
 use crate::flow::Point;
 
-/// The pose's grid of [−1, 1]² over the exact map's, through a camera that shows `reach` each way.
+/// The grid of [−1, 1]² under an approximate map, over the exact map's, through a camera that shows `reach` each way.
 pub fn over_exact<'a>(
     stage: &StageContext<'a>,
     area: Area,
@@ -22,7 +22,7 @@ pub fn ring(centre: Point, radius: f64) -> Vec<Point> {
     circle(radius).iter().map(|offset| centre + offset.coords).collect()
 }
 
-/// Where the picture shows these points, once the pane's pose has carried them.
+/// Where the picture shows these points, once the pane's map has moved them.
 pub fn carried(pane: &Pane, mut points: Vec<Point>) -> Path {
     pane.instant.carry(&mut points);
     pane.camera.path(&points)

@@ -1,4 +1,4 @@
-//! Appendix I: a line padded into the plane and bent there, and the way back that the padding spoils.
+//! Appendix I: a line padded into the plane and bent there, and the inverse that the padding spoils.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -7,14 +7,14 @@ use super::GROUP;
 use crate::construct::{Construction, Padding, Sinh};
 use crate::draw::charts::{Axis, Chart};
 use crate::draw::{Align, Detail, MapAtTime, Pane, Picture, PlayedStack, Subplot, Timeline, sampled};
-use crate::exhibit::sweep::{Reading, charted};
+use crate::exhibit::sweep::{SweepPoint, with_sweeps};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::Point;
 use crate::scene::{Scene, Swaps};
 
 const MAX_EPSILON: f64 = 0.3;
 const REACH: f64 = 2.1;
-/// Each way takes the three layers, and then a beat in which the padding is dropped.
+/// Each direction takes the three layers, and then one unit of time in which the padding is dropped.
 const LAYERS: f64 = 3.0;
 /// The line is drawn in this many pieces, with a bead at every so many.
 const PIECES: usize = 48;
@@ -36,40 +36,41 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
 };
 
 struct Padded {
-    built: Construction,
+    construction: Construction,
     /// The line, and where the inverse takes its image once the padding is zero again.
     lines: [Vec<Point>; 2],
     leak: f64,
-    now: Reading,
-    readings: [Reading; 2],
+    now: SweepPoint,
+    sweep_points: [SweepPoint; 2],
 }
 
 fn padding(epsilon: f64) -> Padding {
     Padding { curve: Arc::new(Sinh), epsilon }
 }
 
-fn round_trips(epsilon: f64) -> Reading {
+fn round_trips(epsilon: f64) -> SweepPoint {
     (epsilon, [padding(epsilon).round_trip_error(), padding(epsilon).planar_round_trip_error()])
 }
 
 impl Padded {
     fn of(scene: &Scene) -> Self {
         let epsilon = EPSILON.number(scene);
-        let (padding, line) =
-            (padding(epsilon), sampled(PIECES, &|share| Point::new(2.0 * share - 1.0, 0.0)));
+        let padding = padding(epsilon);
+        let line = sampled(PIECES, &|share| Point::new(2.0 * share - 1.0, 0.0));
         Self {
-            built: padding.couplings(),
+            construction: padding.couplings(),
             lines: [line.clone(), padding.returned(&line)],
             leak: padding.leak(),
             now: round_trips(epsilon),
             // Both are linear in ε.
-            readings: [0.0, MAX_EPSILON].map(round_trips),
+            sweep_points: [0.0, MAX_EPSILON].map(round_trips),
         }
     }
 
     /// With this share of the padding kept.
     fn draw(&self, picture: &mut Picture, pane: &Pane, is_returning: bool, kept: f64) {
-        let (theme, bold) = (pane.theme, if pane.detail == Detail::Thumbnail { 2.0 } else { 1.0 });
+        let theme = pane.theme;
+        let bold = if pane.detail == Detail::Thumbnail { 2.0 } else { 1.0 };
         for end in [Point::new(2.0 * REACH, 0.0), Point::new(0.0, REACH)] {
             pane.curve(picture, &[-end, end], theme.muted.faded(0.6), 1.4);
         }
@@ -80,7 +81,7 @@ impl Padded {
         line.iter_mut().for_each(|point| point.y *= kept);
         let beads =
             || (0..=PIECES).step_by(BEAD_SPACING).zip(theme.particles.into_iter().chain([theme.model]));
-        // A ring marks each bead's home.
+        // A ring marks where each bead started.
         for (index, colour) in beads() {
             pane.dots(picture, &[self.lines[0][index]], colour, 13.0);
             pane.dots(picture, &[self.lines[0][index]], theme.paper, 10.5);
@@ -111,10 +112,11 @@ impl Exhibit for Padded {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let ([plane, plot], is_returning) = (stage.area().split(0.6), stage.time > LAYERS + 1.0);
+        let [plane, plot] = stage.area().split(0.6);
+        let is_returning = stage.time > LAYERS + 1.0;
         let along = if is_returning { stage.time - LAYERS - 1.0 } else { stage.time };
         let played = along.min(LAYERS);
-        let played_stack = PlayedStack { stack: self.built.stack(), swaps: Swaps::All };
+        let played_stack = PlayedStack { stack: self.construction.stack(), swaps: Swaps::All };
         let instant = MapAtTime::new(
             played_stack,
             stage.scene.base,
@@ -122,7 +124,8 @@ impl Exhibit for Padded {
         );
         let errors = Axis::linear(-0.02, 1.1 * MAX_EPSILON);
         let chart = Chart::new(errors.clone().named("ε"), errors);
-        let chart = charted(chart, stage.theme, &["padding dropped", "kept"], &self.readings, self.now);
+        let chart =
+            with_sweeps(chart, stage.theme, &["padding dropped", "kept"], &self.sweep_points, self.now);
         vec![
             Subplot::of_pane(plane, stage.bare_pane(plane, instant, 1.0, REACH))
                 .with(move |picture, pane| self.draw(picture, pane, is_returning, 1.0 + played - along)),

@@ -40,7 +40,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
 };
 
 /// [`CutTwist::factored`] for pieces that do not fold. Those that are complete make one twist, which is quicker.
-pub(super) fn played(cut: CutTwist, start: Point, time: f64) -> Point {
+pub(super) fn after_factors(cut: CutTwist, start: Point, time: f64) -> Point {
     let complete = (time / 2.0).floor();
     cut.factored(twist(start, complete * cut.share()), time - 2.0 * complete)
 }
@@ -69,7 +69,7 @@ struct Pieces {
 
 impl TimedMap for Pieces {
     fn carry(&self, points: &mut [Point], time: f64) {
-        points.iter_mut().for_each(|point| *point = played(self.cut, *point, time));
+        points.iter_mut().for_each(|point| *point = after_factors(self.cut, *point, time));
     }
 }
 
@@ -82,15 +82,16 @@ impl Pieces {
         self.margin()[1] <= 0.0
     }
 
-    /// The ways of two points of the unit circle, which are stairs.
-    fn draw_ways(&self, picture: &mut Picture, pane: &Pane) {
-        let (time, theme) = (pane.instant.time, pane.theme);
+    /// The trajectories of two points of the unit circle. Each move is along one axis, so they look like stairs.
+    fn draw_trajectories(&self, picture: &mut Picture, pane: &Pane) {
+        let time = pane.instant.time;
+        let theme = pane.theme;
         for start in [on_circle(1.0, 0.0), on_circle(1.0, 0.5)] {
-            let corner = |factor: usize| played(self.cut, start, time.min(factor as f64));
-            let way: Vec<Point> = (0..=time.ceil() as usize).map(corner).collect();
-            pane.curve(picture, &way, theme.paper, 8.0);
-            pane.curve(picture, &way, theme.target, 4.0);
-            pane.dots(picture, &way[way.len() - 1..], theme.target, 7.0);
+            let corner = |factor: usize| after_factors(self.cut, start, time.min(factor as f64));
+            let trajectory: Vec<Point> = (0..=time.ceil() as usize).map(corner).collect();
+            pane.curve(picture, &trajectory, theme.paper, 8.0);
+            pane.curve(picture, &trajectory, theme.target, 4.0);
+            pane.dots(picture, &trajectory[trajectory.len() - 1..], theme.target, 7.0);
         }
     }
 
@@ -98,7 +99,8 @@ impl Pieces {
     fn draw_fold(&self, picture: &mut Picture, pane: &Pane) {
         const STEPS: usize = 120;
         let at = |step: usize| (2.0 * step as f64 / STEPS as f64 - 1.0) * MAP_REACH;
-        let (mut folds, mut deepest) = (Vec::new(), (f64::INFINITY, Point::origin()));
+        let mut folds = Vec::new();
+        let mut deepest = (f64::INFINITY, Point::origin());
         for column in 0..=STEPS {
             let mut line: Vec<Point> = (0..=STEPS).map(|row| Point::new(at(column), at(row))).collect();
             self.carry(&mut line, pane.instant.time);
@@ -132,7 +134,8 @@ impl Pieces {
         for (row, (label, limit, colour)) in rows.into_iter().enumerate() {
             let point = |pieces: usize| (pieces as f64, self.margins[pieces - 1][row]);
             let level = chart.x.ends.map(|end| (end, limit)).to_vec();
-            let (line, now) = ((1..=MAX_PIECES).map(point).collect(), point(self.cut.pieces));
+            let line = (1..=MAX_PIECES).map(point).collect();
+            let now = point(self.cut.pieces);
             chart = chart.with("", Style::Dashed, colour, level).with_sweep(
                 label,
                 Style::Line,
@@ -146,7 +149,7 @@ impl Pieces {
 }
 
 impl Exhibit for Pieces {
-    /// No move of x can follow a fold, so there the story ends.
+    /// No move of x can follow a fold, so the animation ends there.
     fn timeline(&self, _: &StageContext) -> Timeline {
         if self.folds() { Timeline::labelled(&["start", "fold"]) } else { factors(self.cut) }
     }
@@ -168,7 +171,7 @@ impl Exhibit for Pieces {
             if self.folds() {
                 self.draw_fold(picture, pane);
             } else if pane.detail != Detail::Thumbnail {
-                self.draw_ways(picture, pane);
+                self.draw_trajectories(picture, pane);
             }
         });
         vec![grid, Subplot::of_chart(other, self.chart(stage))]

@@ -4,13 +4,13 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use super::GROUP;
-use super::following::Following;
 use super::overlays::carried;
+use super::tracking::TrackedConstruction;
 use crate::construct::{Staircase, Strips};
 use crate::draw::charts::{Axis, Chart};
 use crate::draw::{Detail, Mark, Pane, Picture, Subplot, Timeline, sampled};
-use crate::exhibit::sweep::{Reading, charted, sweep};
-use crate::exhibit::{Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
+use crate::exhibit::sweep::{SweepPoint, sweep, with_sweeps};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, PlayedConstruction, Scale, StageContext};
 use crate::flow::Point;
 
 /// With more, the ramps' lines would hide the strips.
@@ -33,15 +33,18 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     parameters: &[&STRIPS],
     build: |scene, _| {
         let strips = Strips::new(STRIPS.count(scene));
-        let shown = Following::from_unit_square(Folded::new(Staircase(strips).couplings()), strips.count);
-        Some(Rc::new(Stairs { strips, shown, errors: errors(strips.count as f64) }))
+        let tracked = TrackedConstruction::from_unit_square(
+            PlayedConstruction::new(Staircase(strips).couplings()),
+            strips.count,
+        );
+        Some(Rc::new(Stairs { strips, tracked, errors: errors(strips.count as f64) }))
     },
     objective: None,
 };
 
 struct Stairs {
     strips: Strips,
-    shown: Following,
+    tracked: TrackedConstruction,
     errors: [f64; 2],
 }
 
@@ -64,7 +67,9 @@ fn across([from, to]: [f64; 2], steps: usize) -> Vec<Vec<Point>> {
 
 impl Stairs {
     fn draw(&self, picture: &mut Picture, pane: &Pane) {
-        let (theme, time, count) = (pane.theme, pane.instant.time, self.strips.count as f64);
+        let theme = pane.theme;
+        let time = pane.instant.time;
+        let count = self.strips.count as f64;
         let pen = pane.camera.pen().max(0.4);
         let (mut outlines, mut rows, mut ramps) = (Vec::new(), Vec::new(), Vec::new());
         let margin = self.strips.ramp / count;
@@ -85,16 +90,16 @@ impl Stairs {
         // The exact map belongs to the last picture's axes, so it comes in with the last coupling.
         let arrival = time + 1.0 - COUPLINGS;
         if arrival > 0.0 && pane.detail != Detail::Thumbnail {
-            let shown = |start| pane.camera.to_pixel(self.shown.shown(Staircase::exact(start), time));
+            let shown = |start| pane.camera.to_pixel(self.tracked.shown(Staircase::exact(start), time));
             let lines = across([0.0, 1.0], 96).into_iter().map(|line| line.into_iter().map(shown).collect());
             picture.lines(lines.collect(), theme.wanted().faded(arrival), 5.0 * pen);
         }
         // While x is borrowed, strips and ramps alike lie along one curve.
-        let width = self.shown.folded.borrowed(time).map_or(1.0, |loan| loan.scale);
+        let width = self.tracked.played.borrowed(time).map_or(1.0, |borrowed| borrowed.scale);
         picture.lines(outlines, theme.model_ink(), (3.0 - 1.6 * width) * pen * resolution);
         picture.lines(ramps, theme.weft.faded(width * resolution), 2.4 * pen * resolution);
         picture.lines(rows, theme.warp, 2.0 * pen);
-        self.shown.annotate(picture, pane);
+        self.tracked.annotate(picture, pane);
     }
 }
 
@@ -117,15 +122,16 @@ impl Exhibit for Stairs {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        static READINGS: OnceLock<Vec<Reading>> = OnceLock::new();
-        let readings = READINGS.get_or_init(|| sweep(COUNTS, 4, &errors));
+        static SWEEP_POINTS: OnceLock<Vec<SweepPoint>> = OnceLock::new();
+        let sweep_points = SWEEP_POINTS.get_or_init(|| sweep(COUNTS, 4, &errors));
         let [square, plot] = stage.area().split(0.6);
-        let pane = stage.bare_pane(square, stage.instant(&self.shown, COUPLINGS), 1.0, 3.1);
+        let pane = stage.bare_pane(square, stage.instant(&self.tracked, COUPLINGS), 1.0, 3.1);
         let chart = Chart::new(Axis::counts(&[4, 8, 16, 32, 64]).named("strips"), Axis::decades(1e-3, 1.0));
-        let (labels, now) = (["worst error", "mean error"], (self.strips.count as f64, self.errors));
+        let labels = ["worst error", "mean error"];
+        let now = (self.strips.count as f64, self.errors);
         vec![
             Subplot::of_pane(square, pane).with(|picture, pane| self.draw(picture, pane)),
-            Subplot::of_chart(plot, charted(chart, stage.theme, &labels, readings, now)),
+            Subplot::of_chart(plot, with_sweeps(chart, stage.theme, &labels, sweep_points, now)),
         ]
     }
 

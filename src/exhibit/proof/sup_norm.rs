@@ -8,7 +8,7 @@ use super::overlays::over_exact;
 use crate::construct::{Approximant, Curve, Sinh};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{Detail, Subplot, TimedMap, Timeline};
-use crate::exhibit::sweep::{Reading, charted};
+use crate::exhibit::sweep::{SweepPoint, with_sweeps};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::Point;
 use crate::scene::Scene;
@@ -45,9 +45,9 @@ struct Family {
     /// That count, at each position of the slider.
     counts: [usize; SIZES],
     layer: fn(&dyn Curve, usize) -> Approximant,
-    /// The foot of the charts.
+    /// The low end of the error axes.
     least_error: f64,
-    readings: OnceLock<Vec<Reading>>,
+    sweep_points: OnceLock<Vec<SweepPoint>>,
 }
 
 static SIGMOIDAL: Family = Family {
@@ -56,7 +56,7 @@ static SIGMOIDAL: Family = Family {
     counts: [2, 4, 8, 16, 32, 64, 128],
     layer: Approximant::sigmoidal,
     least_error: 1e-4,
-    readings: OnceLock::new(),
+    sweep_points: OnceLock::new(),
 };
 /// The curve's slope is even, so an odd degree adds little.
 static SQUARES: Family = Family {
@@ -65,32 +65,33 @@ static SQUARES: Family = Family {
     counts: [0, 2, 4, 6, 8, 10, 12],
     layer: Approximant::sum_of_squares,
     least_error: 1e-8,
-    readings: OnceLock::new(),
+    sweep_points: OnceLock::new(),
 };
 
 impl Family {
-    fn at(&self, position: usize) -> (Approximant, Reading) {
+    fn at(&self, position: usize) -> (Approximant, SweepPoint) {
         let layer = (self.layer)(&Sinh, self.counts[position]);
-        let reading = (position as f64, [layer.error(&Sinh); 2]);
-        (layer, reading)
+        let point = (position as f64, [layer.error(&Sinh); 2]);
+        (layer, point)
     }
 
     fn error_axis(&self) -> Axis {
         Axis::decades(self.least_error, 1.0)
     }
 
-    fn chart(&self, stage: &StageContext, now: Reading) -> Chart {
-        let readings = self.readings.get_or_init(|| (0..SIZES).map(|position| self.at(position).1).collect());
+    fn chart(&self, stage: &StageContext, now: SweepPoint) -> Chart {
+        let sweep_points =
+            self.sweep_points.get_or_init(|| (0..SIZES).map(|position| self.at(position).1).collect());
         let ticks = (0..SIZES).step_by(2).map(|at| (at as f64, self.counts[at].to_string())).collect();
         let sizes = Axis { ends: [0.0, (SIZES - 1) as f64], logarithmic: false, ticks, name: self.measure };
-        charted(Chart::new(sizes, self.error_axis()), stage.theme, &["worst error"], readings, now)
+        with_sweeps(Chart::new(sizes, self.error_axis()), stage.theme, &["worst error"], sweep_points, now)
     }
 }
 
 struct RichLayer {
     family: &'static Family,
     layer: Approximant,
-    now: Reading,
+    now: SweepPoint,
     /// Inputs across [−1, 1], each with what the layer makes of it.
     graph: Vec<(f64, f64)>,
 }
@@ -109,7 +110,8 @@ impl RichLayer {
 
     /// The curve with the layer's over it, and the gap between them.
     fn charts(&self, stage: &StageContext) -> [Chart; 2] {
-        let (theme, worst) = (stage.theme, self.now.1[0]);
+        let theme = stage.theme;
+        let worst = self.now.1[0];
         let inputs = || Axis {
             ticks: Axis::linear(-1.0, 1.0).ticks.into_iter().step_by(2).collect(),
             ..Axis::linear(-1.0, 1.0).named("y")

@@ -27,7 +27,8 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     presets: true,
     parameters: &[&CELLS],
     build: |scene, evaluator| {
-        let (table, cells) = (MassTable::of(evaluator?), CELLS.count(scene));
+        let table = MassTable::of(evaluator?);
+        let cells = CELLS.count(scene);
         Some(Rc::new(OneAtATime {
             map: Triangular::coarse(&table, scene.base, cells),
             table,
@@ -73,7 +74,9 @@ impl OneAtATime {
     /// since a grid would meet each cell only at its middle.
     fn errors(&self) -> &[(f64, f64)] {
         self.errors.get_or_init(|| {
-            let (target, base, mut random) = (&self.evaluator.target, self.map.base(), seeded(0));
+            let target = &self.evaluator.target;
+            let base = self.map.base();
+            let mut random = seeded(0);
             let count = self.evaluator.affordable_samples() / if self.evaluator.coarse { 4 } else { 1 };
             let samples: Vec<Point> = (0..count).map(|_| target.sample(&mut random, 0.0)).collect();
             let wanted: Vec<f64> = samples.iter().map(|&sample| target.log_density(sample)).collect();
@@ -106,7 +109,8 @@ impl Exhibit for OneAtATime {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let ([own, other], ink) = (stage.area_beside_tools().split(0.62), stage.theme.model_ink());
+        let [own, other] = stage.area_beside_tools().split(0.62);
+        let ink = stage.theme.model_ink();
         // A marginal stands on the lower edge, and must clear the hint.
         let [own, _] = own.above(0.98);
         let mut pane = stage.flow_pane(own, stage.instant(&self.map, Triangular::DURATION));

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use super::GROUP;
-use super::pieces::{factor_at, factors, played};
+use super::pieces::{after_factors, factor_at, factors};
 use crate::construct::{CutTwist, Strips, from_unit_square};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Detail, Pane, Picture, Subplot, TimedMap, Timeline, UNMOVED, square_threads};
-use crate::exhibit::{Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
+use crate::draw::{Detail, Pane, Picture, Subplot, TimedMap, Timeline, UNMOVED, square_grid_lines};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, PlayedConstruction, Scale, StageContext};
 use crate::flow::{Point, Vector};
 use crate::measure::lattice;
 use crate::scene::GridKind;
@@ -22,7 +22,7 @@ const SHRINKING: f64 = 2.0;
 const PER_FACTOR: f64 = 5.0;
 /// The grid is moved by this much, or its middle lines would run along the edges of strips.
 const NUDGE: Vector = Vector::new(0.04, 0.04);
-const SHEET: f64 = 1.9;
+const GRID_REACH: f64 = 1.9;
 /// The points along each line of the grid.
 const POINTS: usize = 192;
 /// Neighbours further apart than this have been torn from each other at the edge of a strip.
@@ -46,7 +46,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
 
 struct Twist {
     strips: Strips,
-    folded: Folded,
+    played: PlayedConstruction,
     measures: OnceCell<[f64; 3]>,
     /// At the start and after each factor.
     grids: [OnceCell<Vec<Point>>; 2 * CUT.pieces + 1],
@@ -57,7 +57,7 @@ impl Twist {
         let strips = Strips::new(count);
         Self {
             strips,
-            folded: Folded::new(CUT.couplings(strips)),
+            played: PlayedConstruction::new(CUT.couplings(strips)),
             measures: OnceCell::new(),
             grids: Default::default(),
         }
@@ -66,27 +66,27 @@ impl Twist {
     /// The mean error, the worst error and the largest layer norm.
     fn measures(&self) -> [f64; 3] {
         *self.measures.get_or_init(|| {
-            let stack = self.folded.built.stack();
+            let stack = self.played.construction.stack();
             let errors = CUT.errors(stack);
             let worst = errors.sup.max(CUT.error_on_ramps(stack, self.strips));
-            [errors.l1, worst, stack.norms(&lattice(SHEET, 12)).layer]
+            [errors.l1, worst, stack.norms(&lattice(GRID_REACH, 12)).layer]
         })
     }
 
     /// The grid's points after this many factors. The stack then holds the unit square, shown at full size.
     fn grid(&self, factors: f64) -> &[Point] {
         self.grids[factors as usize].get_or_init(|| {
-            let threads = square_threads(SHEET, POINTS - 1);
+            let grid_lines = square_grid_lines(GRID_REACH, POINTS - 1);
             let mut points: Vec<Point> =
-                threads.iter().flatten().flatten().map(|start| start + NUDGE).collect();
-            self.folded.carry(&mut points, SHRINKING + PER_FACTOR * factors);
+                grid_lines.iter().flatten().flatten().map(|start| start + NUDGE).collect();
+            self.played.carry(&mut points, SHRINKING + PER_FACTOR * factors);
             points.iter_mut().for_each(|point| *point = from_unit_square(*point));
             points
         })
     }
 
-    /// The usual grid would chase every tear through all the couplings, at each frame. This one keeps its
-    /// points, which within a factor go straight to where its couplings put them.
+    /// Draws the grid from cached points, interpolated within a factor. [`Pane::draw_grid`] would subdivide every
+    /// tear at a strip's edge, through all the couplings, for each frame.
     fn draw_grid(&self, picture: &mut Picture, pane: &Pane) {
         let time = pane.instant.time;
         let ends = self.grid(time.floor()).iter().zip(self.grid(time.ceil()));
@@ -124,7 +124,8 @@ impl Exhibit for Twist {
     }
 
     fn caption(&self, stage: &StageContext) -> String {
-        let ((piece, axis), count) = (factor_at(stage.time), self.folded.couplings());
+        let (piece, axis) = factor_at(stage.time);
+        let count = self.played.couplings();
         match stage.time {
             0.0 => "The square".into(),
             time if time == CUT.duration() => format!("{count} couplings, none of them trained"),
@@ -134,10 +135,10 @@ impl Exhibit for Twist {
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [own, other] = stage.area().split(0.58);
-        let mut pane = stage.bare_pane(own, stage.instant(UNMOVED, CUT.duration()), SHEET, 2.05);
+        let mut pane = stage.bare_pane(own, stage.instant(UNMOVED, CUT.duration()), GRID_REACH, 2.05);
         pane.view.lines = GridKind::Square;
         let grids = Subplot::of_pane(own, pane).with(|picture, pane| {
-            pane.wanted_grid(picture, &|start| played(CUT, start + NUDGE, pane.instant.time));
+            pane.wanted_grid(picture, &|start| after_factors(CUT, start + NUDGE, pane.instant.time));
             self.draw_grid(picture, pane);
         });
         vec![grids, Subplot::of_chart(other, self.chart(stage))]
@@ -148,7 +149,7 @@ impl Exhibit for Twist {
         vec![
             Metric::new("Mean error", mean),
             Metric::new("Worst error found", worst),
-            Metric::count("Couplings", self.folded.couplings()),
+            Metric::count("Couplings", self.played.couplings()),
             Metric::new("Largest layer norm", norm),
         ]
     }

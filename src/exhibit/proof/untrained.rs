@@ -4,10 +4,12 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::GROUP;
-use super::following::Following;
+use super::tracking::TrackedConstruction;
 use crate::construct::{Axis, FlowErrors, MassTable, Phase, Strips, Triangular, untrained};
-use crate::draw::{Interaction, Pane, Segment, Subplot, Timeline};
-use crate::exhibit::{CONSTRUCTED, Exhibit, ExhibitInfo, Folded, Metric, Parameter, Scale, StageContext};
+use crate::draw::{BASE_CAPTION, Interaction, Pane, Segment, Subplot, Timeline};
+use crate::exhibit::{
+    CONSTRUCTED, Exhibit, ExhibitInfo, Metric, Parameter, PlayedConstruction, Scale, StageContext,
+};
 use crate::flow::Stack;
 use crate::measure::Evaluator;
 use crate::scene::{Scene, View};
@@ -32,11 +34,11 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
 };
 
 struct Untrained {
-    shown: Following,
+    tracked: TrackedConstruction,
     triangular: Triangular,
     evaluator: Rc<Evaluator>,
     errors: OnceCell<FlowErrors>,
-    /// Those of the trained flow, with the weights that they are of and whether they were taken in haste.
+    /// A cache of the trained flow's errors: the weights, whether the measurement was coarse, and the result.
     trained: RefCell<(Stack, bool, FlowErrors)>,
     is_compared: bool,
 }
@@ -44,9 +46,9 @@ struct Untrained {
 impl Untrained {
     fn of(scene: &Scene, evaluator: &Rc<Evaluator>) -> Self {
         let table = MassTable::of(evaluator);
-        let built = untrained(&table, scene.base, Strips::new(STRIPS.count(scene)));
+        let construction = untrained(&table, scene.base, Strips::new(STRIPS.count(scene)));
         Self {
-            shown: Following::new(Folded::new(built), STRIPS.count(scene)),
+            tracked: TrackedConstruction::new(PlayedConstruction::new(construction), STRIPS.count(scene)),
             triangular: Triangular::new(&table, scene.base),
             evaluator: evaluator.clone(),
             errors: OnceCell::new(),
@@ -68,8 +70,8 @@ impl Untrained {
         kept.2
     }
 
-    fn folded(&self) -> &Folded {
-        &self.shown.folded
+    fn played(&self) -> &PlayedConstruction {
+        &self.tracked.played
     }
 }
 
@@ -86,38 +88,41 @@ fn words(phase: Phase) -> (&'static str, &'static str) {
 }
 
 impl Exhibit for Untrained {
-    /// A still for each phase. The staircase is the point, so it takes its time.
+    /// A still for each phase. Lifting and lowering the strips are the key steps, so they play slowest.
     fn timeline(&self, _: &StageContext) -> Timeline {
-        let (folded, count) = (self.folded(), self.folded().couplings());
+        let played = self.played();
+        let count = self.played().couplings();
         let segment = |coupling: usize| {
-            let phase = folded.phase(coupling);
+            let phase = played.phase(coupling);
             let seconds = match phase {
                 Phase::Lift | Phase::Lower => 3.0,
                 Phase::Bend(_) => 1.2,
                 Phase::Normalise | Phase::Rescale => 0.5,
             };
-            let ends_phase = coupling + 1 == count || folded.phase(coupling + 1) != phase;
+            let ends_phase = coupling + 1 == count || played.phase(coupling + 1) != phase;
             Segment { seconds, still: ends_phase.then(|| words(phase).0.into()) }
         };
         Timeline { start: "base", segments: (0..count).map(segment).collect() }
     }
 
     fn caption(&self, stage: &StageContext) -> String {
-        let (coupling, count) = (self.folded().current(stage.time), self.folded().couplings());
+        let coupling = self.played().current(stage.time);
+        let count = self.played().couplings();
         match stage.time {
-            0.0 => "The base".into(),
+            0.0 => BASE_CAPTION.into(),
             time if time == count as f64 => format!("{count} couplings, none of them trained"),
-            _ => format!("{} of {count}: {}", coupling + 1, words(self.folded().phase(coupling)).1),
+            _ => format!("{} of {count}: {}", coupling + 1, words(self.played().phase(coupling)).1),
         }
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let (time, count) = (stage.time, self.folded().couplings() as f64);
+        let time = stage.time;
+        let count = self.played().couplings() as f64;
         let [own, other] =
             if self.is_compared { stage.area_beside_tools().split(0.5) } else { [stage.whole(); 2] };
         // Between its ends the picture is in other coordinates than the target's.
         let view = View { outlines: stage.view.outlines && time == count, ..stage.view };
-        let pane = Pane { view, ..stage.flow_pane(own, stage.instant(&self.shown, count)) };
+        let pane = Pane { view, ..stage.flow_pane(own, stage.instant(&self.tracked, count)) };
         let subplot = if self.is_compared {
             stage.titled_pane("Constructed", own, pane)
         } else {
@@ -126,7 +131,7 @@ impl Exhibit for Untrained {
         let mut subplots = vec![
             subplot
                 .interactive(Interaction::Target)
-                .with(move |picture, pane| self.shown.annotate(picture, pane)),
+                .with(move |picture, pane| self.tracked.annotate(picture, pane)),
         ];
         if self.is_compared {
             let instant = stage.instant_after(stage.stack, time / count * stage.scene.model.couplings as f64);
@@ -140,8 +145,9 @@ impl Exhibit for Untrained {
     }
 
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
-        let own =
-            self.errors.get_or_init(|| self.errors_of(self.folded().built.stack(), self.evaluator.coarse));
+        let own = self
+            .errors
+            .get_or_init(|| self.errors_of(self.played().construction.stack(), self.evaluator.coarse));
         if self.is_compared {
             let trained = self.trained_errors(stage.stack, self.evaluator.coarse || stage.is_training);
             return vec![
@@ -167,6 +173,6 @@ impl Exhibit for Untrained {
     }
 
     fn flow(&self) -> Option<&Stack> {
-        Some(self.folded().built.stack())
+        Some(self.played().construction.stack())
     }
 }

@@ -1,10 +1,10 @@
-//! The camera that follows a construction on the unit square, up the staircase and back.
+//! Keeps a construction in view as it shrinks to the unit square, lifts its strips into a staircase and returns.
 //!
 //! It scales each axis by itself, since the staircase is as many times taller than wide as it has strips.
 
 use crate::construct::{Axis, Phase};
 use crate::draw::{Align, Detail, Pane, Picture, TimedMap};
-use crate::exhibit::Folded;
+use crate::exhibit::PlayedConstruction;
 use crate::flow::{Mapped, Point, Vector};
 
 /// How far each way from the middle of the picture the unit square and the staircase reach.
@@ -37,16 +37,18 @@ impl Window {
     }
 }
 
-/// Whole strips around the one that the middle of the sheet is in, where there is sure to be mass.
-fn steps_in_view(folded: &Folded, start: Point, coupling: usize, strips: f64) -> Window {
-    let (mut middle, steps) = ([start], strips.min(MAX_STEPS));
-    folded.carry(&mut middle, coupling as f64 + 1.0);
+/// Whole strips around the one that the middle of the grid is in, where there is sure to be mass.
+fn steps_in_view(played: &PlayedConstruction, start: Point, coupling: usize, strips: f64) -> Window {
+    let mut middle = [start];
+    let steps = strips.min(MAX_STEPS);
+    played.carry(&mut middle, coupling as f64 + 1.0);
     let first = (middle[0].x * strips - steps / 2.0).round().min(strips - steps).max(0.0);
     Window::around((first + steps / 2.0) / strips, steps / strips)
 }
 
-pub struct Following {
-    pub folded: Folded,
+/// A construction seen through a window that moves with it.
+pub struct TrackedConstruction {
+    pub played: PlayedConstruction,
     strips: usize,
     /// How many couplings at each end lead from the plane to the unit square, or back.
     scalings: usize,
@@ -54,34 +56,34 @@ pub struct Following {
     windows: Vec<[Window; 2]>,
 }
 
-impl Following {
+impl TrackedConstruction {
     /// For a flow of the plane, whose first two couplings and last two scale y and then x.
-    pub fn new(folded: Folded, strips: usize) -> Self {
-        Self::starting(Window::PLANE, 2, folded, strips)
+    pub fn new(played: PlayedConstruction, strips: usize) -> Self {
+        Self::starting(Window::PLANE, 2, played, strips)
     }
 
     /// For a map of the unit square, whose last coupling may make it up to twice as tall.
-    pub fn from_unit_square(folded: Folded, strips: usize) -> Self {
-        Self::starting(Window::upto(1.0), 0, folded, strips)
+    pub fn from_unit_square(played: PlayedConstruction, strips: usize) -> Self {
+        Self::starting(Window::upto(1.0), 0, played, strips)
     }
 
-    fn starting(start: Window, scalings: usize, folded: Folded, strips: usize) -> Self {
-        let (mut windows, last) = (vec![[start; 2]], folded.couplings() - 1);
+    fn starting(start: Window, scalings: usize, played: PlayedConstruction, strips: usize) -> Self {
+        let (mut windows, last) = (vec![[start; 2]], played.couplings() - 1);
         for coupling in 0..=last {
             let [mut x, mut y] = windows[coupling];
-            match (folded.phase(coupling), folded.borrowed(coupling as f64 + 1.0)) {
+            match (played.phase(coupling), played.borrowed(coupling as f64 + 1.0)) {
                 _ if scalings == 0 && coupling == last => y = Window::upto(2.0),
                 _ if scalings > 0 && coupling == 0 => y = Window::upto(1.0),
                 _ if scalings > 0 && coupling + 1 == last => y = Window::PLANE,
                 _ if coupling == last => x = Window::PLANE,
                 // A stored coordinate holds u(y) − y, which lies either side of zero.
-                (_, Some(loan)) => {
-                    *(if loan.axis == Axis::X { &mut x } else { &mut y }) =
+                (_, Some(borrowed)) => {
+                    *(if borrowed.axis == Axis::X { &mut x } else { &mut y }) =
                         Window { middle: 0.0, unit: 0.6 / ROOM }
                 }
                 (Phase::Lift | Phase::Bend(Axis::Y), None) => {
                     x = steps_in_view(
-                        &folded,
+                        &played,
                         Point::new(start.middle, start.middle),
                         coupling,
                         strips as f64,
@@ -92,14 +94,14 @@ impl Following {
             }
             windows.push([x, y]);
         }
-        Self { folded, strips, scalings, windows }
+        Self { played, strips, scalings, windows }
     }
 
     /// The point of the flow's plane at the picture's origin, and the picture's unit along each axis.
     fn window(&self, time: f64) -> (Point, Vector) {
-        let coupling = self.folded.current(time);
+        let coupling = self.played.current(time);
         let share = time - coupling as f64;
-        let is_scaling = coupling < self.scalings || coupling + self.scalings >= self.folded.couplings();
+        let is_scaling = coupling < self.scalings || coupling + self.scalings >= self.played.couplings();
         let [x, y] = [0, 1].map(|axis| {
             let (from, to) = (self.windows[coupling][axis], self.windows[coupling + 1][axis]);
             let between = |from: f64, to: f64| from + (to - from) * share;
@@ -111,7 +113,7 @@ impl Following {
             };
             Window { middle: between(from.middle, to.middle), unit }
         });
-        let y = match self.folded.phase(coupling) {
+        let y = match self.played.phase(coupling) {
             Phase::Lift => x.above(self.strips as f64, share),
             Phase::Lower => x.above(self.strips as f64, 1.0 - share),
             _ => y,
@@ -127,15 +129,18 @@ impl Following {
 
     /// Says what the picture's axes are while they are not the plane's own, and shows where the strips meet.
     pub fn annotate(&self, picture: &mut Picture, pane: &Pane) {
-        let (time, last) = (pane.instant.time, self.folded.couplings() as f64);
+        let time = pane.instant.time;
+        let last = self.played.couplings() as f64;
         let scalings = self.scalings as f64;
         if pane.detail == Detail::Thumbnail || time < scalings || time > last - scalings {
             return;
         }
         // A flow of the plane fills the stage, whose foot holds the hint.
-        self.folded.note_loan_above(picture, pane, time, if self.scalings > 0 { 3.2 } else { 0.0 });
-        let (phase, (middle, unit)) = (self.folded.phase(self.folded.current(time)), self.window(time));
-        let (loan, strips) = (self.folded.borrowed(time).map(|loan| loan.axis), self.strips as f64);
+        self.played.label_borrowed_axis(picture, pane, time, if self.scalings > 0 { 3.2 } else { 0.0 });
+        let phase = self.played.phase(self.played.current(time));
+        let (middle, unit) = self.window(time);
+        let borrowed = self.played.borrowed(time).map(|borrowed| borrowed.axis);
+        let strips = self.strips as f64;
         // Too many edges would hide the strips between them.
         if matches!(phase, Phase::Lift | Phase::Lower) && ROOM * unit.x * strips <= MAX_STEPS {
             for x in (0..=self.strips).map(|edge| self.shown(Point::new(edge as f64 / strips, 0.0), time).x) {
@@ -144,14 +149,14 @@ impl Following {
             }
         }
         let gap = pane.em / pane.camera.scale;
-        // In this order no patch of paper cuts the tail off a y.
+        // In this order, no label's backing covers the descender of another's “y”.
         for end in [ROOM, -ROOM] {
             let at = (middle + unit * end).map(|at| (100.0 * at).round() / 100.0 + 0.0);
-            if loan != Some(Axis::X) {
+            if borrowed != Some(Axis::X) {
                 let words = format!("x = {}", at.x);
                 pane.label(picture, &words, Point::new(end, -ROOM - gap), Align::Middle, pane.theme.muted);
             }
-            if loan != Some(Axis::Y) {
+            if borrowed != Some(Axis::Y) {
                 let words = format!("y = {:.0}", at.y);
                 pane.label(
                     picture,
@@ -165,10 +170,10 @@ impl Following {
     }
 }
 
-impl TimedMap for Following {
+impl TimedMap for TrackedConstruction {
     fn carry(&self, points: &mut [Point], time: f64) {
         let (middle, unit) = self.window(time);
-        self.folded.carry(points, time);
+        self.played.carry(points, time);
         points.iter_mut().for_each(|point| *point = (*point - middle).component_div(&unit).into());
     }
 
@@ -177,12 +182,13 @@ impl TimedMap for Following {
         let (middle, unit) = self.window(time);
         let points: Vec<Point> =
             points.iter().map(|point| middle + point.coords.component_mul(&unit)).collect();
-        let (mut origins, log_area) = (self.folded.origins(&points, time), unit.product().ln());
+        let mut origins = self.played.origins(&points, time);
+        let log_area = unit.product().ln();
         origins.iter_mut().for_each(|origin| origin.log_det += log_area);
         origins
     }
 
     fn cost(&self, time: f64) -> f64 {
-        self.folded.cost(time)
+        self.played.cost(time)
     }
 }

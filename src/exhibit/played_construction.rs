@@ -1,20 +1,24 @@
-//! A construction as it is played: swaps folded away, and a borrowed coordinate scaled to stay in view.
+//! A construction as it is animated. Its swaps are hidden. A coordinate that it borrows as storage takes huge
+//! values, so that one is scaled down to stay in view.
 
 use crate::construct::{Axis, Borrowed, Construction, Phase};
 use crate::draw::{Align, Pane, Picture, Pixel, TimedMap};
 use crate::flow::{Mapped, Point, Stack, Vector};
 
 /// Its time is counted in couplings. The construction must have an even number of swaps.
-pub struct Folded {
-    pub built: Construction,
+pub struct PlayedConstruction {
+    pub construction: Construction,
     /// The index in the stack of each coupling.
     couplings: Vec<usize>,
 }
 
-impl Folded {
-    pub fn new(built: Construction) -> Self {
-        let layers = &built.stack().layers;
-        Self { couplings: (0..layers.len()).filter(|&index| layers[index].is_coupling()).collect(), built }
+impl PlayedConstruction {
+    pub fn new(construction: Construction) -> Self {
+        let layers = &construction.stack().layers;
+        Self {
+            couplings: (0..layers.len()).filter(|&index| layers[index].is_coupling()).collect(),
+            construction,
+        }
     }
 
     pub fn couplings(&self) -> usize {
@@ -27,28 +31,30 @@ impl Folded {
     }
 
     pub fn phase(&self, coupling: usize) -> Phase {
-        self.built.phase(self.couplings[coupling])
+        self.construction.phase(self.couplings[coupling])
     }
 
-    /// The stack's own time.
+    /// Converts a time in couplings to the stack's time, in which swaps count too.
     fn stack_time(&self, time: f64) -> f64 {
         let coupling = self.current(time);
-        self.built.paced(self.couplings[coupling] as f64 + (time - coupling as f64).min(1.0))
+        self.construction.paced(self.couplings[coupling] as f64 + (time - coupling as f64).min(1.0))
     }
 
     pub fn borrowed(&self, time: f64) -> Option<Borrowed> {
-        self.built.borrowed(self.stack_time(time))
+        self.construction.borrowed(self.stack_time(time))
     }
 
     /// Whether the stack has x and y exchanged, and the factors by which the picture scales them.
     fn framing(&self, time: f64) -> (bool, Vector) {
         let mut scale = Vector::repeat(1.0);
-        self.borrowed(time).inspect(|loan| scale[usize::from(loan.axis == Axis::Y)] = loan.scale);
-        (self.built.stack().is_swapped(self.stack_time(time)), scale)
+        if let Some(borrowed) = self.borrowed(time) {
+            scale[usize::from(borrowed.axis == Axis::Y)] = borrowed.scale;
+        }
+        (self.construction.stack().is_swapped(self.stack_time(time)), scale)
     }
 
     /// Says which coordinate is drawn rescaled, this many ems above the foot of a pane.
-    pub fn note_loan_above(&self, picture: &mut Picture, pane: &Pane, time: f64, ems: f64) {
+    pub fn label_borrowed_axis(&self, picture: &mut Picture, pane: &Pane, time: f64, ems: f64) {
         let Some(Borrowed { axis, scale, .. }) = self.borrowed(time) else { return };
         let words = format!(
             "{} is borrowed: drawn × {}",
@@ -64,27 +70,27 @@ fn exchanged(point: Point, swapped: bool) -> Point {
     if swapped { point.yx() } else { point }
 }
 
-impl TimedMap for Folded {
+impl TimedMap for PlayedConstruction {
     fn carry(&self, points: &mut [Point], time: f64) {
         let (swapped, scale) = self.framing(time);
-        self.built.stack().carry(points, self.stack_time(time));
+        self.construction.stack().carry(points, self.stack_time(time));
         points
             .iter_mut()
             .for_each(|point| *point = exchanged(*point, swapped).coords.component_mul(&scale).into());
     }
 
-    /// The determinant is the picture's, scaling and all.
+    /// The determinant includes the picture's scaling of a borrowed coordinate.
     fn origins(&self, points: &[Point], time: f64) -> Vec<Mapped<f64>> {
         let (swapped, scale) = self.framing(time);
         let unscaled = |point: &Point| exchanged(point.coords.component_div(&scale).into(), swapped);
         let points: Vec<Point> = points.iter().map(unscaled).collect();
-        let (mut origins, log_scale) =
-            (self.built.stack().origins(&points, self.stack_time(time)), scale.product().ln());
+        let mut origins = self.construction.stack().origins(&points, self.stack_time(time));
+        let log_scale = scale.product().ln();
         origins.iter_mut().for_each(|origin| origin.log_det -= log_scale);
         origins
     }
 
     fn cost(&self, time: f64) -> f64 {
-        Stack::cost(self.built.stack(), self.stack_time(time))
+        Stack::cost(self.construction.stack(), self.stack_time(time))
     }
 }
