@@ -11,7 +11,11 @@ use crate::scene::{BLURS, BoundingBox, MAX_TITLE, RATES, Refusal, Scene, steps, 
 use crate::train::Schedule;
 
 fn number(value: &str) -> Result<f64, Refusal> {
-    crate::scene::parse_finite(value).ok_or_else(|| format!("“{value}” is not a number."))
+    value
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| format!("“{value}” is not a number."))
 }
 
 /// One of an enum's variants, by its saved name.

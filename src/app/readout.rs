@@ -6,7 +6,6 @@ use super::tools::Tool;
 use super::{App, Tab};
 use crate::density::Shape;
 use crate::flow::Conditioning;
-use crate::scene::to_json;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shown {
@@ -31,7 +30,7 @@ pub(super) fn text(words: impl Into<String>) -> Shown {
 }
 
 fn saved_name(setting: &impl serde::Serialize) -> String {
-    to_json(setting).trim_matches('"').trim_end_matches(".0").into()
+    serde_json::json!(setting).to_string().trim_matches('"').trim_end_matches(".0").into()
 }
 
 fn value(setting: &impl serde::Serialize) -> Shown {

@@ -103,7 +103,7 @@ impl Parameter {
 
     /// The setting for a value of its control.
     pub fn setting(&self, position: &str) -> ParameterValue {
-        let Some(position) = crate::scene::parse_finite(position) else {
+        let Some(position) = position.parse().ok().filter(|number: &f64| number.is_finite()) else {
             return ParameterValue::Choice(position.into());
         };
         let [least, _, greatest] = self.range();

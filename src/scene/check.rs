@@ -2,17 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Deserialize;
-
-use super::json::Json;
 use super::{Refusal, Scene, VERSION, ZOOM};
 use crate::density::{BOUND, Shape};
-use crate::flow::MAX_COUPLINGS;
 
 const MAX_SCENE_BYTES: usize = 16_000_000;
-const MAX_SHAPES: usize = 256;
-const MAX_STROKE_POINTS: usize = 20_000;
+pub(super) const MAX_SHAPES: usize = 256;
+pub(super) const MAX_STROKE_POINTS: usize = 20_000;
 const MAX_EXHIBIT_POINTS: usize = 1024;
+const MAX_EXHIBIT_PARAMETERS: usize = 32;
 pub const MAX_TITLE: usize = 200;
 pub const RATES: RangeInclusive<f64> = 0.0001..=1.0;
 /// Of the whole target.
@@ -22,28 +19,6 @@ const SPREAD: RangeInclusive<f64> = 0.001..=8.0;
 
 pub fn size(bytes: usize) -> Result<(), Refusal> {
     if bytes > MAX_SCENE_BYTES { Err("This scene is larger than the limit of 16 MB.".into()) } else { Ok(()) }
-}
-
-/// Looks first at what marks a scene as newer than this copy, since the rest of one may hold anything.
-pub(super) fn version(json: Json) -> Result<(), Refusal> {
-    match json.get("version").map(u32::deserialize) {
-        Some(Ok(version @ 1..)) => supported(version),
-        _ => Err("A scene is a JSON object with \"version\": 1, and this has no such version.".into()),
-    }
-}
-
-/// Counts the long lists before they are built, since built they take many times the room of their text.
-pub(super) fn counts(json: Json) -> Result<(), Refusal> {
-    if let Some(shapes) = json.get("target").and_then(|target| target.get("shapes")) {
-        at_most(shapes.count(), MAX_SHAPES, "shapes")?;
-        let points = shapes.each().filter_map(|shape| shape.get("points")).map(Json::count);
-        at_most(points.sum(), MAX_STROKE_POINTS, "stroke points")?;
-    }
-    let layers = |name| json.get(name).map_or(0, Json::count);
-    if layers("weights").max(layers("bypassed")) > 2 * MAX_COUPLINGS {
-        return Err(format!("This scene has weights for more than the limit of {MAX_COUPLINGS} couplings."));
-    }
-    Ok(())
 }
 
 pub(super) fn supported(version: u32) -> Result<(), Refusal> {
@@ -56,25 +31,6 @@ pub(super) fn supported(version: u32) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// A glance at the text, which spares a vast scene the several readings that [`counts`] takes.
-pub(super) fn lists(json: &str) -> Result<(), Refusal> {
-    let lists = json.bytes().filter(|&byte| byte == b'[').count();
-    if lists > 10 * MAX_STROKE_POINTS {
-        return Err(format!(
-            "This scene holds {lists} points and lists. The limits are {MAX_STROKE_POINTS} stroke points, \
-             {MAX_SHAPES} shapes and {MAX_COUPLINGS} couplings."
-        ));
-    }
-    Ok(())
-}
-
-pub(super) fn malformed(error: &serde_json::Error) -> Refusal {
-    if error.is_eof() {
-        return "This scene is cut off: its JSON ends too soon.".into();
-    }
-    format!("This scene is not valid JSON: {error}.")
-}
-
 pub(super) fn scene(scene: &Scene) -> Result<(), Refusal> {
     scene.model.validate()?;
     at_most(scene.title.chars().count(), MAX_TITLE, "characters in a title")?;
@@ -84,6 +40,7 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Refusal> {
     within("The view’s centre", &scene.view.centre, -BOUND..=BOUND)?;
     within("The target’s blur", &[scene.target.blur], BLURS)?;
     check_shapes(&scene.target.shapes)?;
+    at_most(scene.exhibit.parameters.count(), MAX_EXHIBIT_PARAMETERS, "dials")?;
     at_most(scene.exhibit.points.len(), MAX_EXHIBIT_POINTS, "points in an exhibit")?;
     within("Each coordinate of an exhibit’s points", scene.exhibit.points.as_flattened(), -BOUND..=BOUND)?;
     if !scene.bypassed.is_empty() {
@@ -129,7 +86,7 @@ fn shape(shape: &Shape) -> Result<(), Refusal> {
     }
 }
 
-fn at_most(count: usize, limit: usize, things: &str) -> Result<(), Refusal> {
+pub(super) fn at_most(count: usize, limit: usize, things: &str) -> Result<(), Refusal> {
     if count > limit { Err(format!("That makes {count} {things}. The limit is {limit}.")) } else { Ok(()) }
 }
 

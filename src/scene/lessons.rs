@@ -29,7 +29,7 @@ pub struct Step {
 
 pub fn steps() -> &'static [Step] {
     static ALL: LazyLock<Vec<Step>> = LazyLock::new(|| {
-        super::from_json(include_str!("../../www/lessons.json")).expect("the lessons are valid")
+        serde_json::from_str(include_str!("../../www/lessons.json")).expect("the lessons are valid")
     });
     &ALL
 }

@@ -7,9 +7,10 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_PARSE_ZLIB_HEADER;
 use miniz_oxide::inflate::core::{DecompressorOxide, TINFL_LZ_DICT_SIZE, decompress};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib};
+use serde_json::json;
 
-use super::{Refusal, Scene, Step, VERSION, View, check, presets, to_json};
-use crate::flow::WEIGHT_LIMIT;
+use super::{Refusal, Scene, Step, VERSION, View, check, presets};
+use crate::flow::{Architecture, WEIGHT_LIMIT};
 
 const DAMAGED: &str = "This link is damaged: part of it has been changed. Copy it again from its source.";
 const CUT_OFF: &str =
@@ -50,23 +51,18 @@ impl Scene {
         fragment("", &bytes)
     }
 
-    /// The JSON without the model's and view's defaults. No title can match those, as its quotes are escaped.
+    /// The JSON without the fields of the model and the view that have their default values.
     fn brief_json(&self) -> String {
-        let usual = Self::default();
-        [(to_json(&self.model), to_json(&usual.model)), (to_json(&self.view), to_json(&usual.view))]
-            .iter()
-            .fold(self.to_json(), |json, (whole, usual)| json.replace(whole, &differences(whole, usual)))
+        let mut json = json!(self);
+        for (section, defaults) in
+            [("model", json!(Architecture::default())), ("view", json!(View::default()))]
+        {
+            if let Some(fields) = json[section].as_object_mut() {
+                fields.retain(|name, value| defaults.get(name) != Some(value));
+            }
+        }
+        json.to_string()
     }
-}
-
-/// A JSON object without the fields that `usual` has too. Neither may hold objects or free text.
-fn differences(object: &str, usual: &str) -> String {
-    let fields = |json: &str| -> Vec<String> {
-        json[2..json.len() - 1].split(",\"").map(|field| format!("\"{field}")).collect()
-    };
-    let (mut kept, usual) = (fields(object), fields(usual));
-    kept.retain(|field| !usual.contains(field));
-    format!("{{{}}}", kept.join(","))
 }
 
 fn fragment(prefix: &str, bytes: &[u8]) -> String {

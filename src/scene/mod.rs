@@ -4,11 +4,10 @@ mod bounding_box;
 mod check;
 mod exhibit_config;
 pub mod import;
-mod json;
 mod lessons;
 mod link;
-mod number;
 mod presets;
+mod read;
 mod snippet;
 mod view;
 
@@ -19,9 +18,7 @@ pub(crate) use bounding_box::{distance_to_segment, inside, tidy};
 pub(crate) use check::{BLURS, MAX_TITLE, RATES};
 pub use check::{check_shapes, size as check_size};
 pub use exhibit_config::{ExhibitConfig, ParameterValue};
-pub(crate) use json::{from_json, to_json};
 pub use lessons::{Step, steps};
-pub(crate) use number::parse_finite;
 pub use presets::{Preset, presets};
 pub use snippet::escape_markup;
 pub use view::{Field, GridKind, Swaps, View, ZOOM};
@@ -123,18 +120,8 @@ impl Scene {
         }
     }
 
-    fn from_json(json: &str) -> Result<Self, Refusal> {
-        check::lists(json)?;
-        let json = json::Json::parse(json).map_err(|error| check::malformed(&error))?;
-        check::version(json)?;
-        check::counts(json)?;
-        let scene = Self::deserialize(json).map_err(|misfit| format!("This scene’s {misfit}."))?;
-        check::scene(&scene)?;
-        Ok(scene)
-    }
-
     pub fn to_json(&self) -> String {
-        to_json(self)
+        serde_json::to_string(self).expect("plain data always serialises")
     }
 
     /// The seed of a run that follows so many steps. Counting them in keeps samples fresh from run to run.

@@ -15,7 +15,7 @@ pub struct Preset {
 
 pub fn presets() -> &'static [Preset] {
     static ALL: LazyLock<Vec<Preset>> =
-        LazyLock::new(|| super::from_json(include_str!("presets.json")).expect("the presets are valid"));
+        LazyLock::new(|| serde_json::from_str(include_str!("presets.json")).expect("the presets are valid"));
     &ALL
 }
 

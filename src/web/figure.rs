@@ -7,10 +7,11 @@ use super::exports::Export;
 use super::panels::Panels;
 use super::refusal;
 use super::surfaces::Surfaces;
+use super::to_json;
 use crate::app::{App, Length, Pointer, Update};
 use crate::draw::charts::Chart;
 use crate::flow::Point;
-use crate::scene::{Scene, to_json};
+use crate::scene::Scene;
 
 #[wasm_bindgen]
 pub struct Figure {
@@ -165,7 +166,7 @@ impl Figure {
     }
 
     pub fn hear(&mut self, trainer: usize, report: &str) -> Result<(), JsValue> {
-        self.app.hear_from(trainer, &crate::scene::from_json(report).map_err(refusal)?);
+        self.app.hear_from(trainer, &serde_json::from_str(report).map_err(refusal)?);
         Ok(())
     }
 

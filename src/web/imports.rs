@@ -4,7 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use super::figure::Figure;
 use super::refusal;
-use crate::scene::{check_size, import, to_json};
+use super::to_json;
+use crate::scene::{check_size, import};
 
 #[wasm_bindgen]
 #[derive(Default)]

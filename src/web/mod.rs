@@ -24,3 +24,7 @@ pub fn on_panic(tell: js_sys::Function) {
 fn refusal(words: impl ToString) -> JsValue {
     JsError::new(&words.to_string()).into()
 }
+
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("plain data always serialises")
+}

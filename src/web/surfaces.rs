@@ -107,8 +107,7 @@ impl Surfaces {
         self.ratio = (density * scale).min(WIDEST / size[0]);
         self.film_width = self.film.client_width().into();
         self.em =
-            crate::scene::parse_finite(style(&self.charts[0].element, "font-size").trim_end_matches("px"))
-                .unwrap_or(self.em);
+            style(&self.charts[0].element, "font-size").trim_end_matches("px").parse().unwrap_or(self.em);
         Layout {
             stage: size,
             still: width(self.stills.first()),

@@ -3,8 +3,8 @@
 use wasm_bindgen::prelude::*;
 
 use super::refusal;
+use super::to_json;
 use crate::app;
-use crate::scene::{from_json, to_json};
 
 #[wasm_bindgen]
 extern "C" {
@@ -28,7 +28,7 @@ impl Runner {
     }
 
     pub fn obey(&mut self, order: &str) -> Result<(), JsValue> {
-        self.0.handle_request(from_json(order).map_err(refusal)?, seconds());
+        self.0.handle_request(serde_json::from_str(order).map_err(refusal)?, seconds());
         Ok(())
     }
 

@@ -19,7 +19,7 @@ fn target(shapes: &[&str]) -> String {
 }
 
 #[test]
-fn only_the_version_is_required_and_unknown_fields_are_passed_over() {
+fn only_the_version_is_required_and_unknown_fields_are_ignored() {
     assert_eq!(Scene::open("\u{feff} {\"version\": 1}\n"), Ok(Scene::default()));
     assert_eq!(Scene::open(&with(r#""notes":[1,{}]"#)), Ok(Scene::default()));
 }
@@ -59,6 +59,8 @@ fn a_scene_far_past_a_limit_is_refused_before_it_is_built() {
         (target(&[ink.as_str(); 300]), "256"),
         (target(&[&stroke]), "20000 stroke points"),
         (target(&[&stroke.replacen("[0,1],", "", 400_000)]), "stroke points"),
+        (with(&format!(r#""notes":[{}0]"#, "0,".repeat(2_000_000))), "64 couplings"),
+        (with(&format!(r#""notes":[{}0]"#, "{},".repeat(500_000))), "64 couplings"),
         (with(&" ".repeat(20_000_000)), "16 MB"),
     ] {
         let bytes = bytes_to_refuse(&text, cause);

@@ -3,6 +3,7 @@
 mod api;
 mod extremes;
 mod forever;
+mod json;
 mod limits;
 mod links;
 mod pictures;

@@ -1,7 +1,5 @@
 //! Cells become numbers. Whether `1,234` is above a thousand is settled by the numbers around it.
 
-use crate::scene::parse_finite;
-
 /// Which of the point and the comma have been seen as an undoubted decimal mark.
 pub(super) type Marks = [bool; 2];
 const MARKS: [char; 2] = ['.', ','];
@@ -22,6 +20,10 @@ pub(super) fn is_missing(cell: &str) -> bool {
     ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."]
         .iter()
         .any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+fn parse_finite(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn parse(cell: &str) -> Option<(f64, Spelling)> {
