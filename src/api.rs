@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::density::{self, Random, Target, seeded};
+use crate::density::{self, Blob, Random, Stroke, Target, seeded};
 use crate::flow::{Method, Point};
 use crate::scene::{self, Bypass, Mixture};
 use crate::train::{Schedule, Trainer};
@@ -26,12 +26,12 @@ pub struct Shape(density::Shape);
 impl Shape {
     /// A Gaussian, with standard deviations `sd` along the axes. Its mass is in proportion to `weight`.
     pub fn blob(weight: f64, mean: [f64; 2], sd: [f64; 2]) -> Self {
-        Self(density::Shape::Blob { weight, mean, sd, angle: 0.0 })
+        Self(density::Shape::Blob(Blob { weight, mean, sd, angle: 0.0 }))
     }
 
     /// Uniform by arc length on a polyline, plus Gaussian noise of standard deviation `blur`.
     pub fn stroke(weight: f64, points: &[[f64; 2]], blur: f64) -> Self {
-        Self(density::Shape::Stroke { weight, blur, points: points.to_vec() })
+        Self(density::Shape::Stroke(Stroke { weight, blur, points: points.to_vec() }))
     }
 }
 

@@ -97,8 +97,8 @@ impl App {
 
     /// Where the imported shape is among the target's, if it still is.
     pub(super) fn imported(&self) -> Option<usize> {
-        let Shape::Ink { cells: made, .. } = &self.import.as_ref()?.shape else { return None };
-        self.shapes().iter().position(|shape| matches!(shape, Shape::Ink { cells, .. } if cells == made))
+        let made = self.import.as_ref()?.shape.cells()?;
+        self.shapes().iter().position(|shape| shape.cells() == Some(made))
     }
 
     /// Reads the imported file again with one setting changed. If that is refused, nothing changes.
@@ -117,7 +117,7 @@ impl App {
     }
 
     pub(super) fn has_text_selected(&self) -> bool {
-        matches!(self.selected(), Some((_, Shape::Ink { source: Some(Source::Text(_)), .. })))
+        matches!(self.selected().and_then(|(_, shape)| shape.source()), Some(Source::Text(_)))
     }
 
     /// Adds typed text, from a picture of it, or retypes the text that is selected.

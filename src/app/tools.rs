@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::density::{BOUND, Shape};
+use crate::density::{BOUND, Blob, Rectangle, Shape, Stroke};
 use crate::draw::on_circle;
 use crate::flow::{Point, Vector};
 use crate::scene::{inside, tidy};
@@ -32,14 +32,14 @@ impl Tool {
         let dragged = |usual: f64| if trail.len() > 1 { (to - from).norm().max(0.1) } else { usual };
         match self {
             Self::Select | Self::Blob | Self::Probe => {
-                Shape::Blob { weight, mean: from.into(), sd: [tidy(dragged(0.6) / 2.0); 2], angle: 0.0 }
+                Shape::Blob(Blob { weight, mean: from.into(), sd: [tidy(dragged(0.6) / 2.0); 2], angle: 0.0 })
             }
             Self::Ring => {
                 let radius = dragged(1.0).min(BOUND);
                 let centre = from.map(|coordinate| coordinate.clamp(radius - BOUND, BOUND - radius));
                 let turns = (0..=RING_SEGMENTS).map(|step| f64::from(step) / f64::from(RING_SEGMENTS));
                 let points = turns.map(|turns| inside(centre + on_circle(radius, turns).coords));
-                Shape::Stroke { weight, blur: PEN_BLUR, points: points.collect() }
+                Shape::Stroke(Stroke { weight, blur: PEN_BLUR, points: points.collect() })
             }
             Self::Box => {
                 let size = if trail.len() > 1 {
@@ -47,17 +47,19 @@ impl Tool {
                 } else {
                     Vector::repeat(1.2)
                 };
-                Shape::Box {
+                Shape::Box(Rectangle {
                     weight,
                     blur: 0.05,
                     centre: inside(from + (to - from) / 2.0),
                     size: size.into(),
                     angle: 0.0,
-                }
+                })
             }
-            Self::Stroke => {
-                Shape::Stroke { weight, blur: PEN_BLUR, points: trail.iter().copied().map(inside).collect() }
-            }
+            Self::Stroke => Shape::Stroke(Stroke {
+                weight,
+                blur: PEN_BLUR,
+                points: trail.iter().copied().map(inside).collect(),
+            }),
         }
     }
 }

@@ -4,7 +4,8 @@ use rand::RngExt;
 use rand_distr::{Open01, StandardNormal};
 use serde::{Deserialize, Serialize};
 
-use super::{LOG_ROOT_TAU, Random};
+use super::Random;
+use super::gaussian::LOG_ROOT_TAU;
 use crate::flow::{Lane, Mapped, Point, Quad, Stack, pack};
 
 /// Both bases have independent, identically distributed coordinates, so a swap leaves them unchanged.

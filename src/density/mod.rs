@@ -1,21 +1,31 @@
 //! Distributions with exact samples and exact log-densities. Callers supply the randomness.
+//!
+//! A flow starts from a [`Base`] and is fitted to a [`Target`], which is a mixture of [`Shape`]s:
+//! p(x) = Σ wᵢ·pᵢ(x) / Σ wᵢ. Each shape breaks down into [slabs](slab), which are uniform rectangles convolved
+//! with a Gaussian, so one formula gives every density and one [sampler] draws from every shape.
 
 mod base;
+mod blurred_cells;
+mod bounding_box;
 mod cells;
-mod ink;
+mod contour;
+mod gaussian;
 mod lattice;
+mod limits;
 mod log_sum;
 mod sampler;
-mod saved;
 mod shape;
 mod slab;
 mod source;
 mod target;
 
 pub use base::Base;
+pub use bounding_box::BoundingBox;
 pub use cells::Cells;
 pub use lattice::{POINTS as BATCH, QUADS};
-pub use shape::Shape;
+pub use limits::BOUND;
+pub(crate) use limits::{inside, tidy, within};
+pub use shape::*;
 pub use source::{Dots, Source};
 pub use target::Target;
 
@@ -25,9 +35,3 @@ pub type Random = rand::rngs::Xoshiro256PlusPlus;
 pub fn seeded(seed: u64) -> Random {
     rand::SeedableRng::seed_from_u64(seed)
 }
-
-/// Shapes stay within the working square [−BOUND, BOUND]².
-pub const BOUND: f64 = 4.0;
-
-/// log √(2π)
-const LOG_ROOT_TAU: f64 = 0.918_938_533_204_672_8;

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::gaussian::LOG_ROOT_TAU;
 use super::log_sum::{LogSum, NEGLIGIBLE};
 use super::sampler::Sampler;
 use super::slab::Slab;
-use super::{LOG_ROOT_TAU, QUADS, Random, Shape};
+use super::{QUADS, Random, Shape};
 use crate::flow::{Point, Quad};
 
 pub struct Target {
@@ -30,7 +31,7 @@ impl Target {
         let (mut slabs, mut clusters) = (Vec::new(), Vec::new());
         for shape in shapes {
             let first = slabs.len();
-            slabs.extend(Slab::of(shape).into_iter().map(|slab| slab.weighted(1.0 / total)));
+            slabs.extend(shape.slabs().into_iter().map(|slab| slab.weighted(1.0 / total)));
             let size = (slabs.len() - first).isqrt().div_ceil(3);
             let starts = (first..slabs.len()).step_by(size);
             clusters.extend(starts.map(|start| Cluster::new(&slabs, start..slabs.len().min(start + size))));

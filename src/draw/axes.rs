@@ -30,7 +30,7 @@ pub(super) fn ticks([low, high]: [f64; 2]) -> Vec<(f64, String)> {
 }
 
 pub(super) fn draw(picture: &mut Picture, pane: &Pane, shape: &Shape) {
-    let Shape::Ink { source: Some(Source::Table { columns, edges, points }), .. } = shape else { return };
+    let Some(Source::Table { columns, edges, points }) = shape.source() else { return };
     let bounds = BoundingBox::of(shape);
     let camera = &pane.camera;
     let theme = pane.theme;

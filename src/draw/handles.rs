@@ -5,7 +5,7 @@ use super::picture::closed;
 use super::{Camera, Picture, Pixel, Theme};
 use crate::density::{BOUND, Shape};
 use crate::flow::{Point, Vector};
-use crate::scene::{BoundingBox, halo};
+use crate::scene::BoundingBox;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handle {
@@ -23,7 +23,7 @@ pub struct ShapeHandles {
 
 impl ShapeHandles {
     pub fn new(shape: &Shape, bounds: BoundingBox, camera: Camera) -> Self {
-        let thickness = if let Shape::Stroke { blur, .. } = shape { halo(*blur) } else { 0.0 };
+        let thickness = shape.margin();
         Self { camera, bounds: bounds.grown(thickness + 12.0 * camera.pen() / camera.scale) }
     }
 

@@ -13,7 +13,6 @@ mod area;
 mod axes;
 mod camera;
 pub mod charts;
-mod contour;
 mod curves;
 mod field;
 pub mod filmstrip;

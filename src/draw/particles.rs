@@ -33,7 +33,7 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
         }
     }
     // Fade the particles over an imported table, whose own points would be lost among them.
-    let is_table = |shape: &Shape| matches!(shape, Shape::Ink { source: Some(Source::Table { .. }), .. });
+    let is_table = |shape: &Shape| matches!(shape.source(), Some(Source::Table { .. }));
     let faint = target.is_none() && pane.view.outlines && pane.outlines.shapes().any(is_table);
     let [a, b, c, d] =
         pane.theme.particles.map(|colour| colour.faded(if faint { 0.35 } else { pane.emphasis() }));

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Refusal, Scene, VERSION, ZOOM};
-use crate::density::{BOUND, Shape};
+use crate::density::{BOUND, Shape, within};
 
 const MAX_SCENE_BYTES: usize = 16_000_000;
 pub(super) const MAX_SHAPES: usize = 256;
@@ -14,8 +14,6 @@ pub const MAX_TITLE: usize = 200;
 pub const RATES: RangeInclusive<f64> = 0.0001..=1.0;
 /// Of the whole target.
 pub const BLURS: RangeInclusive<f64> = 0.0..=2.0;
-/// The range of a blob's sd and of any blur. Without some blur, KL would be infinite.
-const SPREAD: RangeInclusive<f64> = 0.001..=8.0;
 
 pub fn size(bytes: usize) -> Result<(), Refusal> {
     if bytes > MAX_SCENE_BYTES { Err("This scene is larger than the limit of 16 MB.".into()) } else { Ok(()) }
@@ -59,42 +57,12 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Refusal> {
 
 pub fn check_shapes(shapes: &[Shape]) -> Result<(), Refusal> {
     at_most(shapes.len(), MAX_SHAPES, "shapes")?;
-    let points = |shape: &Shape| if let Shape::Stroke { points, .. } = shape { points.len() } else { 0 };
-    at_most(shapes.iter().map(points).sum(), MAX_STROKE_POINTS, "stroke points")?;
-    shapes.iter().enumerate().try_for_each(|(index, one)| {
-        shape(one).map_err(|cause| format!("Shape {} ({}): {cause}", index + 1, one.noun()))
+    at_most(shapes.iter().map(Shape::point_count).sum(), MAX_STROKE_POINTS, "stroke points")?;
+    shapes.iter().enumerate().try_for_each(|(index, shape)| {
+        shape.check().map_err(|cause| format!("Shape {} ({}): {cause}", index + 1, shape.noun()))
     })
-}
-
-fn shape(shape: &Shape) -> Result<(), Refusal> {
-    within("weight", &[shape.weight()], 0.000_001..=1_000_000.0)?;
-    match shape {
-        Shape::Blob { mean, sd, .. } => within("mean", mean, -BOUND..=BOUND).and(within("sd", sd, SPREAD)),
-        Shape::Box { centre, size, blur, .. } => within("centre", centre, -BOUND..=BOUND)
-            .and(within("size", size, 0.0..=2.0 * BOUND))
-            .and(within("blur", &[*blur], SPREAD)),
-        Shape::Ink { centre, size, blur, .. } => within("centre", centre, -BOUND..=BOUND)
-            .and(within("size", size, 0.01..=2.0 * BOUND))
-            .and(within("blur", &[*blur], SPREAD)),
-        Shape::Stroke { points, .. } if points.is_empty() => Err("it needs at least one point.".into()),
-        Shape::Stroke { points, blur, .. } => within(
-            "each coordinate",
-            points.as_flattened(),
-            -BOUND..=BOUND,
-        )
-        .and(within("blur", &[*blur], SPREAD)),
-    }
 }
 
 pub(super) fn at_most(count: usize, limit: usize, things: &str) -> Result<(), Refusal> {
     if count > limit { Err(format!("That makes {count} {things}. The limit is {limit}.")) } else { Ok(()) }
-}
-
-fn within(name: &str, values: &[f64], range: RangeInclusive<f64>) -> Result<(), Refusal> {
-    match values.iter().find(|value| !range.contains(value)) {
-        Some(value) => {
-            Err(format!("{name} must be between {} and {}, not {value:?}.", range.start(), range.end()))
-        }
-        None => Ok(()),
-    }
 }

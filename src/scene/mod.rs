@@ -1,6 +1,5 @@
 //! The document: one serialisable value, with its limits, edits and links. docs/scene-format.md specifies it.
 
-mod bounding_box;
 mod check;
 mod exhibit_config;
 pub mod import;
@@ -13,8 +12,6 @@ mod view;
 
 use serde::{Deserialize, Serialize};
 
-pub use bounding_box::{BoundingBox, halo};
-pub(crate) use bounding_box::{distance_to_segment, inside, tidy};
 pub(crate) use check::{BLURS, MAX_TITLE, RATES};
 pub use check::{check_shapes, size as check_size};
 pub use exhibit_config::{ExhibitConfig, ParameterValue};
@@ -23,7 +20,9 @@ pub use presets::{Preset, presets};
 pub use snippet::escape_markup;
 pub use view::{Field, GridKind, Swaps, View, ZOOM};
 
+pub use crate::density::BoundingBox;
 use crate::density::{Base, Shape, Target};
+pub(crate) use crate::density::{inside, tidy};
 use crate::flow::{Architecture, Layer, Stack};
 use crate::train::DEFAULT_RATE;
 

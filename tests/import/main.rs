@@ -8,7 +8,7 @@ mod safety;
 mod spellings;
 
 use rand::RngExt;
-use warpweft::density::{Shape, seeded};
+use warpweft::density::{Ink, Shape, seeded};
 use warpweft::scene::import::{Imported, Picture, Table, TableReader, ToneCurve};
 
 fn table<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Result<Table, String> {
@@ -74,7 +74,9 @@ fn a_bar_is_found_on_any_background() {
     for paint in painters {
         let row = |y| (0..120).flat_map(move |x| paint((20..100).contains(&x) && (50..54).contains(&y), x));
         let picture = Picture::new(&(0..120).flat_map(row).collect::<Vec<_>>(), 120).unwrap();
-        let Ok(Shape::Ink { cells, .. }) = picture.ink(ToneCurve::default(), None) else { panic!("no ink") };
+        let Ok(Shape::Ink(Ink { cells, .. })) = picture.ink(ToneCurve::default(), None) else {
+            panic!("no ink")
+        };
         assert_eq!(cells.counts(), [80, 4]);
     }
     assert!(Picture::new(&[255; 400], 10).is_err_and(|message| message.contains("blank")));

@@ -31,7 +31,7 @@ fn each_axis_gets_cells_as_wide_as_its_own_rounding() {
     ];
     for (count, cell) in columns {
         let shape = ink(5000, &|random| format!("{},{}", cell(random), random.random::<f64>()));
-        let Shape::Ink { cells, .. } = shape else { panic!("no ink") };
+        let cells = shape.cells().unwrap();
         assert_eq!(cells.counts(), [count, 96]);
     }
 }

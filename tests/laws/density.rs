@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use warpweft::density::{BATCH, Base, Cells, Random, Shape, Target, seeded};
+use warpweft::density::{BATCH, Base, Cells, Ink, Random, Rectangle, Shape, Stroke, Target, seeded};
 use warpweft::flow::{Lane, Point};
 
 use crate::support::{assert_close, lattice, preset, target};
@@ -48,7 +48,7 @@ fn batches_follow_the_density_with_its_noise() {
     shapes.push(ink([3, 2], &[1.0, 0.0, 3.0, 0.2, 2.0, 0.0], 0.1, 0.5));
     // Far more segments than a batch has points.
     let points = (0..700).map(|i| f64::from(i) / 700.0).map(|u| [4.0 * u * u - 2.0, 3.0]).collect();
-    let fine = [Shape::Stroke { weight: 1.0, blur: 0.06, points }];
+    let fine = [Shape::Stroke(Stroke { weight: 1.0, blur: 0.06, points })];
     for (shapes, noise) in [(&shapes[..], 0.0), (&shapes[..], 0.4), (&fine[..], 0.0)] {
         let blurred: Vec<Shape> = shapes.iter().map(|shape| shape.mollified(noise)).collect();
         let (sharp, blurred, mut left) =
@@ -106,7 +106,7 @@ fn far_tails_keep_falling_smoothly() {
 
 fn ink(counts: [usize; 2], masses: &[f64], blur: f64, angle: f64) -> Shape {
     let cells = Cells::new(counts, masses).unwrap();
-    Shape::Ink { weight: 1.0, blur, centre: [0.0; 2], size: [4.0, 3.0], angle, cells, source: None }
+    Shape::Ink(Ink { weight: 1.0, blur, centre: [0.0; 2], size: [4.0, 3.0], angle, cells, source: None })
 }
 
 #[test]
@@ -120,10 +120,16 @@ fn ink_is_a_mixture_of_boxes_even_far_away() {
     let masses: Vec<f64> = (0..1200).map(|cell| if cell % 173 < 3 { f64::from(cell) } else { 0.0 }).collect();
     for blur in [0.005, 0.08, 1.0] {
         let shape = ink([40, 30], &masses, blur, 0.0);
-        let Shape::Ink { cells, .. } = &shape else { unreachable!() };
+        let cells = shape.cells().unwrap();
         let as_box = |(cell, &weight): (usize, &f64)| {
             let centre = [(cell % 40) as f64 / 10.0 - 1.95, (cell / 40) as f64 / 10.0 - 1.45];
-            (weight > 0.0).then_some(Shape::Box { weight, blur, centre, size: [0.1; 2], angle: 0.0 })
+            (weight > 0.0).then_some(Shape::Box(Rectangle {
+                weight,
+                blur,
+                centre,
+                size: [0.1; 2],
+                angle: 0.0,
+            }))
         };
         let boxes: Vec<Shape> = cells.masses().iter().enumerate().filter_map(as_box).collect();
         let (boxes, inked) = (Target::new(&boxes).unwrap(), Target::new(&[shape]).unwrap());

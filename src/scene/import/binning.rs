@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::{SPAN, ranked, rounding};
-use crate::density::{Cells, Dots, Shape, Source, seeded};
+use crate::density::{Cells, Dots, Ink, Shape, Source, seeded};
 
 const SIDE: usize = 96;
 const LONGEST_SIDE: usize = Cells::MOST.isqrt();
@@ -80,7 +80,7 @@ pub(super) fn binned(
     let (count, mut random) = (points.len(), seeded(0));
     (0..count.min(Dots::MOST)).for_each(|index| points.swap(index, random.random_range(index..count)));
     let least_blur = (SPAN / SIDE as f64).max(ROUNDING_ERROR * SPAN / width.max(height) as f64);
-    Ok(Shape::Ink {
+    Ok(Shape::Ink(Ink {
         weight: 1.0,
         // Scott's rate, with a smaller constant: his suits one Gaussian and would merge clusters.
         blur: (0.45 / libm::cbrt(count as f64).sqrt()).max(least_blur),
@@ -93,5 +93,5 @@ pub(super) fn binned(
             edges: ranges.map(|range| range.0),
             points: Dots::new(points.into_iter()),
         }),
-    })
+    }))
 }

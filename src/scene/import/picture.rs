@@ -1,7 +1,7 @@
 //! Pixels become ink: whatever stands out from the background is mass.
 
 use super::SPAN;
-use crate::density::{Cells, Shape, Source};
+use crate::density::{Cells, Ink, Shape, Source};
 
 const CELLS: f64 = 96.0 * 96.0;
 /// Few distinct tones keep a link short.
@@ -69,7 +69,7 @@ impl Picture {
         let mut masses: Vec<f64> = (0..counts[0] * counts[1]).map(mass).collect();
         let peak = masses.iter().copied().fold(0.0, f64::max);
         masses.iter_mut().for_each(|mass| *mass = (*mass / peak * TONES).round());
-        Ok(Shape::Ink {
+        Ok(Shape::Ink(Ink {
             weight: 1.0,
             blur: 0.08,
             centre: [0.0; 2],
@@ -77,7 +77,7 @@ impl Picture {
             angle: 0.0,
             cells: Cells::new(counts, &masses)?,
             source: text.map(Source::Text),
-        })
+        }))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::Cells;
+use super::gaussian::{LOG_ROOT_TAU, log_blurred_interval};
 use super::log_sum::{LogSum, NEGLIGIBLE};
-use super::slab::log_blurred_interval;
-use super::{Cells, LOG_ROOT_TAU};
 use crate::flow::Vector;
 
 /// Down to e^this, products of plain numbers lose nothing to underflow.
