@@ -5,11 +5,17 @@ use std::fmt;
 use crate::density::{self, Blob, Random, Stroke, Target, seeded};
 use crate::flow::{Method, Point};
 use crate::scene::{self, Bypass, Mixture};
-use crate::train::{Schedule, Trainer};
+use crate::train::Schedule;
 
 /// Why something was refused, in words for a person. A refusal changes nothing.
 #[derive(Clone, Debug)]
 pub struct Error(String);
+
+impl Error {
+    fn empty_target() -> Self {
+        Self("The target has no shapes.".into())
+    }
+}
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -76,20 +82,20 @@ impl Scene {
     ///
     /// Fails if the target is empty, or if training diverges.
     pub fn train(&mut self, steps: u32) -> Result<(), Error> {
-        let document = &self.document;
-        let mut stack = document.stack();
+        let mut document = self.document.clone();
         // As on the page, training goes on with every layer in its place.
-        for Bypass { index, layer } in document.bypassed.iter().filter(|_| document.weights.is_some()) {
-            stack.layers[*index] = layer.clone();
+        for Bypass { index, layer } in std::mem::take(&mut document.bypassed) {
+            if let Some(stack) = &mut document.weights {
+                stack.layers[index] = layer;
+            }
         }
-        let seed = document.seed_after(self.steps);
-        let mut trainer = Trainer::new(stack, document.base, self.target()?, seed, document.rate);
+        let objective = document.likelihood().ok_or_else(Error::empty_target)?;
+        let mut trainer = document.trainer(objective, document.seed_after(self.steps));
         trainer.run(Schedule::Fit, steps);
         if trainer.has_given_up() {
             return Err(Error("Training diverged. Lower the scene’s rate.".into()));
         }
-        self.document.weights = Some(trainer.stack().clone());
-        self.document.bypassed.clear();
+        self.document = scene::Scene { weights: Some(trainer.stack().clone()), ..document };
         self.steps = self.steps.wrapping_add(steps);
         Ok(())
     }
@@ -122,7 +128,7 @@ impl Scene {
     }
 
     fn target(&self) -> Result<Target, Error> {
-        self.document.target.distribution().ok_or_else(|| Error("The target has no shapes.".into()))
+        self.document.target.distribution().ok_or_else(Error::empty_target)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::protocol::{Length, Plan, Report, Request};
 use crate::flow::Architecture;
-use crate::train::{Objective, Schedule, Trainer};
+use crate::train::{Schedule, Trainer};
 
 /// By this point of a fit its rate has fallen to that of following, so a drag takes over from it.
 const HANDOVER: f64 = 0.7;
@@ -35,13 +35,10 @@ impl Runner {
                 let seed = scene.seed_after(steps);
                 let objective = match plan.fits_map {
                     true => crate::exhibit::objective(&scene, seed),
-                    false => scene
-                        .target
-                        .distribution()
-                        .map(|target| Objective::Density { base: scene.base, target }),
+                    false => scene.likelihood(),
                 };
                 self.run = objective.map(|objective| {
-                    let trainer = Trainer::towards(scene.stack(), objective, seed, scene.rate);
+                    let trainer = scene.trainer(objective, seed);
                     Run {
                         job,
                         trainer,

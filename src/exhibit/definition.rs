@@ -16,7 +16,7 @@ pub const CONSTRUCTED: &str = "construct";
 type Build = fn(&Scene, Option<&Rc<Evaluator>>) -> Option<Rc<dyn Exhibit>>;
 
 /// Makes an objective from a scene and a seed. `None` if the scene gives nothing to aim at.
-type MakeObjective = fn(&Scene, u64) -> Option<Objective>;
+type MakeObjective = fn(&Scene, u64) -> Option<Box<dyn Objective>>;
 
 /// What is known of an exhibit before it is built.
 pub struct ExhibitInfo {

@@ -95,10 +95,10 @@ impl ExhibitInfo {
 
 /// What a trainer aims at for this scene: its exhibit's own objective if that declares one, and otherwise the
 /// target. `None` if there is nothing to aim at, as when the target is empty.
-pub fn objective(scene: &Scene, seed: u64) -> Option<Objective> {
+pub fn objective(scene: &Scene, seed: u64) -> Option<Box<dyn Objective>> {
     match ExhibitInfo::of(scene).objective {
         Some(objective) => objective(scene, seed),
-        None => Some(Objective::Density { base: scene.base, target: scene.target.distribution()? }),
+        None => scene.likelihood(),
     }
 }
 

@@ -24,7 +24,7 @@ pub use crate::density::BoundingBox;
 use crate::density::{Base, Shape, Target};
 pub(crate) use crate::density::{inside, tidy};
 use crate::flow::{Architecture, Layer, Stack};
-use crate::train::DEFAULT_RATE;
+use crate::train::{DEFAULT_RATE, Likelihood, Objective, Trainer};
 
 pub const VERSION: u32 = 1;
 
@@ -126,6 +126,16 @@ impl Scene {
     /// The seed of a run that follows so many steps. Counting them in keeps samples fresh from run to run.
     pub fn seed_after(&self, steps: u32) -> u64 {
         u64::from(steps) << 32 | u64::from(self.seed)
+    }
+
+    /// The objective of fitting this scene's target, or `None` if that is empty.
+    pub fn likelihood(&self) -> Option<Box<dyn Objective>> {
+        Some(Box::new(Likelihood { base: self.base, target: self.target.distribution()? }))
+    }
+
+    /// A trainer that starts from this scene's flow, with its settings for training.
+    pub fn trainer(&self, objective: Box<dyn Objective>, seed: u64) -> Trainer {
+        Trainer::towards(self.stack(), objective, seed, self.rate)
     }
 
     /// The untrained flow.

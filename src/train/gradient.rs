@@ -4,7 +4,7 @@
 //! for each output θ of its conditioner. Each linear layer pays (movement/2)·(a² + b² + shear²).
 
 use super::tape::{BLOCK, Stakes, Tape, tape_for};
-use super::{Batch, Settings, Weights};
+use super::{Batch, Loss, Objective, Settings, Weights};
 use crate::density::{BATCH, QUADS};
 use crate::flow::{Quad, Stack, splat};
 
@@ -23,13 +23,22 @@ impl Gradient {
     }
 
     /// Leaves the gradient in `by_weight`, and returns the mean loss without the penalties.
-    pub fn compute(&mut self, stack: &Stack, batch: &Batch, settings: &Settings) -> f32 {
+    pub fn compute(
+        &mut self,
+        stack: &Stack,
+        objective: &dyn Objective,
+        batch: &Batch,
+        settings: &Settings,
+    ) -> f32 {
         for (tape, layer) in self.tapes.iter_mut().zip(&stack.layers) {
             tape.iter_mut().for_each(|tape| tape.open(layer, settings));
         }
-        let stakes =
-            Stakes { log_det: splat(batch.by_log_det() * SHARE), movement: splat(settings.movement * SHARE) };
-        let loss: f32 = (0..QUADS / BLOCK).map(|block| self.round_trip(stack, batch, block, stakes)).sum();
+        let stakes = Stakes {
+            log_det: splat(objective.log_det_weight() * SHARE),
+            movement: splat(settings.movement * SHARE),
+        };
+        let loss: f32 =
+            (0..QUADS / BLOCK).map(|block| self.round_trip(stack, objective, batch, block, stakes)).sum();
         let mut filler = self.by_weight.filler();
         for (tape, layer) in self.tapes.iter().zip(&stack.layers) {
             tape.iter().for_each(|tape| tape.close(layer, &mut filler));
@@ -38,8 +47,15 @@ impl Gradient {
     }
 
     /// Carries one block to the base, and its derivatives back up. Returns its share of the loss.
-    fn round_trip(&mut self, stack: &Stack, batch: &Batch, block: usize, stakes: Stakes) -> f32 {
-        let column = |axis: usize| batch.points[axis].as_chunks::<BLOCK>().0[block];
+    fn round_trip(
+        &mut self,
+        stack: &Stack,
+        objective: &dyn Objective,
+        batch: &Batch,
+        block: usize,
+        stakes: Stakes,
+    ) -> f32 {
+        let column = |axis: usize| batch[axis].as_chunks::<BLOCK>().0[block];
         let (mut x, mut y) = (&mut column(0), &mut column(1));
         let (mut loss, mut log_det) = (Quad::ZERO, Quad::ZERO);
         for (tape, layer) in self.tapes.iter_mut().zip(&stack.layers).rev() {
@@ -50,8 +66,10 @@ impl Gradient {
         }
         // From here on, the columns hold derivatives.
         for index in 0..BLOCK {
-            let [own, by_x, by_y] = batch.score(block * BLOCK + index, x[index], y[index]);
-            (loss, x[index], y[index]) = (loss + own, by_x * splat(SHARE), by_y * splat(SHARE));
+            let Loss { value, gradient } = objective.loss(block * BLOCK + index, [x[index], y[index]]);
+            loss += value;
+            x[index] = gradient[0] * splat(SHARE);
+            y[index] = gradient[1] * splat(SHARE);
         }
         for tape in &mut self.tapes {
             match tape {

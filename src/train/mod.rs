@@ -11,7 +11,7 @@ mod weights;
 
 pub use crate::density::BATCH;
 pub use gradient::Gradient;
-pub use objective::{Batch, Objective};
+pub use objective::*;
 pub use schedule::{DEFAULT_RATE, Schedule, Settings};
 pub use trainer::Trainer;
 pub use weights::Weights;

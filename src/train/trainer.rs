@@ -2,7 +2,7 @@
 
 use super::guard::Guard;
 use super::optimiser::Optimiser;
-use super::{Gradient, Objective, Schedule, Weights};
+use super::{Gradient, Likelihood, Objective, Schedule, Weights};
 use crate::density::{Base, Random, Target, seeded};
 use crate::flow::Stack;
 
@@ -12,7 +12,7 @@ const MAX_ROLLBACKS: u32 = 10;
 pub struct Trainer {
     stack: Stack,
     weights: Weights,
-    objective: Objective,
+    objective: Box<dyn Objective>,
     peak_rate: f64,
     random: Random,
     gradient: Gradient,
@@ -25,10 +25,10 @@ pub struct Trainer {
 
 impl Trainer {
     pub fn new(stack: Stack, base: Base, target: Target, seed: u64, peak_rate: f64) -> Self {
-        Self::towards(stack, Objective::Density { base, target }, seed, peak_rate)
+        Self::towards(stack, Box::new(Likelihood { base, target }), seed, peak_rate)
     }
 
-    pub fn towards(stack: Stack, objective: Objective, seed: u64, peak_rate: f64) -> Self {
+    pub fn towards(stack: Stack, objective: Box<dyn Objective>, seed: u64, peak_rate: f64) -> Self {
         let weights = Weights::of(&stack);
         Self {
             gradient: Gradient::new(&stack),
@@ -59,9 +59,7 @@ impl Trainer {
 
     /// Carries on towards another target, with the weights and momentum as they are.
     pub fn retarget(&mut self, target: Target) {
-        if let Objective::Density { target: aim, .. } = &mut self.objective {
-            *aim = target;
-        }
+        self.objective.retarget(target);
         self.guard.forget_losses();
     }
 
@@ -73,9 +71,9 @@ impl Trainer {
     /// One step, `progress` of the way through `schedule`.
     pub fn step(&mut self, schedule: Schedule, progress: f64) {
         let settings =
-            self.objective.temper(schedule.settings(progress, self.age, &self.stack, self.peak_rate));
-        let batch = self.objective.draw(&mut self.random, settings.noise);
-        let loss = self.gradient.compute(&self.stack, &batch, &settings);
+            self.objective.adapt(schedule.settings(progress, self.age, &self.stack, self.peak_rate));
+        let batch = self.objective.next_batch(&self.stack, &mut self.random, settings.noise);
+        let loss = self.gradient.compute(&self.stack, &*self.objective, &batch, &settings);
         let sound = self.guard.approves(loss, &self.weights)
             && self.optimiser.step(&mut self.weights, &self.gradient.by_weight, settings.rate);
         self.age += 1;

@@ -4,7 +4,7 @@ use warpweft::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular, twis
 use warpweft::density::{BOUND, Base};
 use warpweft::flow::{Point, Quad, Stack, Vector};
 use warpweft::measure::{MapErrors, lattice};
-use warpweft::train::{DEFAULT_RATE, Objective, Schedule, Trainer};
+use warpweft::train::{DEFAULT_RATE, MapDistance, Schedule, Trainer};
 
 use crate::support::preset;
 
@@ -64,7 +64,7 @@ fn two_quite_different_maps_give_the_target_density() {
 
 fn fit(map: &Map, stack: Stack, steps: u32) -> MapErrors {
     let mut trainer =
-        Trainer::towards(stack, Objective::map(&|p| map.apply(p), MAP_REACH, 1), 1, DEFAULT_RATE);
+        Trainer::towards(stack, Box::new(MapDistance::new(&|p| map.apply(p), MAP_REACH, 1)), 1, DEFAULT_RATE);
     trainer.run(Schedule::Fit, steps);
     let mut images = lattice(MAP_REACH, 64);
     let wanted: Vec<Point> = images.iter().map(|&p| map.apply(p)).collect();

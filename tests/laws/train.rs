@@ -1,21 +1,24 @@
 use warpweft::density::{Base, seeded};
-use warpweft::flow::{Architecture, Conditioning, Family, Lane, Layer, Mixing, Point, Stack, pack};
+use warpweft::flow::{Architecture, Conditioning, Family, Lane, Layer, Mapped, Mixing, Point, Stack, pack};
 use warpweft::measure::{Floors, HeldOutSamples};
 use warpweft::train::{
-    BATCH, Batch, DEFAULT_RATE, Gradient, Objective, Schedule, Settings, Trainer, Weights,
+    BATCH, Batch, DEFAULT_RATE, Gradient, Likelihood, MapDistance, Objective, Schedule, Settings, Trainer,
+    Weights,
 };
 
 use crate::support::{assert_close, every_architecture, preset, target, wavy};
 
 const SETTINGS: Settings = Settings { rate: 0.0, movement: 0.3, slope: 0.2, bending: 0.002, noise: 0.0 };
 
-/// The training objective from its definition, in double precision.
-fn objective(stack: &Stack, batch: &Batch) -> f64 {
-    let points_of = |[x, y]: &[[warpweft::flow::Quad; BATCH / 4]; 2]| -> Vec<Point> {
-        (0..BATCH).map(|i| Point::new(x[i / 4].get(i % 4), y[i / 4].get(i % 4))).collect()
-    };
-    let (mut points, mut moved, mut slopes) = (pack::<f64>(&points_of(&batch.points)), 0.0, 0.0);
-    let mut bends = 0.0;
+/// The loss of the point `x`, which a stack has carried to `z`, from its definition.
+type PointLoss = fn(Point, &Mapped<f64>) -> f64;
+
+/// The mean loss with its penalties, from their definitions and in double precision.
+fn penalised_loss(stack: &Stack, [x, y]: &Batch, loss: PointLoss) -> f64 {
+    let starts: Vec<Point> =
+        (0..BATCH).map(|i| Point::new(x[i / 4].get(i % 4), y[i / 4].get(i % 4))).collect();
+    let mut points = pack::<f64>(&starts);
+    let [mut moved, mut slopes, mut bends] = [0.0; 3];
     for layer in stack.layers.iter().rev() {
         let before = points.clone();
         layer.to_base(&mut points, 1.0);
@@ -36,12 +39,7 @@ fn objective(stack: &Stack, batch: &Batch) -> f64 {
             }
         }
     }
-    let loss: f64 = match batch.homes.as_ref().map(points_of) {
-        Some(homes) => {
-            points.iter().zip(homes).map(|(z, home)| (z.x - home.x).hypot(z.y - home.y).hypot(0.05)).sum()
-        }
-        None => points.iter().map(|z| -batch.base.log_likelihood(z)).sum(),
-    };
+    let loss: f64 = starts.iter().zip(&points).map(|(&x, z)| loss(x, z)).sum();
     let penalties = [(SETTINGS.movement, moved), (SETTINGS.slope, slopes), (SETTINGS.bending, bends)];
     loss / BATCH as f64 + penalties.map(|(weight, sum)| f64::from(weight) * sum / 2.0).iter().sum::<f64>()
 }
@@ -51,15 +49,21 @@ fn the_gradient_matches_finite_differences() {
     const NUDGE: f32 = 1.0 / 4096.0;
     // Wide enough to reach past the ends of the tables, and into every family's tails.
     let wide = || target(r#"[{"kind": "blob", "mean": [0, 0], "sd": [2.2, 2.2]}]"#);
-    let aims = [
-        Objective::Density { base: Base::Gaussian, target: wide() },
-        Objective::Density { base: Base::Square, target: wide() },
-        Objective::map(&|p| Point::new(p.x + p.y.sin(), p.y), 2.0, 1),
+    let mut objectives: [(Box<dyn Objective>, PointLoss); 3] = [
+        (Box::new(Likelihood { base: Base::Gaussian, target: wide() }), |_, z| {
+            -Base::Gaussian.log_likelihood(z)
+        }),
+        (Box::new(Likelihood { base: Base::Square, target: wide() }), |_, z| -Base::Square.log_likelihood(z)),
+        (Box::new(MapDistance::new(&|p| Point::new(p.x + p.y.sin(), p.y), 2.0, 1)), |x, z| {
+            (z.x - (x.x - x.y.sin())).hypot(z.y - x.y).hypot(0.05)
+        }),
     ];
-    for (architecture, aim) in every_architecture().iter().zip(aims.iter().cycle()) {
-        let (stack, batch) = (wavy(architecture, 1), aim.draw(&mut seeded(2), 0.0));
+    for (case, architecture) in every_architecture().iter().enumerate() {
+        let (objective, loss) = &mut objectives[case % 3];
+        let stack = wavy(architecture, 1);
+        let batch = objective.next_batch(&stack, &mut seeded(2), 0.0);
         let mut gradient = Gradient::new(&stack);
-        gradient.compute(&stack, &batch, &SETTINGS);
+        gradient.compute(&stack, objective.as_ref(), &batch, &SETTINGS);
         let found: Vec<f64> = gradient.by_weight.numbers().map(|by| f64::from(*by)).collect();
         let (mut miss, mut size) = (0.0, 0.0);
         // A spread of all weights, and every one of the last few: constants and linear layers come last.
@@ -69,7 +73,7 @@ fn the_gradient_matches_finite_differences() {
                 let (mut stack, mut weights) = (stack.clone(), Weights::of(&stack));
                 *weights.numbers().nth(index).unwrap() += by;
                 weights.write_to(&mut stack);
-                objective(&stack, &batch)
+                penalised_loss(&stack, &batch, *loss)
             };
             let expected = (nudged(NUDGE) - nudged(-NUDGE)) / f64::from(2.0 * NUDGE);
             (miss, size) = (miss + (found[index] - expected).abs(), size + expected.abs());

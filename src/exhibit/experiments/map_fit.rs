@@ -11,7 +11,7 @@ use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContex
 use crate::flow::{Architecture, Point, Quad, Stack};
 use crate::measure::{MapErrors, lattice};
 use crate::scene::{Scene, Swaps};
-use crate::train::{Objective, Schedule};
+use crate::train::{MapDistance, Schedule};
 
 /// Errors are measured at this many points along each side of the square.
 const SIDE: usize = 64;
@@ -49,7 +49,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     build: |scene, _| Some(Rc::new(MapFit::of(scene)?)),
     objective: Some(|scene, seed| {
         let wanted = WantedMap::of(scene)?;
-        Some(Objective::map(&|start| wanted.apply(start), MAP_REACH, seed))
+        Some(Box::new(MapDistance::new(&|start| wanted.apply(start), MAP_REACH, seed)))
     }),
 };
 
@@ -267,9 +267,10 @@ mod tests {
     #[test]
     fn the_objective_is_the_map_here_and_the_target_elsewhere() {
         let mut scene = saved_scene();
-        assert!(matches!(objective(&scene, 0), Some(Objective::Map { .. })));
+        // Only a likelihood counts the log-determinant.
+        assert_eq!(objective(&scene, 0).unwrap().log_det_weight(), 0.0);
         scene.exhibit.name.clear();
-        assert!(matches!(objective(&scene, 0), Some(Objective::Density { .. })));
+        assert_eq!(objective(&scene, 0).unwrap().log_det_weight(), -1.0);
         scene.target.shapes.clear();
         assert!(objective(&scene, 0).is_none());
     }
