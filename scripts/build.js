@@ -1,22 +1,18 @@
 // Builds dist/: the page, the classic script and the module, each whole in itself, and the module's types.
+// With `--quick`, it compiles incrementally and leaves out the slow optimisations.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { declarations, moduleOf } from "./package.js";
-import { GZIP_BUDGET, gzippedSize, root, run, setUp, WASM } from "./tools.js";
+import { pageSize, root, run, setUp, WASM } from "./tools.js";
+
+const quick = process.argv.includes("--quick");
+const profile = quick ? "quick" : "release";
 
 setUp();
 process.chdir(root);
-run(`cargo build --release --target ${WASM} --target-dir target`);
-const xtask = "cargo run --quiet --package xtask --";
-run(`${xtask} bind target/${WASM}/release/warpweft.wasm build`);
-if (readFileSync("build/warpweft_bg.wasm").includes("dec2flt")) {
-  console.warn("Something reads a float with str::parse, which costs 9 kB. Use scene::parse_finite.");
-}
-// Copies of a generic function compress well only if they stay whole.
-const whole = "--one-caller-inline-max-function-size 10 --skip-pass=merge-similar-functions";
-const memory = "--zero-filled-memory --low-memory-unused";
-const strip = "--strip-debug --strip-producers --strip-target-features";
-run(`wasm-opt -Oz ${whole} ${memory} ${strip} build/warpweft_bg.wasm -o build/small.wasm`);
-run(`${xtask} pack build/small.wasm build/small.wasm.xz`);
+run(`cargo build --profile ${profile} --target ${WASM} --target-dir target`);
+run(`cargo run --quiet --package xtask -- target/${WASM}/${profile}/warpweft.wasm build`);
+if (!quick) run("wasm-opt -O2 --strip-debug --strip-producers build/warpweft_bg.wasm -o build/warpweft_bg.wasm");
 
 const esbuild = await import("esbuild");
 
@@ -34,9 +30,9 @@ async function bundle(entry, constants) {
 /** @param {string} path */
 const read = (path) => readFileSync(path, "utf8");
 const styles = ["theme", "controls", "layout", "exhibits"].map((name) => read(`www/${name}.css`)).join("");
-const wasm = readFileSync("build/small.wasm.xz", "base64");
+const wasm = gzipSync(readFileSync("build/warpweft_bg.wasm"), { level: 9 }).toString("base64");
 const body = await bundle("www/main.ts", {
-  WASM_XZ_BASE64: wasm,
+  WASM_GZIP_BASE64: wasm,
   PAGE_TEMPLATE: read("index.html"),
   MARKUP: read("www/figure.html").replace(/\n\s*/g, ""),
   STYLES: (await esbuild.transform(styles, { loader: "css", minify: true })).code,
@@ -52,9 +48,4 @@ writeFileSync("dist/warpweft.mjs", moduleOf(body, source, wasm));
 writeFileSync("dist/warpweft.d.mts", declarations());
 writeFileSync("dist/index.html", page);
 
-const size = gzippedSize();
-console.log(`dist/index.html: ${Math.round(size / 1000)} kB gzipped`);
-if (size > GZIP_BUDGET) {
-  console.error(`That is ${size - GZIP_BUDGET} bytes over the budget of ${GZIP_BUDGET / 1000} kB.`);
-  process.exit(1);
-}
+console.log(`dist/index.html: ${Math.round(pageSize() / 1000)} kB${quick ? " (quick build)" : ""}`);

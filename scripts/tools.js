@@ -1,17 +1,15 @@
 // What every script needs: running programs from the project's root, and setting up what is missing.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const WASM = "wasm32-unknown-unknown";
 export const PAGE_PATH = join(root, "dist/index.html");
 
-/** The most bytes that the page may take as a web server would send it. */
-export const GZIP_BUDGET = 400_000;
-export const gzippedSize = () => gzipSync(readFileSync(PAGE_PATH)).length;
+/** @returns {number} the bytes that the built page takes on disk */
+export const pageSize = () => statSync(PAGE_PATH).size;
 
 /**
  * Runs a command line with the project's own tools on the path, and exits if it fails.

@@ -1,5 +1,5 @@
 // Filled in by scripts/build.js.
-declare const WASM_XZ_BASE64: string;
+declare const WASM_GZIP_BASE64: string;
 declare const PAGE_TEMPLATE: string;
 declare const MARKUP: string;
 declare const STYLES: string;

@@ -1,5 +1,4 @@
 // One compiled module serves every figure on the page, and their workers.
-import { XzReadableStream } from "xz-decompress";
 import init, { onPanic } from "../build/warpweft.js";
 
 /** Tells every figure of a panic, after which the module must not be called again. */
@@ -34,10 +33,10 @@ export function guarded<T extends object>(object: T): T {
 }
 
 async function compile(): Promise<WebAssembly.Module> {
-  const text = atob(WASM_XZ_BASE64);
+  const text = atob(WASM_GZIP_BASE64);
   const packed = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-  const bytes = new Response(new XzReadableStream(new Response(packed).body as ReadableStream<Uint8Array>));
+  const bytes = new Response(new Response(packed).body?.pipeThrough(new DecompressionStream("gzip")));
   const module = await WebAssembly.compile(await bytes.arrayBuffer());
   await init({ module_or_path: module });
   onPanic(declarePanic);

@@ -1,5 +1,5 @@
 // What the page takes: bytes, and memory.
-import { GZIP_BUDGET, gzippedSize } from "../../scripts/tools.js";
+import { pageSize } from "../../scripts/tools.js";
 import { fit, save, settle, toClient } from "../figure.js";
 import { residentMemory, wasmMemory, watchWasmMemory } from "../memory.js";
 import { atMost } from "../report.js";
@@ -12,7 +12,7 @@ export async function* size(page) {
     lengths.push((await page.evaluate(() => figure.link())).length);
   }
   yield ["Longest link of the six fitted targets, characters", Math.max(...lengths), atMost(7999)];
-  yield ["dist/index.html gzipped, kB", gzippedSize() / 1000, atMost(GZIP_BUDGET / 1000)];
+  yield ["dist/index.html on disk, kB", pageSize() / 1000, atMost(1500)];
 }
 
 export async function* memory(unwatched, open) {

@@ -39,8 +39,7 @@ test("a file past a limit is refused before it is read, decoded or kept", async 
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = async (...parts) => {
       const made = await instantiate(...parts);
-      // The xz decoder comes first, and from bytes, which gives its instance inside another object.
-      window.memory = made.exports?.memory;
+      window.memory = made.exports.memory;
       return made;
     };
   });
