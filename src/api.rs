@@ -78,7 +78,7 @@ impl Scene {
         Ok(())
     }
 
-    /// Runs one whole schedule of maximum likelihood from the present weights.
+    /// Does a full training run of maximum likelihood, from the present weights.
     ///
     /// Fails if the target is empty, or if training diverges.
     pub fn train(&mut self, steps: u32) -> Result<(), Error> {
@@ -102,7 +102,7 @@ impl Scene {
 
     /// Samples of the flow.
     pub fn sample(&self, count: usize, seed: u64) -> Vec<[f64; 2]> {
-        let mut points = draw(count, seed, &|random| self.document.base.sample(random));
+        let mut points = draw(count, seed, |random| self.document.base.sample(random));
         let stack = self.document.stack();
         stack.forward::<f64>(&mut points, stack.duration());
         points.into_iter().map(Into::into).collect()
@@ -118,7 +118,7 @@ impl Scene {
     /// Samples of the target. Fails if it is empty.
     pub fn sample_target(&self, count: usize, seed: u64) -> Result<Vec<[f64; 2]>, Error> {
         let target = self.target()?;
-        Ok(draw(count, seed, &|random| target.sample(random, 0.0)).into_iter().map(Into::into).collect())
+        Ok(draw(count, seed, |random| target.sample(random, 0.0)).into_iter().map(Into::into).collect())
     }
 
     /// The target's log-density at each point, in nats. Fails if it is empty.
@@ -132,7 +132,7 @@ impl Scene {
     }
 }
 
-fn draw(count: usize, seed: u64, one: &dyn Fn(&mut Random) -> Point) -> Vec<Point> {
+fn draw(count: usize, seed: u64, one: impl Fn(&mut Random) -> Point) -> Vec<Point> {
     let mut random = seeded(seed);
     (0..count).map(|_| one(&mut random)).collect()
 }

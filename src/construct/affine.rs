@@ -1,6 +1,6 @@
 //! Lemma 18: every invertible affine map is a few couplings and swaps.
 
-use super::probes::{errors, grid};
+use super::test_points::{errors, lattice_with_edges};
 use super::{Axis, Construction};
 use crate::flow::{Jacobian, Point, Stack, Vector};
 
@@ -45,7 +45,7 @@ impl AffineMap {
 
     /// The sup error of a stack against this map, on [−1, 1]².
     pub fn residual(&self, stack: &Stack) -> f64 {
-        errors(stack, &grid(), &|p| self.apply(p)).sup
+        errors(stack, &lattice_with_edges(), &|p| self.apply(p)).sup
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::Curve;
-use super::probes::greatest;
+use super::test_points::greatest;
 use crate::flow::family::Tangent;
 use crate::flow::family::polynomial::Integral;
 use crate::flow::family::sigmoidal::{Unit, logit_of_mixture};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::construction::Loan;
-use super::probes::{errors, grid};
+use super::construction::Storage;
+use super::test_points::{errors, lattice_with_edges};
 use super::{Axis, Construction, Curve, Jet, Phase};
 use crate::flow::{Norms, Point, Terms};
 
@@ -11,7 +11,7 @@ use crate::flow::{Norms, Point, Terms};
 #[derive(Clone)]
 pub struct Bend {
     pub curve: Arc<dyn Curve>,
-    /// Between 0 and 1.
+    /// δ, between 0 and 1. A smaller δ is more accurate, and makes the layers stretch more.
     pub delta: f64,
 }
 
@@ -33,12 +33,12 @@ impl Bend {
 
     /// The sup error on [−1, 1]².
     pub fn error(&self) -> f64 {
-        errors(self.merged().stack(), &grid(), &|p| self.exact(p)).sup
+        errors(self.merged().stack(), &lattice_with_edges(), &|p| self.exact(p)).sup
     }
 
-    /// Of the three couplings, on [−1, 1]².
+    /// The Jacobians' norms for the three couplings, on [−1, 1]².
     pub fn norms(&self) -> Norms {
-        self.merged().stack().norms(&grid())
+        self.merged().stack().norms(&lattice_with_edges())
     }
 
     fn alone(&self, apart: bool) -> Construction {
@@ -56,7 +56,8 @@ impl Bend {
 
     /// Adds ψ₀ to ψ₃ in turn. Unless they are `apart`, the first two are one coupling.
     pub(super) fn add(&self, built: &mut Construction, axis: Axis, apart: bool) {
-        let (delta, borrowed) = (self.delta, axis.other());
+        let delta = self.delta;
+        let borrowed = axis.other();
         // Both ψ₁ and ψ₃ add how far a curve moves its input, over δ.
         let gap = move |u: Jet, y: f64| Terms::shift((u.value - y) / delta, (u.slope - 1.0) / delta);
         let [first, second, last] = [(); 3].map(|()| self.curve.clone());
@@ -71,10 +72,10 @@ impl Bend {
             let u = second.at(y);
             if apart { gap(u, y) } else { gap(u, y).scaled(u.slope, u.curvature) }
         };
-        built.lend(Some(Loan { axis: borrowed, delta }));
+        built.store_next(Some(Storage { axis: borrowed, delta }));
         built.couple(borrowed, Arc::new(store));
         built.linear(axis, [1.0, delta, 0.0]);
-        built.lend(None);
+        built.store_next(None);
         built.couple(borrowed, Arc::new(move |y| gap(last.inverse(y), y)));
     }
 }

@@ -3,7 +3,7 @@
 
 use std::f64::consts::PI;
 
-use super::probes::greatest;
+use super::test_points::greatest;
 use crate::flow::{Jacobian, Point, Vector};
 use crate::measure::lattice;
 

@@ -1,6 +1,6 @@
-//! Proposition 6: approximating each factor approximates their composition.
+//! Proposition 6: approximating each factor approximates their composition, with an error of at most ε₂ + Lip(f₂)·ε₁.
 
-use super::probes::{errors, images, mapped, span};
+use super::test_points::{errors, images, mapped, span};
 use super::{Axis, Bend, Construction};
 use crate::flow::Point;
 
@@ -17,7 +17,7 @@ pub struct CompositionErrors {
     pub lipschitz: f64,
     /// ε₂ + Lipschitz·ε₁
     pub bound: f64,
-    /// Of both bends together.
+    /// The error of both bends together.
     pub whole: f64,
 }
 

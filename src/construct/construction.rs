@@ -38,9 +38,9 @@ pub struct Borrowed {
     pub scale: f64,
 }
 
-/// The storing of a coordinate, as it is at one end of a layer.
+/// Which coordinate holds a bend's intermediate value at one end of a layer, and the bend's δ.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Loan {
+pub(super) struct Storage {
     pub axis: Axis,
     pub delta: f64,
 }
@@ -48,15 +48,15 @@ pub(super) struct Loan {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Step {
     phase: Phase,
-    before: Option<Loan>,
-    after: Option<Loan>,
+    before: Option<Storage>,
+    after: Option<Storage>,
 }
 
 /// Times are the stack's: one unit a layer, swaps included.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Construction {
     stack: Stack,
-    /// One for each layer.
+    /// One step for each layer.
     steps: Vec<Step>,
     /// What the next layer will be given.
     next: Step,
@@ -73,7 +73,7 @@ impl Construction {
     }
 
     pub fn borrowed(&self, time: f64) -> Option<Borrowed> {
-        let (Loan { axis, delta }, stored, _) = self.loan(time)?;
+        let (Storage { axis, delta }, stored, _) = self.storage(time)?;
         (stored > 0.0).then(|| Borrowed { axis, scale: delta / (delta + stored * (1.0 - delta)) })
     }
 
@@ -81,15 +81,15 @@ impl Construction {
     /// or restores a coordinate does all that can be seen within δ of one end; this spreads it evenly over
     /// the layer. Whole times and all other layers are left as they are.
     pub fn paced(&self, clock: f64) -> f64 {
-        self.loan(clock).map_or(clock, |(Loan { delta, .. }, shown, rate)| {
+        self.storage(clock).map_or(clock, |(Storage { delta, .. }, shown, rate)| {
             clock + rate * (shown * delta / (delta + (1.0 - shown) * (1.0 - delta)) - shown)
         })
     }
 
-    /// The loan at `time`, the share of it that is stored, and that share's rate of change.
-    fn loan(&self, time: f64) -> Option<(Loan, f64, f64)> {
+    /// The storage in use at `time`, the share of it that is stored, and that share's rate of change.
+    fn storage(&self, time: f64) -> Option<(Storage, f64, f64)> {
         let Step { before, after, .. } = self.steps.get(time as usize)?;
-        let [from, to] = [before, after].map(|loan| f64::from(u8::from(loan.is_some())));
+        let [from, to] = [before, after].map(|storage| f64::from(u8::from(storage.is_some())));
         Some((before.or(*after)?, from + (to - from) * time.fract(), to - from))
     }
 
@@ -97,9 +97,9 @@ impl Construction {
         self.next.phase = phase;
     }
 
-    /// Says what the next coupling leaves stored.
-    pub(super) fn lend(&mut self, loan: Option<Loan>) {
-        self.next.after = loan;
+    /// Records what the next coupling leaves stored.
+    pub(super) fn store_next(&mut self, storage: Option<Storage>) {
+        self.next.after = storage;
     }
 
     /// Adds a swap, or takes away one that it would undo.

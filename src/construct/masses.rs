@@ -18,15 +18,15 @@ struct Effort {
     resolution: f64,
     /// The most that evaluating the density may cost, in the units of [`Target::cost`].
     terms: f64,
-    /// What is counted instead if it would cost more.
+    /// How many samples are counted instead, if evaluating the density would cost more.
     samples: usize,
 }
 
-/// It depends on the target alone, so it serves any base and any number of strips.
+/// The table depends on the target alone, so it serves any base and any number of strips.
 #[derive(Clone)]
 pub struct MassTable {
     cells: usize,
-    /// Column by column, each from the bottom. They sum to 1.
+    /// The masses, column by column and each from the bottom. They sum to 1.
     masses: Vec<f64>,
 }
 
@@ -36,17 +36,17 @@ impl MassTable {
         Self::estimated(target, &Effort { resolution: 1.25, terms: 8e5, samples: 1 << 18 })
     }
 
-    /// For the middle of a drag: about half the work.
+    /// A rougher table that takes about half the work, for use during a drag.
     pub fn coarse(target: &Target) -> Self {
         Self::estimated(target, &Effort { resolution: 0.75, terms: 3e5, samples: 1 << 17 })
     }
 
-    /// As hasty as the survey is.
+    /// The table of an evaluator's target, which is coarse if the evaluator is.
     pub fn of(evaluator: &Evaluator) -> Self {
         if evaluator.coarse { Self::coarse(&evaluator.target) } else { Self::new(&evaluator.target) }
     }
 
-    /// From `cells`² masses of any total, column by column, with the share `floor` spread evenly.
+    /// Takes `cells`² masses of any total, column by column, with the share `floor` spread evenly.
     pub fn from_masses(mut masses: Vec<f64>, floor: f64) -> Self {
         normalise(&mut masses, floor);
         Self { cells: masses.len().isqrt(), masses }
@@ -62,7 +62,7 @@ impl MassTable {
             let around = [index, index + 1, index.wrapping_sub(1), index + side, index.wrapping_sub(side)];
             around.iter().any(|&node| sparse.get(node).is_some_and(|&count| count > 0.0))
         };
-        // The wider the blur, the fewer of its terms the target can pass over.
+        // The wider the blur, the fewer of its terms the target can skip.
         let each = target.cost() as f64 * (10.0 * target.finest_blur()).clamp(1.0, 4.0);
         let cost = each * (0..side * side).filter(|&index| is_near(index)).count() as f64;
         let density = |index: usize| {

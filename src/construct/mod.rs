@@ -1,7 +1,14 @@
 //! Maps of the plane that are written down and not trained, in double precision.
 //!
-//! Most are steps of the proof in Teshima et al. (2020), whose numbering the files follow.
-//! docs/mathematics.md goes through them.
+//! Most are steps of the proof in Teshima et al. (2020) that affine couplings are universal. The files follow
+//! its numbering, and docs/mathematics.md goes through them.
+//!
+//! 1. On a compact set, a diffeomorphism is an [affine] map after one of [compact] support.
+//! 2. That is a product of maps near the identity, each of which moves one coordinate at a time ([mod@twist]).
+//! 3. A map of one coordinate is nearly constant on narrow [strips], which one [bend] can serve at once.
+//! 4. A bend takes three affine couplings, and the errors of a [composition] stay bounded.
+//!
+//! Applied to the [triangular] map of a target, these steps give a flow with [no training](mod@untrained).
 
 mod affine;
 mod approximant;
@@ -10,15 +17,15 @@ mod compact;
 mod composition;
 mod construction;
 mod curve;
+mod dragged_map;
 mod maps;
 mod masses;
 mod padding;
-mod probes;
-mod sculpture;
 mod square;
 mod staircase;
 mod strips;
 mod table_curve;
+mod test_points;
 mod triangular;
 mod twist;
 mod untrained;
@@ -30,10 +37,10 @@ pub use compact::CompactSupport;
 pub use composition::{Composition, CompositionErrors};
 pub use construction::{Axis, Borrowed, Construction, Phase};
 pub use curve::{Curve, HandCurve, Jet, Sinh};
+pub use dragged_map::DraggedMap;
 pub use maps::{MAP_REACH, Map};
 pub use masses::MassTable;
 pub use padding::Padding;
-pub use sculpture::Sculpture;
 pub use staircase::{Staircase, StaircaseErrors};
 pub use strips::Strips;
 pub use table_curve::TableCurve;

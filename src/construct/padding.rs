@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::probes::{errors, images, mapped, span};
+use super::test_points::{errors, images, mapped, span};
 use super::{Axis, Construction, Curve, Phase};
 use crate::flow::{Point, Terms};
 use crate::measure::MapErrors;

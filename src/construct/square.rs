@@ -18,5 +18,5 @@ impl Square {
     }
 }
 
-/// Where targets are.
+/// The working square, in which targets lie.
 pub(super) const WORKING: Square = Square { reach: crate::density::BOUND };

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use super::probes::{errors, spread};
+use super::test_points::{errors, spread};
 use super::{Axis, Construction, Phase, Strips};
 use crate::flow::{Point, Terms};
 
@@ -13,9 +13,9 @@ pub struct Staircase(pub Strips);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StaircaseErrors {
-    /// It vanishes as the strips multiply.
+    /// The mean error, which vanishes as the strips multiply.
     pub l1: f64,
-    /// It does not, because of the ramps.
+    /// The greatest error, which does not vanish, because of the ramps.
     pub sup: f64,
 }
 
@@ -37,11 +37,11 @@ impl Staircase {
 
     pub fn errors(self) -> StaircaseErrors {
         let built = self.couplings();
-        let mut probes = spread(4096);
-        let l1 = errors(built.stack(), &probes, &Self::exact).l1;
-        probes.extend(self.0.on_ramps());
+        let mut test_points = spread(4096);
+        let l1 = errors(built.stack(), &test_points, &Self::exact).l1;
+        test_points.extend(self.0.on_ramps());
 
-        StaircaseErrors { l1, sup: errors(built.stack(), &probes, &Self::exact).sup }
+        StaircaseErrors { l1, sup: errors(built.stack(), &test_points, &Self::exact).sup }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::probes::span;
+use super::test_points::span;
 use super::{Axis, Bend, Construction, Phase, TableCurve};
 use crate::flow::{Point, Terms};
 
@@ -11,7 +11,7 @@ const CELLS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Strips {
-    /// Two or more.
+    /// The number of strips, which is two or more.
     pub count: usize,
     /// The share of a strip over which the staircase climbs each step, above 0 and at most 1.
     pub ramp: f64,
@@ -20,7 +20,7 @@ pub struct Strips {
 }
 
 impl Strips {
-    /// With ramps and a δ that cost less accuracy than the strips themselves do.
+    /// Strips with ramps and a δ that cost less accuracy than the strips themselves do.
     pub fn new(count: usize) -> Self {
         Self { count, ramp: 1.0 / (count * count) as f64, delta: 1e-7 }
     }

@@ -10,7 +10,7 @@ pub struct TableCurve {
     /// The parabolas of P, from one cell's centre to the next.
     parabolas: Vec<Parabola>,
     /// For each parabola's start, the parabola in which P takes that value. It spares v most of its search.
-    guide: Vec<u32>,
+    index: Vec<u32>,
 }
 
 impl TableCurve {
@@ -33,14 +33,14 @@ impl TableCurve {
         }
         reach(1.0);
 
-        let (mut guide, mut found) = (Vec::with_capacity(parabolas.len() + 1), 0);
+        let (mut index, mut found) = (Vec::with_capacity(parabolas.len() + 1), 0);
         for parabola in &parabolas {
             found +=
                 parabolas[found + 1..].iter().take_while(|next| next.jet.value <= parabola.start).count();
-            guide.push(found as u32);
+            index.push(found as u32);
         }
-        guide.push(rows.len() as u32);
-        Self { cells: cells as f64, parabolas, guide }
+        index.push(rows.len() as u32);
+        Self { cells: cells as f64, parabolas, index }
     }
 
     fn cell(&self, z: f64) -> Option<usize> {
@@ -56,7 +56,7 @@ fn identity(value: f64) -> Jet {
 impl Curve for TableCurve {
     fn at(&self, z: f64) -> Jet {
         let Some(cell) = self.cell(z) else { return identity(z) };
-        let near = &self.parabolas[self.guide[cell] as usize..=self.guide[cell + 1] as usize];
+        let near = &self.parabolas[self.index[cell] as usize..=self.index[cell + 1] as usize];
         near[near[1..].partition_point(|parabola| parabola.jet.value <= z)].inverse(z)
     }
 

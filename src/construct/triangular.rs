@@ -1,4 +1,6 @@
 //! The Knothe–Rosenblatt map of the paper's Lemma 4, from a base to a target.
+//!
+//! With Φ the base's distribution function and F the target's, x = Fₓ⁻¹(Φ(z₁)) and then y = F⁻¹(Φ(z₂) | x).
 
 use std::sync::Arc;
 
@@ -31,7 +33,7 @@ impl Triangular {
         }
     }
 
-    /// From the table with only this many cells a side, two or more. The base keeps the finer ones.
+    /// The map for the table coarsened to this many cells a side, two or more. The base keeps the finer ones.
     pub fn coarse(table: &MassTable, base: Base, cells: usize) -> Self {
         Self { base_quantiles: table.quantiles_of(base), ..Self::new(&table.coarsened(cells), base) }
     }
@@ -66,54 +68,59 @@ impl Triangular {
         Mapped { x: x.value, y: y.value, log_det: (x.slope * y.slope).ln() }
     }
 
-    fn moved(&self, law: &Law, z: f64, fraction: f64) -> Tangent<f64> {
+    fn moved(&self, distribution: &Distribution, z: f64, fraction: f64) -> Tangent<f64> {
         if fraction <= 0.0 {
             return Tangent { value: z, slope: 1.0 };
         }
         let level = self.base_quantiles.inverse(WORKING.share(z));
-        let (end, done) = (law.quantile(level.value), fraction.min(1.0));
+        let (end, done) = (distribution.quantile(level.value), fraction.min(1.0));
         Tangent {
             value: (1.0 - done) * z + done * WORKING.place(end.value),
             slope: (1.0 - done) + done * end.slope * level.slope,
         }
     }
 
-    fn unmoved(&self, law: &Law, at: f64, fraction: f64) -> Tangent<f64> {
+    fn unmoved(&self, distribution: &Distribution, at: f64, fraction: f64) -> Tangent<f64> {
         if fraction <= 0.0 {
             return Tangent { value: at, slope: 1.0 };
         }
-        let level = law.level(WORKING.share(at));
+        let level = distribution.level(WORKING.share(at));
         let start = self.base_quantiles.at(level.value);
         let whole = WORKING.place(start.value);
         if fraction >= 1.0 {
             return Tangent { value: whole, slope: start.slope * level.slope };
         }
         // A blend's root lies between the whole map's and the identity's.
-        let (value, slope) = solve(|z| self.moved(law, z, fraction), at, [whole.min(at), whole.max(at)]);
+        let (value, slope) =
+            solve(|z| self.moved(distribution, z, fraction), at, [whole.min(at), whole.max(at)]);
         Tangent { value, slope: 1.0 / slope }
     }
 
-    fn of_x(&self) -> Law<'_> {
-        Law { left: &self.across, right: &self.across, along: 0.0 }
+    fn of_x(&self) -> Distribution<'_> {
+        Distribution { left: &self.across, right: &self.across, along: 0.0 }
     }
 
-    /// Blending neighbouring columns keeps the map continuous in x.
-    fn of_y(&self, x: f64) -> Law<'_> {
+    /// The distribution of y given x. Blending neighbouring columns keeps the map continuous in x.
+    fn of_y(&self, x: f64) -> Distribution<'_> {
         let column = (WORKING.share(x) * self.up.len() as f64 - 0.5).max(0.0);
         let left = (column as usize).min(self.up.len() - 2);
-        Law { left: &self.up[left], right: &self.up[left + 1], along: (column - left as f64).min(1.0) }
+        Distribution {
+            left: &self.up[left],
+            right: &self.up[left + 1],
+            along: (column - left as f64).min(1.0),
+        }
     }
 }
 
 /// A distribution on [0, 1] that is uniform within each cell, as a blend of two lists of running sums.
 /// Outside, its two maps go on as the identity, so that every point of the plane has an image.
-struct Law<'a> {
+struct Distribution<'a> {
     left: &'a [f64],
     right: &'a [f64],
     along: f64,
 }
 
-impl Law<'_> {
+impl Distribution<'_> {
     fn cells(&self) -> usize {
         self.left.len() - 1
     }
@@ -153,6 +160,8 @@ impl Law<'_> {
 
 fn running_sums(masses: &[f64]) -> Vec<f64> {
     let mut sums = vec![0.0];
-    masses.iter().enumerate().for_each(|(index, mass)| sums.push(sums[index] + mass));
+    for (index, mass) in masses.iter().enumerate() {
+        sums.push(sums[index] + mass);
+    }
     sums
 }

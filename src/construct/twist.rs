@@ -3,8 +3,8 @@
 
 use nalgebra::Rotation2;
 
-use super::probes::{errors, greatest, mapped, spread};
 use super::square::Square;
+use super::test_points::{errors, greatest, mapped, spread};
 use super::{Axis, Construction, MAP_REACH, Strips};
 use crate::flow::family::Tangent;
 use crate::flow::{Jacobian, Point, Stack, operator_norm, solve};
@@ -38,12 +38,12 @@ fn rotation(angle: f64) -> Jacobian {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CutTwist {
     pub angle: f64,
-    /// One or more.
+    /// The number of pieces, which is one or more.
     pub pieces: usize,
 }
 
 impl CutTwist {
-    /// f
+    /// One piece, f.
     pub fn piece(self, p: Point) -> Point {
         twist(p, self.share())
     }
@@ -100,7 +100,7 @@ impl CutTwist {
 
     /// The sup error of F₁∘F₂ against one piece: rounding, unless F₂ folds.
     pub fn factor_error(self) -> f64 {
-        let starts = probes();
+        let starts = test_points();
         let factored = mapped(&starts, &|p| self.factored(p, 2.0));
         MapErrors::between(&factored, &mapped(&starts, &|p| self.piece(p))).sup
     }
@@ -122,9 +122,9 @@ impl CutTwist {
         built
     }
 
-    /// Of a stack against the whole twist, on [−2, 2]².
+    /// The errors of a stack against the whole twist, on [−2, 2]².
     pub fn errors(self, stack: &Stack) -> MapErrors {
-        errors(stack, &probes(), &|p| twist(p, self.angle))
+        errors(stack, &test_points(), &|p| twist(p, self.angle))
     }
 
     /// The sup error on the ramps of the first staircase, which the points of [`Self::errors`] all but miss.
@@ -139,7 +139,8 @@ impl CutTwist {
         self.angle / self.pieces as f64
     }
 
-    /// In the polar frame, Df is Rot(θ)·[[1, 0], [k, 1]] all round a circle, with k = rθ′.
+    /// The greatest of `of(θ, k)` over all circles. In polar axes, Df is Rot(θ)·[[1, 0], [k, 1]] all round a
+    /// circle, with k = rθ′.
     fn over_circles(self, of: &dyn Fn(f64, f64) -> f64) -> f64 {
         greatest(2000, &|s| {
             let r = 1.0 + WIDTH * s;
@@ -154,6 +155,6 @@ pub fn from_unit_square(p: Point) -> Point {
     p.map(|share| SQUARE.place(share))
 }
 
-fn probes() -> Vec<Point> {
+fn test_points() -> Vec<Point> {
     mapped(&spread(4096), &from_unit_square)
 }

@@ -9,7 +9,7 @@ use crate::density::{BOUND, Base, Target, seeded};
 use crate::flow::{Norms, Point, Stack, pack};
 use crate::measure::shortfall;
 
-/// 18 couplings at any accuracy, of which the first 8 make the base uniform on the unit square.
+/// The flow has 18 couplings at any accuracy. The first 8 make the base uniform on the unit square.
 pub fn untrained(table: &MassTable, base: Base, strips: Strips) -> Construction {
     let mut built = Construction::default();
     built.shrink(BOUND);
@@ -32,10 +32,10 @@ fn onto_target(mut built: Construction, table: &MassTable, strips: Strips) -> Co
     built
 }
 
-/// How near a flow comes to its target, and at what cost. Each figure is taken over samples of the base.
+/// How near a flow comes to its target, and at what cost. Each number is taken over samples of the base.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FlowErrors {
-    /// Against the target's true density q: the mean of max(0, 1 − q/p) under the flow's density p.
+    /// The total variation from the target's true density q: the mean of max(0, 1 − q/p) under the flow's density p.
     pub total_variation: f64,
     /// The mean distance D from the triangular map. A trained flow has no reason to make it small.
     pub l1: f64,
@@ -45,8 +45,8 @@ pub struct FlowErrors {
 }
 
 impl FlowErrors {
-    /// Of any stack, trained or not, from the base of `map`. Each sample costs one of the target's
-    /// log-densities. The samples are the same at every call, so the figures do not jitter.
+    /// Measures any stack, trained or not, from the base of `map`. Each sample costs one of the target's
+    /// log-densities. The samples are the same at every call, so the numbers do not jitter.
     pub fn of(stack: &Stack, map: &Triangular, target: &Target, samples: usize) -> Self {
         let mut random = seeded(0);
         let starts: Vec<Point> = (0..samples).map(|_| map.base().sample(&mut random)).collect();

@@ -1,4 +1,5 @@
-//! The simple distribution that a flow starts from.
+//! The simple distribution that a flow starts from, and the change of variables that gives the flow's density:
+//! log q(x) = log base(z) + log |det dz/dx|, where z is x carried back to the base.
 
 use rand::RngExt;
 use rand_distr::{Open01, StandardNormal};
@@ -52,7 +53,7 @@ impl Base {
 
     /// The derivative of −log density along one coordinate.
     #[inline(always)]
-    pub fn pull<L: Lane>(self, z: L) -> L {
+    pub fn neg_log_density_slope<L: Lane>(self, z: L) -> L {
         match self {
             Self::Gaussian => z,
             Self::Square => {
@@ -62,8 +63,7 @@ impl Base {
         }
     }
 
-    /// The change of variables, for points that a flow has carried back to the base:
-    /// log q(x) = log base(z) + log |det dz/dx|.
+    /// The flow's log-density at points that it has carried back to the base.
     #[inline(always)]
     pub fn log_likelihood<L: Lane>(self, z: &Mapped<L>) -> L {
         self.log_density(z.x, z.y) + z.log_det

@@ -1,4 +1,6 @@
-//! The density of blurred cells. The blur is separable, so a cell's term is a column's times a row's.
+//! The density of blurred cells, p(x, y) = Σ mᵢⱼ·kᵢ(x)·kⱼ(y), where k is the density of a blurred interval.
+//!
+//! The blur is separable, so each column's and each row's kernel is found once. Far cells are left out.
 
 use std::ops::Range;
 
@@ -10,11 +12,11 @@ use crate::flow::Vector;
 /// Down to e^this, products of plain numbers lose nothing to underflow.
 const LOG_SMALLEST: f64 = -600.0;
 
-/// One axis of the grid, seen from the point where the density is wanted.
+/// One axis of the cells, seen from the point where the density is wanted.
 struct Axis {
     cells: usize,
     step: f64,
-    /// The point's distance past the grid's first edge.
+    /// The point's distance past the first cell's outer edge.
     at: f64,
     blur: f64,
 }
@@ -24,7 +26,7 @@ impl Axis {
         ((position / self.step) as usize).min(self.cells - 1)
     }
 
-    /// How far outside the grid the point lies.
+    /// How far outside the cells the point lies.
     fn gap(&self) -> f64 {
         (-self.at).max(self.at - self.step * self.cells as f64).max(0.0)
     }
@@ -49,7 +51,7 @@ pub(super) fn log_density(cells: &Cells, size: Vector, blur: f64, offset: Vector
         blur,
     });
 
-    // One nearby cell is a floor under the sum. All the mass beyond some radius is negligible beside it.
+    // One nearby cell gives a lower bound on the sum. All the mass beyond some radius is negligible beside it.
     let [column, row] = cells.ink_near([x.cell_at(x.at), y.cell_at(y.at)]);
     let floor = masses[row * x.cells + column].ln() + x.log_kernel(column) + y.log_kernel(row);
     let log_peak = -2.0 * (blur.ln() + LOG_ROOT_TAU);

@@ -1,4 +1,4 @@
-//! A grid of masses, saved as one byte a cell. Clones share it, along with its look-up tables.
+//! A rectangular lattice of masses, saved as one byte a cell. Clones share it, along with its look-up tables.
 
 use std::fmt;
 use std::sync::Arc;
@@ -13,9 +13,9 @@ use super::Random;
 /// Cells are listed row by row, from the bottom left.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Saved", into = "Saved")]
-pub struct Cells(Arc<Grid>);
+pub struct Cells(Arc<Contents>);
 
-struct Grid {
+struct Contents {
     counts: [usize; 2],
     /// Mass goes as the cube of a level, so that one byte spans seven decades.
     levels: Vec<u8>,
@@ -33,7 +33,7 @@ struct Saved {
 }
 
 impl Cells {
-    pub const MOST: usize = 128 * 128;
+    pub const MAX_COUNT: usize = 128 * 128;
 
     /// Rounds masses of any total to levels. A positive mass never rounds to nothing.
     pub fn new(counts: [usize; 2], masses: &[f64]) -> Result<Self, String> {
@@ -43,8 +43,11 @@ impl Cells {
     }
 
     fn from_levels(counts @ [columns, rows]: [usize; 2], levels: Vec<u8>) -> Result<Self, String> {
-        if !(1..=Self::MOST).contains(&columns.saturating_mul(rows)) {
-            return Err(format!("The ink has {columns} × {rows} cells. Use 1 to {} in all.", Self::MOST));
+        if !(1..=Self::MAX_COUNT).contains(&columns.saturating_mul(rows)) {
+            return Err(format!(
+                "The ink has {columns} × {rows} cells. Use 1 to {} in all.",
+                Self::MAX_COUNT
+            ));
         }
         if levels.len() != columns * rows {
             return Err(format!("The ink has {columns} × {rows} cells but {} levels.", levels.len()));
@@ -57,8 +60,8 @@ impl Cells {
         let masses = levels.iter().map(|level| weight(level) as f64 / total).collect();
         let place = |index: usize| [(index % columns) as u16, (index / columns) as u16];
         let inked: Vec<_> = (0..levels.len()).filter(|&index| levels[index] > 0).map(place).collect();
-        let nearby_ink = spread(counts, &inked);
-        Ok(Self(Arc::new(Grid { counts, levels, masses, inked, chooser, nearby_ink })))
+        let nearby_ink = nearest_ink(counts, &inked);
+        Ok(Self(Arc::new(Contents { counts, levels, masses, inked, chooser, nearby_ink })))
     }
 
     /// How many columns and rows there are.
@@ -83,10 +86,13 @@ impl Cells {
     }
 }
 
-/// Hands each cell the nearest ink that its neighbours know of, in one sweep up and one down.
-fn spread([columns, rows]: [usize; 2], inked: &[[u16; 2]]) -> Vec<[u16; 2]> {
+/// For each cell, a cell with mass that is about the nearest. One sweep up and one down pass candidates on
+/// from neighbour to neighbour.
+fn nearest_ink([columns, rows]: [usize; 2], inked: &[[u16; 2]]) -> Vec<[u16; 2]> {
     let mut nearest = vec![inked[0]; columns * rows];
-    inked.iter().for_each(|&cell| nearest[usize::from(cell[1]) * columns + usize::from(cell[0])] = cell);
+    for &cell in inked {
+        nearest[usize::from(cell[1]) * columns + usize::from(cell[0])] = cell;
+    }
     for index in (0..columns * rows).chain((0..columns * rows).rev()) {
         let (column, row) = (index % columns, index / columns);
         let gap = |[x, y]: [u16; 2]| column.abs_diff(x.into()).pow(2) + row.abs_diff(y.into()).pow(2);

@@ -14,7 +14,7 @@ use crate::flow::{Lane, Quad, splat};
 
 pub const POINTS: usize = 256;
 pub const QUADS: usize = POINTS / 4;
-/// A turn round an axis is 2³², and this is one point's share of it.
+/// Each axis wraps around at 2³², and this is the spacing of the points along it.
 pub(super) const PART: u32 = u32::MAX / POINTS as u32 + 1;
 /// Point i lies at i·stride/[`POINTS`] round each axis. Each stride in turn minimises the lattice's P₂ error.
 const STRIDES: [u32; 5] = [1, 75, 115, 21, 123];
@@ -29,7 +29,7 @@ pub(super) struct Lattice {
 pub(super) struct Draw {
     /// Over a batch, each of [`POINTS`] equal parts of the range of `u32` holds one.
     pub levels: [u32; 4],
-    /// In [−½, ½).
+    /// Uniform numbers in [−½, ½).
     pub uniform: [Quad; 2],
     pub normal: [Quad; 2],
 }

@@ -1,4 +1,4 @@
-//! A running log-sum-exp.
+//! Sums densities by their logarithms, log Σ exp(tᵢ) = m + log Σ exp(tᵢ − m), where m is the largest term so far.
 
 /// A term this far below the largest, in nats, changes a sum by less than 2·10⁻⁹.
 pub(super) const NEGLIGIBLE: f64 = 20.0;

@@ -1,4 +1,6 @@
 //! Draws samples of a mixture of slabs, one at a time or a batch at once.
+//!
+//! A sample picks a slab by weight, then a uniform point of its rectangle, and adds Gaussian noise.
 
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -12,44 +14,48 @@ use crate::flow::{Lane, Point, Quad, splat};
 type Patch = [Quad; 2];
 
 pub(super) struct Sampler {
-    /// One for each slab. An ink's is its first cell.
+    /// One patch for each slab. For an ink it is the first cell.
     patches: Vec<(Patch, Option<Cells>)>,
     /// The running total of the weights, in units of 2⁻³², without the last.
     bounds: Vec<u32>,
     /// How many bounds lie at or below each multiple of [`PART`], so that little is left to search.
-    guide: Vec<usize>,
+    index: Vec<usize>,
 }
 
 impl Sampler {
-    /// For one slab or more, whose weights sum to 1.
+    /// Takes one slab or more, whose weights sum to 1.
     pub fn new(slabs: &[Slab]) -> Self {
-        let (mut patches, mut bounds, mut total) = (Vec::new(), Vec::new(), 0.0);
+        let mut patches = Vec::new();
+        let mut bounds = Vec::new();
+        let mut total = 0.0;
         for slab in slabs {
             let [columns, rows] = slab.cells.as_ref().map_or([1, 1], Cells::counts);
             let size = [slab.size.x / columns as f64, slab.size.y / rows as f64];
             let back = [(size[0] - slab.size.x) / 2.0, (size[1] - slab.size.y) / 2.0];
             let [x, y] = placed([slab.centre.x, slab.centre.y, slab.axis.x, slab.axis.y], back);
-            let instant = [x, y, slab.axis.x, slab.axis.y];
+            let pose = [x, y, slab.axis.x, slab.axis.y];
             let spread = [size[0], size[1], slab.blur.x * slab.blur.x, slab.blur.y * slab.blur.y];
-            patches.push(([Quad::from_fn(|i| instant[i]), Quad::from_fn(|i| spread[i])], slab.cells.clone()));
+            patches.push(([Quad::from_fn(|i| pose[i]), Quad::from_fn(|i| spread[i])], slab.cells.clone()));
             total += slab.weight;
             bounds.push((total * f64::from(u32::MAX)) as u32);
         }
         bounds.pop();
-        let guide = (0..=POINTS as u32).map(|part| passed(&bounds, part.saturating_mul(PART))).collect();
-        Self { patches, bounds, guide }
+        let index =
+            (0..=POINTS as u32).map(|part| count_at_most(&bounds, part.saturating_mul(PART))).collect();
+        Self { patches, bounds, index }
     }
 
     pub fn one(&self, random: &mut Random, noise: f64) -> Point {
-        let [instant, spread] = self.choose(random.random(), random);
+        let [pose, spread] = self.choose(random.random(), random);
         let widened = |quad: Quad| [quad.get(0), quad.get(1), quad.get(2), quad.get(3)];
         let uniform = [random.random::<f64>() - 0.5, random.random::<f64>() - 0.5];
         let normal = [random.sample(StandardNormal), random.sample(StandardNormal)];
-        placed(widened(instant), offset(widened(spread), uniform, normal, noise * noise)).into()
+        placed(widened(pose), offset(widened(spread), uniform, normal, noise * noise)).into()
     }
 
     pub fn batch(&self, random: &mut Random, noise: f64) -> [[Quad; QUADS]; 2] {
-        let (mut lattice, variance) = (Lattice::new(random), splat((noise * noise) as f32));
+        let mut lattice = Lattice::new(random);
+        let variance = splat((noise * noise) as f32);
         let mut points = [[Quad::ZERO; QUADS]; 2];
         let [x, y] = &mut points;
         for index in 0..QUADS {
@@ -68,8 +74,8 @@ impl Sampler {
     #[inline(always)]
     fn choose(&self, level: u32, random: &mut Random) -> Patch {
         let part = (level / PART) as usize;
-        let (first, last) = (self.guide[part], self.guide[part + 1]);
-        match &self.patches[first + passed(&self.bounds[first..last], level)] {
+        let (first, last) = (self.index[part], self.index[part + 1]);
+        match &self.patches[first + count_at_most(&self.bounds[first..last], level)] {
             (patch, None) => *patch,
             (patch, Some(cells)) => moved(*patch, cells.choose(random)),
         }
@@ -77,15 +83,15 @@ impl Sampler {
 }
 
 #[inline(always)]
-fn passed(bounds: &[u32], level: u32) -> usize {
+fn count_at_most(bounds: &[u32], level: u32) -> usize {
     bounds.partition_point(|&bound| bound <= level)
 }
 
 /// The patch that lies so many columns and rows on.
-fn moved([instant, spread]: Patch, [column, row]: [u16; 2]) -> Patch {
-    let [.., cos, sin] = instant.to_array();
+fn moved([pose, spread]: Patch, [column, row]: [u16; 2]) -> Patch {
+    let [.., cos, sin] = pose.to_array();
     let along = [f64::from(column) * spread.get(0), f64::from(row) * spread.get(1)];
-    let [x, y] = placed([instant.get(0), instant.get(1), cos.into(), sin.into()], along);
+    let [x, y] = placed([pose.get(0), pose.get(1), cos.into(), sin.into()], along);
     [Quad::from_array([x as f32, y as f32, cos, sin]), spread]
 }
 

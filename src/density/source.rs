@@ -21,12 +21,12 @@ pub enum Source {
 pub struct Dots(Vec<u8>);
 
 impl Dots {
-    pub const MOST: usize = 400;
+    pub const MAX_COUNT: usize = 400;
 
-    /// Keeps the first [`Dots::MOST`] of `points`, which run from 0 to 1 across the rectangle.
+    /// Keeps the first [`Dots::MAX_COUNT`] of `points`, which run from 0 to 1 across the rectangle.
     pub fn new(points: impl Iterator<Item = [f64; 2]>) -> Self {
         let bytes = |share: f64| ((share * f64::from(u16::MAX)).round() as u16).to_le_bytes();
-        Self(points.take(Self::MOST).flatten().flat_map(bytes).collect())
+        Self(points.take(Self::MAX_COUNT).flatten().flat_map(bytes).collect())
     }
 
     /// Each point, from `[0, 0]` at the rectangle's bottom left to `[1, 1]` at its top right.
@@ -41,8 +41,11 @@ impl TryFrom<String> for Dots {
 
     fn try_from(text: String) -> Result<Self, String> {
         match BASE64_STANDARD.decode(text) {
-            Ok(bytes) if bytes.len() % 4 == 0 && bytes.len() <= 4 * Self::MOST => Ok(Self(bytes)),
-            _ => Err(format!("A table keeps at most {} points, as four bytes each in base64.", Self::MOST)),
+            Ok(bytes) if bytes.len() % 4 == 0 && bytes.len() <= 4 * Self::MAX_COUNT => Ok(Self(bytes)),
+            _ => Err(format!(
+                "A table keeps at most {} points, as four bytes each in base64.",
+                Self::MAX_COUNT
+            )),
         }
     }
 }

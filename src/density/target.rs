@@ -1,4 +1,4 @@
-//! A mixture of shapes, made ready to sample and evaluate.
+//! A target is a mixture of shapes, p(x) = Σ wᵢ·pᵢ(x) / Σ wᵢ, made ready to sample and evaluate.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ pub struct Target {
     clusters: Vec<Cluster>,
 }
 
-/// Neighbouring slabs with a cheap ceiling on their mass, so that most of a long stroke is passed over.
+/// Neighbouring slabs with a cheap upper bound on their density, so that most of a long stroke can be skipped.
 struct Cluster {
     slabs: Range<usize>,
     centre: Point,
@@ -44,7 +44,7 @@ impl Target {
         self.sampler.one(random, noise)
     }
 
-    /// A column of x and a column of y. Each point is such a sample, but they are spread evenly and so are not
+    /// A batch of such samples, as a column of x and a column of y. They are spread evenly, and so are not
     /// independent of each other.
     pub fn batch(&self, random: &mut Random, noise: f64) -> [[Quad; QUADS]; 2] {
         self.sampler.batch(random, noise)

@@ -11,10 +11,11 @@ use super::{
 };
 
 pub const MAX_COUPLINGS: usize = 64;
-/// Beyond the last, rounding spoils what finer strips would gain.
+/// The numbers of strips that a constructed flow may have. With more, rounding spoils what they would gain.
 pub const STRIPS: std::ops::RangeInclusive<usize> = 4..=256;
 const DEFAULT_STRIPS: usize = 128;
-/// The golden section of a half turn, so that no two couplings slide along the same line.
+/// The angle between couplings. It is the golden section of a half turn, so that no two couplings slide along
+/// the same line.
 const TURN: f32 = 0.381_966 * PI;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,14 +28,14 @@ pub struct Architecture {
     pub knots: usize,
     /// Units in each of an MLP's two hidden layers.
     pub width: usize,
-    #[serde(skip_serializing_if = "Method::is_usual")]
+    #[serde(skip_serializing_if = "Method::is_default")]
     pub method: Method,
-    /// Of the constructed flow.
-    #[serde(skip_serializing_if = "is_usual_strips")]
+    /// How many strips the constructed flow has.
+    #[serde(skip_serializing_if = "is_default_strips")]
     pub strips: usize,
 }
 
-/// Where the flow comes from. The other choices describe the trained one, even beside a constructed one.
+/// Whether the flow is trained or constructed. The other choices always describe the trained one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
@@ -44,12 +45,12 @@ pub enum Method {
 }
 
 impl Method {
-    fn is_usual(&self) -> bool {
+    fn is_default(&self) -> bool {
         *self == Self::Train
     }
 }
 
-fn is_usual_strips(strips: &usize) -> bool {
+fn is_default_strips(strips: &usize) -> bool {
     *strips == DEFAULT_STRIPS
 }
 
@@ -64,7 +65,7 @@ pub enum Mixing {
     Linear,
 }
 
-/// What the conditioners' weights are.
+/// The kind of function that each conditioner is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Conditioning {
@@ -110,9 +111,9 @@ impl Default for Architecture {
 impl Architecture {
     /// Refuses sizes that cannot be built.
     pub fn validate(&self) -> Result<(), String> {
-        let between = |count: usize, noun: &str, most: usize| {
-            let refusal = || format!("The model asks for {count} {noun}. Choose between 1 and {most}.");
-            (1..=most).contains(&count).then_some(()).ok_or_else(refusal)
+        let between = |count: usize, noun: &str, max: usize| {
+            let refusal = || format!("The model asks for {count} {noun}. Choose between 1 and {max}.");
+            (1..=max).contains(&count).then_some(()).ok_or_else(refusal)
         };
         between(self.couplings, "couplings", MAX_COUPLINGS)?;
         between(self.width, "hidden units", MAX_WIDTH)?;
@@ -133,7 +134,7 @@ impl Architecture {
         for index in 0..self.couplings {
             layers.extend(self.mixing.before(index, self.couplings));
             layers.push(Layer::Coupling(match self.conditioner {
-                Conditioning::Table => Coupling::tabled(self.family, self.knots),
+                Conditioning::Table => Coupling::with_tables(self.family, self.knots),
                 Conditioning::Mlp => {
                     let mlp = Mlp::fresh(self.width, self.family.profile().start, &mut random);
                     Coupling::with(self.family, Conditioner::from_mlp(mlp, self.knots))

@@ -1,4 +1,4 @@
-//! The functions of x that give a transformer its parameters.
+//! A conditioner is the function θ(x) that gives a transformer its parameters.
 
 use super::{Lane, Mlp, Table, WEIGHT_LIMIT, unroll};
 
@@ -12,7 +12,7 @@ pub struct Conditioner {
 }
 
 impl Conditioner {
-    /// From one row of knots for each output.
+    /// Builds the tables from one row of knots for each output.
     pub(super) fn from_knots(rows: &[Vec<f32>]) -> Self {
         let tables = vec![Table::new(rows[0].len()); rows.len().div_ceil(2)];
         let mut conditioner = Self { outputs: rows.len(), tables, mlp: None };
@@ -74,16 +74,16 @@ impl Conditioner {
     }
 }
 
-/// All `N` outputs of a conditioner's tables at one place, and how much each rises over a segment.
+/// All `N` outputs of a conditioner's tables at one place, and their slopes per segment.
 #[inline(always)]
 pub fn read<L: Lane, const N: usize>(tables: &[Table], place: L::Place) -> ([L; N], [L; N]) {
-    let (mut values, mut rises) = const { ([L::ZERO; N], [L::ZERO; N]) };
+    let (mut values, mut slopes) = const { ([L::ZERO; N], [L::ZERO; N]) };
     unroll!(L, pair < N.div_ceil(2), {
-        let (value, rise) = L::read(&tables[pair], place);
-        (values[2 * pair], rises[2 * pair]) = (value[0], rise[0]);
+        let (value, slope) = L::read(&tables[pair], place);
+        (values[2 * pair], slopes[2 * pair]) = (value[0], slope[0]);
         if 2 * pair + 1 < N {
-            (values[2 * pair + 1], rises[2 * pair + 1]) = (value[1], rise[1]);
+            (values[2 * pair + 1], slopes[2 * pair + 1]) = (value[1], slope[1]);
         }
     });
-    (values, rises)
+    (values, slopes)
 }

@@ -1,10 +1,10 @@
-//! A transformer and its conditioner.
+//! A coupling is a transformer τ with its conditioner θ. Towards the base it is (x, y) ↦ (x, τ(y; θ(x))).
 
 use serde::Serialize;
 
 use super::family::with_transformer;
 use super::saved::SavedCoupling;
-use super::{Conditioner, Family, Jacobian, Lane, Mapped, Point, passage};
+use super::{Conditioner, Family, Jacobian, Lane, Mapped, Point, evaluate};
 
 /// Moves y by an increasing map that depends on x. A triangular family also moves x, by a fixed map.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -22,11 +22,11 @@ pub struct Plot {
     pub curves: Vec<(&'static str, Vec<f64>)>,
 }
 
-/// Where a layer with too many parameters to plot is cut open instead.
+/// A layer with too many parameters to plot is shown by its map of y at these values of x.
 const SECTIONS: [(&str, f64); 3] = [("x = −1", -1.0), ("x = 0", 0.0), ("x = 1", 1.0)];
 
 impl Coupling {
-    pub(super) fn tabled(family: Family, knots: usize) -> Self {
+    pub(super) fn with_tables(family: Family, knots: usize) -> Self {
         let rows: Vec<_> = family.profile().start.iter().map(|&start| vec![start; knots]).collect();
         Self::with(family, Conditioner::from_knots(&rows))
     }
@@ -74,18 +74,18 @@ impl Coupling {
     }
 
     pub(super) fn to_target<L: Lane>(&self, points: &mut [Mapped<L>], fraction: f64) {
-        with_transformer!(self.family, T => passage::to_target::<T, L, _>(self, points, fraction));
+        with_transformer!(self.family, T => evaluate::to_target::<T, L, _>(self, points, fraction));
     }
 
     pub(super) fn to_base<L: Lane>(&self, points: &mut [Mapped<L>], fraction: f64) {
-        with_transformer!(self.family, T => passage::to_base::<T, L, _>(self, points, fraction));
+        with_transformer!(self.family, T => evaluate::to_base::<T, L, _>(self, points, fraction));
     }
 
     pub(super) fn jacobian(&self, at: Point, fraction: f64) -> Jacobian {
         let mut end = [Mapped { x: at.x, y: at.y, log_det: 0.0 }];
         self.to_target(&mut end, fraction);
         let end = Point::new(end[0].x, end[0].y);
-        with_transformer!(self.family, T => passage::jacobian::<T, _>(self, end, fraction))
+        with_transformer!(self.family, T => evaluate::jacobian::<T, _>(self, end, fraction))
     }
 
     pub(crate) fn constants_as<L: Lane, const N: usize>(&self) -> [L; N] {

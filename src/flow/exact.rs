@@ -1,4 +1,4 @@
-//! An affine coupling whose conditioner is a formula. It is never saved or trained.
+//! An affine coupling y ← y·exp s(x) + t(x) whose s and t are formulas. It is never saved or trained.
 
 use std::fmt;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ impl Terms {
     }
 }
 
-/// Moves y. The terms are those of the layer as played, base → target.
+/// A coupling that moves y. Its terms are those of the layer as played, base → target.
 #[derive(Clone)]
 pub struct Exact {
     pub conditioner: Arc<dyn Fn(f64) -> Terms + Send + Sync>,
@@ -37,7 +37,8 @@ impl Exact {
     /// Plays `fraction` of the layer, or undoes that much.
     pub(super) fn carry<L: Lane>(&self, points: &mut [Mapped<L>], fraction: f64, undo: bool) {
         // Most layers have the same scale everywhere, and so take one logarithm at most.
-        let (mut whole, mut s, mut scale) = (1.0, 0.0, 1.0);
+        let mut whole = 1.0;
+        let (mut s, mut scale) = (0.0, 1.0);
         for point in points {
             let mut moved = [(0.0, 0.0); 4];
             for (index, moved) in moved[..L::WIDTH].iter_mut().enumerate() {

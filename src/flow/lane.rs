@@ -26,7 +26,7 @@ pub trait Lane:
     const WIDTH: usize;
     const ZERO: Self;
     /// A Newton step this short, relative to the root, leaves an error at the level of rounding.
-    const SETTLED: f64;
+    const TOLERANCE: f64;
     /// Where an input falls in a table.
     type Place: Copy;
 
@@ -43,7 +43,7 @@ pub trait Lane:
     fn if_below(self, bound: Self, below: Self, otherwise: Self) -> Self;
     fn any_above(self, bound: Self) -> bool;
     fn place(self, table: &Table) -> Self::Place;
-    /// A table's two outputs, and how much each rises over one segment.
+    /// A table's two outputs, and their slopes per segment.
     fn read(table: &Table, place: Self::Place) -> ([Self; 2], [Self; 2]);
 
     /// The nearest number in [−reach, reach].
@@ -65,7 +65,7 @@ pub trait Lane:
 impl Lane for f64 {
     const WIDTH: usize = 1;
     const ZERO: Self = 0.0;
-    const SETTLED: f64 = 1e-12;
+    const TOLERANCE: f64 = 1e-12;
     type Place = (usize, f64);
 
     fn of(value: f64) -> Self {
@@ -112,7 +112,7 @@ impl Lane for f64 {
 impl Lane for Quad {
     const WIDTH: usize = 4;
     const ZERO: Self = splat(0.0);
-    const SETTLED: f64 = 2e-4;
+    const TOLERANCE: f64 = 2e-4;
     type Place = Place;
 
     #[inline(always)]
@@ -128,7 +128,7 @@ impl Lane for Quad {
         f64::from(self.as_array()[index])
     }
 
-    /// Within 2·10⁻⁶ of eˣ, and saturating instead of overflowing. This is the hottest function of
+    /// eˣ to within 2·10⁻⁶. It saturates instead of overflowing. This is the hottest function of
     /// all, so it does without the special cases of a general `exp`.
     #[inline(always)]
     fn exp(self) -> Self {
@@ -145,7 +145,7 @@ impl Lane for Quad {
         cast(cast::<_, u32x4>(fraction) + (cast::<_, u32x4>(rounded) << 23))
     }
 
-    /// For positive normal numbers only, and accurate to rounding.
+    /// The logarithm of a positive normal number, accurate to rounding.
     #[inline(always)]
     fn ln(self) -> Self {
         let c = splat;

@@ -1,4 +1,4 @@
-//! A linear layer, as in Glow, that no weights can make singular.
+//! A linear layer p ↦ W·p, as in Glow, parametrised so that no weights can make W singular.
 
 use nalgebra::Rotation2;
 use serde::Serialize;

@@ -72,16 +72,16 @@ impl Mlp {
         [knots, first, second]
     }
 
-    /// Backpropagates what was deposited in the tables. The result is laid out as the layers are.
-    pub(crate) fn pull_back(&self, deposits: &[Table]) -> [Vec<f32>; 3] {
-        let stride = deposits[0].knots().div_ceil(4);
-        let mut by_units = vec![Quad::ZERO; 2 * deposits.len() * stride];
-        for (table, pair) in deposits.iter().zip(by_units.chunks_mut(2 * stride)) {
+    /// Backpropagates the gradients that were summed in the tables. The result is laid out as the layers are.
+    pub(crate) fn pull_back(&self, table_gradients: &[Table]) -> [Vec<f32>; 3] {
+        let stride = table_gradients[0].knots().div_ceil(4);
+        let mut by_units = vec![Quad::ZERO; 2 * table_gradients.len() * stride];
+        for (table, pair) in table_gradients.iter().zip(by_units.chunks_mut(2 * stride)) {
             let pair: &mut [f32] = bytemuck::cast_slice_mut(pair);
-            table.withdraw(|knot, [a, b]| (pair[knot], pair[4 * stride + knot]) = (a, b));
+            table.knot_gradients(|knot, [a, b]| (pair[knot], pair[4 * stride + knot]) = (a, b));
         }
         let mut gradient = self.layers.clone();
-        for (layer, inputs) in gradient.iter_mut().zip(&self.inputs(&deposits[0])).rev() {
+        for (layer, inputs) in gradient.iter_mut().zip(&self.inputs(&table_gradients[0])).rev() {
             let mut by_inputs = vec![Quad::ZERO; inputs.len()];
             let fan_in = inputs.len() / stride;
             for (weights, by_unit) in layer.chunks_mut(fan_in).zip(by_units.chunks(stride)) {

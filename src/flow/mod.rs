@@ -1,11 +1,17 @@
-//! Invertible maps of the plane. No densities and no browser.
+//! Invertible maps of the plane. This module knows nothing of densities or of the browser.
 //!
-//! Directions are named by where they lead: `to_target` is the one the stage plays, `to_base` the
-//! one that is trained and that gives densities.
+//! A flow is a [`Stack`] of [`Layer`]s, g = gₙ∘…∘g₁. Most layers are [`Coupling`]s, (x, y) ↦ (x, τ(y; θ(x))),
+//! where the [transformer](family) τ increases in y and the [`Conditioner`] θ is any function. The Jacobian is
+//! triangular, so its determinant is ∂τ/∂y, and the inverse needs only that of τ. Swaps, rotations or
+//! [`Linear`] layers between the couplings let both coordinates move.
+//!
+//! Directions are named by where they lead: `to_target` is the one that the stage plays, and `to_base` is the
+//! one that is trained and that gives densities. Each formula is written once, over a [`Lane`].
 
 mod architecture;
 mod conditioner;
 mod coupling;
+mod evaluate;
 mod exact;
 pub mod family;
 mod lane;
@@ -13,7 +19,6 @@ mod layer;
 mod linear;
 mod mlp;
 mod norms;
-mod passage;
 mod root;
 mod saved;
 mod stack;

@@ -1,4 +1,4 @@
-//! How much a stack stretches, as a whole and on the way.
+//! How much a stack stretches the plane, measured by the operator norm ‖J‖ = max |J·v|/|v| of its Jacobians.
 
 use super::{Jacobian, Point, Stack};
 
@@ -11,19 +11,19 @@ pub fn operator_norm(m: Jacobian) -> f64 {
 /// The largest operator norms of Jacobians along some points' paths.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Norms {
-    /// Of any one layer.
+    /// The largest norm of any one layer's Jacobian.
     pub layer: f64,
-    /// Of all layers together.
+    /// The largest norm of the whole stack's Jacobian.
     pub stack: f64,
 }
 
 impl Stack {
-    /// Over the paths of these base points.
+    /// The largest norms over the paths of these base points.
     pub fn norms(&self, starts: &[Point]) -> Norms {
         let mut most = Norms::default();
         for &start in starts {
-            let mut note = |step| most.layer = most.layer.max(operator_norm(step));
-            let whole = self.chain(start, self.duration(), &mut note);
+            let mut observe = |step| most.layer = most.layer.max(operator_norm(step));
+            let whole = self.chain(start, self.duration(), &mut observe);
             most.stack = most.stack.max(operator_norm(whole));
         }
         most

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Conditioner, Coupling, Family, KNOT_COUNTS, Layer, Linear, Mlp};
 
-/// One flat record for all kinds needs no buffering, so a refusal can name the field.
+/// The fields of every kind of layer. Serde reads a tagged enum through a buffer, which loses the name of a
+/// faulty field, whereas it reads this flat record directly.
 #[derive(Deserialize)]
 pub(super) struct SavedLayer {
     kind: Kind,
@@ -49,20 +50,20 @@ impl TryFrom<SavedLayer> for Layer {
 
 #[derive(Default, Serialize)]
 pub struct SavedCoupling {
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     family: Family,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     table: Vec<Vec<f32>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     mlp: Vec<Vec<f32>>,
-    /// Where the MLP is evaluated. A table's rows give their own length.
-    #[serde(skip_serializing_if = "is_usual")]
+    /// The number of knots at which the MLP is evaluated. A table's rows give their own length.
+    #[serde(skip_serializing_if = "is_default")]
     knots: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     constants: Vec<f32>,
 }
 
-fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 

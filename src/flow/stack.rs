@@ -1,4 +1,6 @@
-//! A flow: a list of layers, from the base to the target.
+//! A flow is a list of layers from the base to the target, g = gₙ∘…∘g₁.
+//!
+//! By the chain rule its Jacobian is the product of theirs, and its log-determinant is the sum of theirs.
 
 use serde::{Deserialize, Serialize};
 
@@ -107,13 +109,13 @@ impl Stack {
         self.chain(start, time, &mut |_| ())
     }
 
-    /// The chain rule, which shows each layer's Jacobian to `note`.
-    pub(super) fn chain(&self, start: Point, time: f64, note: &mut dyn FnMut(Jacobian)) -> Jacobian {
+    /// The chain rule, which also hands each layer's Jacobian to `observe`.
+    pub(super) fn chain(&self, start: Point, time: f64, observe: &mut dyn FnMut(Jacobian)) -> Jacobian {
         let mut at = [Mapped { x: start.x, y: start.y, log_det: 0.0 }];
         self.begun(time).fold(Jacobian::identity(), |so_far, (layer, fraction)| {
             let step = layer.jacobian(Point::new(at[0].x, at[0].y), fraction);
             layer.to_target(&mut at, fraction);
-            note(step);
+            observe(step);
             step * so_far
         })
     }

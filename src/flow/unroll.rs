@@ -1,7 +1,7 @@
-//! Short loops, written out.
+//! Unrolls the short loops of the SIMD kernels.
 //!
-//! A build optimised for size unrolls nothing, and so keeps a kernel's small arrays in memory. Written
-//! out, their indices are constants and they live in registers.
+//! A build optimised for size unrolls nothing, and so keeps a kernel's small arrays in memory. Once a loop is
+//! unrolled, their indices are constants and they live in registers.
 
 use super::Lane;
 

@@ -5,13 +5,17 @@
 
 use std::f64::consts::PI;
 
+use nalgebra::DMatrix;
+
 use super::MassLattice;
 
+/// The values of κ that are tried.
 const SCREENINGS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
+/// The widths over which a trial f climbs from its least value to its greatest.
 const RAMPS: [f64; 5] = [0.125, 0.25, 0.5, 1.0, LONGEST_RAMP];
 const LONGEST_RAMP: f64 = 2.0;
 
-/// Rigorous for the gridded measures, wherever their outside mass lies. Finer structure is invisible.
+/// Bounds that are rigorous for the masses on the lattice, wherever the rest lies. They ignore finer structure.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bracket {
     pub lower: f64,
@@ -19,22 +23,23 @@ pub struct Bracket {
 }
 
 impl Bracket {
-    /// The work goes as the cube of the grids' side; 64 suits a page.
+    /// The work goes as the cube of the lattices' side; 64 suits a page.
     pub fn between(first: &MassLattice, second: &MassLattice) -> Self {
         let (side, step) = (first.side, first.step());
-        let (gap, outside) = (first.minus(second), first.outside() + second.outside());
+        let gap = DMatrix::from_vec(side, side, first.minus(second));
+        let outside = first.outside() + second.outside();
         let cosines = cosine_basis(side);
-        let inverse = transposed(&cosines, side);
-        let spectrum = transform(&cosines, &gap, side);
+        let spectrum = &cosines * &gap * cosines.transpose();
         let eigenvalues: Vec<f64> =
             (0..side).map(|k| (2.0 - 2.0 * (PI * k as f64 / side as f64).cos()) / (step * step)).collect();
 
         let mut best = Self { lower: 0.0, upper: 2.0 };
         for kappa in SCREENINGS {
-            let screened = |k: usize| spectrum[k] / (kappa + eigenvalues[k % side] + eigenvalues[k / side]);
-            let phi = transform(&inverse, &(0..side * side).map(screened).collect::<Vec<_>>(), side);
-            let destroyed = kappa * phi.iter().map(|value| value.abs()).sum::<f64>() + outside;
-            let moved = (variation(&phi, side) + variation(&transposed(&phi, side), side)) / step;
+            let screened =
+                spectrum.map_with_location(|i, j, d| d / (kappa + eigenvalues[i] + eigenvalues[j]));
+            let phi = cosines.transpose() * screened * &cosines;
+            let destroyed = kappa * phi.abs().sum() + outside;
+            let moved = (variation(&phi) + variation(&phi.transpose())) / step;
             best.upper = best.upper.min(destroyed.max(moved));
 
             for sign in [1.0, -1.0] {
@@ -42,7 +47,8 @@ impl Bracket {
                 for ramp in RAMPS {
                     // f = min(ρ, ramp) − ramp/2. The outside mass is taken to lie where it hurts most.
                     let height = ramp / 2.0;
-                    let gain: f64 = rho.iter().zip(&gap).map(|(rho, d)| (rho.min(ramp) - height) * d).sum();
+                    let gain: f64 =
+                        rho.iter().zip(gap.as_slice()).map(|(rho, d)| (rho.min(ramp) - height) * d).sum();
                     best.lower = best.lower.max((gain.abs() - height * outside) / (1.0 + height));
                 }
             }
@@ -52,42 +58,25 @@ impl Bracket {
 }
 
 /// The orthonormal DCT-II, whose rows are the eigenvectors of Δ with reflecting edges.
-fn cosine_basis(side: usize) -> Vec<f64> {
+fn cosine_basis(side: usize) -> DMatrix<f64> {
     let n = side as f64;
-    let entry = |wave: usize, cell: usize| {
-        (if wave == 0 { 1.0 / n } else { 2.0 / n }).sqrt()
-            * (PI * wave as f64 * (cell as f64 + 0.5) / n).cos()
-    };
-    (0..side * side).map(|index| entry(index / side, index % side)).collect()
+    DMatrix::from_fn(side, side, |wave, cell| {
+        let norm = (if wave == 0 { 1.0 / n } else { 2.0 / n }).sqrt();
+        norm * (PI * wave as f64 * (cell as f64 + 0.5) / n).cos()
+    })
 }
 
-fn transposed<T: Copy>(square: &[T], side: usize) -> Vec<T> {
-    (0..side * side).map(|index| square[index % side * side + index / side]).collect()
-}
-
-/// basis · square · basisᵀ
-fn transform(basis: &[f64], square: &[f64], side: usize) -> Vec<f64> {
-    let along_rows = |square: &[f64]| {
-        let mut products = Vec::with_capacity(side * side);
-        for wave in basis.chunks(side) {
-            products
-                .extend(square.chunks(side).map(|row| row.iter().zip(wave).map(|(a, b)| a * b).sum::<f64>()));
-        }
-        products
-    };
-    along_rows(&along_rows(square))
-}
-
-/// The sum of the jumps between neighbours in a row.
-fn variation(square: &[f64], side: usize) -> f64 {
-    square.chunks(side).flat_map(|row| row.windows(2)).map(|pair| (pair[1] - pair[0]).abs()).sum()
+/// The sum of the jumps between neighbouring columns.
+fn variation(square: &DMatrix<f64>) -> f64 {
+    let count = square.ncols() - 1;
+    (square.columns(1, count) - square.columns(0, count)).abs().sum()
 }
 
 /// Each node's Euclidean distance to the nearest marked one, up to [`LONGEST_RAMP`].
 fn distances(marked: impl Iterator<Item = bool>, side: usize, step: f64) -> Vec<f64> {
     let reach = (LONGEST_RAMP / step).ceil() as usize;
     // Squared distances, in cells, separate: take the least down each column, then along each row.
-    let down_columns = |squares: Vec<u32>| {
+    let down_columns = |squares: Vec<u32>| -> Vec<u32> {
         let mut least = squares.clone();
         for shift in 1..reach.min(side) {
             let (cost, offset) = ((shift * shift) as u32, shift * side);
@@ -95,7 +84,7 @@ fn distances(marked: impl Iterator<Item = bool>, side: usize, step: f64) -> Vec<
             least.iter_mut().zip(&squares[offset..]).for_each(relax);
             least[offset..].iter_mut().zip(&squares).for_each(relax);
         }
-        transposed(&least, side)
+        DMatrix::from_vec(side, side, least).transpose().data.into()
     };
     let squares = marked.map(|marked| if marked { 0 } else { (reach * reach) as u32 }).collect();
     down_columns(down_columns(squares)).into_iter().map(|square| f64::from(square).sqrt() * step).collect()

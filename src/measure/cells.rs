@@ -1,4 +1,4 @@
-//! Equal cells over a square about the origin.
+//! A lattice of equal cells over a square about the origin, for integrals by the midpoint rule.
 
 use crate::flow::Point;
 

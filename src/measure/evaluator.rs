@@ -1,4 +1,4 @@
-//! A target with what models are measured by: a table of its density, samples and floors, each made when first needed.
+//! Measures models against one target. Its table of densities, its samples and its floors are made when first needed.
 
 use std::cell::OnceCell;
 
@@ -16,7 +16,7 @@ pub struct Evaluator {
     pub target: Target,
     /// Cells along each side of the table.
     pub side: usize,
-    /// During a drag, fewer samples and cells are used.
+    /// Whether fewer samples and cells are used, as they are during a drag.
     pub coarse: bool,
     log_densities: OnceCell<Vec<f64>>,
     marginals: OnceCell<[Vec<f64>; 2]>,
@@ -25,7 +25,7 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    /// A very long scribble gets a coarser table.
+    /// A target that is costly to evaluate, such as a long scribble, gets a coarser table.
     pub fn new(target: Target, coarse: bool) -> Self {
         let side = if target.cost() > 2000 { 64 } else { 128 } / if coarse { 2 } else { 1 };
         Self {
@@ -84,7 +84,7 @@ impl Evaluator {
         Distances { total_variation: model.total_variation(&target), beta: [lower, upper] }
     }
 
-    /// The KL that this model provably cannot get below. It takes too long to follow a drag.
+    /// The KL that this model provably cannot get below. A coarse evaluator gives none, as it takes too long.
     pub fn floor(&self, base: Base, model: &Architecture) -> Option<f64> {
         let is_wanted = Floors::are_proved(base, model) && !self.coarse;
         is_wanted.then(|| self.floors.get_or_init(|| Floors::of(&self.target)))?.as_ref()?.proven(base, model)

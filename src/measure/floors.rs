@@ -1,13 +1,17 @@
-//! KL divergences that some architectures provably cannot get below, however long they train.
+//! Floors are KL divergences that some architectures provably cannot get below, however long they train.
+//!
+//! With H the target's entropy, a Gaussian base gives two:
+//! - without mixing, affine couplings reach at best log 2π + ½ + ½·E[x² + log Var(y | x)] − H;
+//! - layers that preserve area reach at best log 2π + E\[A\]/2π − H, where A is the area that is denser than
+//!   the sample.
 
-use std::collections::BinaryHeap;
 use std::f64::consts::TAU;
 
 use crate::density::{Base, Target, seeded};
 use crate::flow::{Architecture, Family, Method, Mixing, Point, Vector};
 
-/// The integrals are taken on finer and finer grids, until two in a row agree to within [`AGREEMENT`].
-const GRIDS: [usize; 4] = [96, 144, 288, 576];
+/// The integrals are taken on finer and finer lattices, until two in a row agree to within [`AGREEMENT`].
+const SIDES: [usize; 4] = [96, 144, 288, 576];
 const AGREEMENT: f64 = 0.004;
 
 /// The floors of one target under a standard Gaussian base, in nats.
@@ -25,8 +29,8 @@ impl Floors {
     pub fn of(target: &Target) -> Option<Self> {
         let (corner, size) = extent(target);
         let mut coarser: Option<Self> = None;
-        for cells in GRIDS {
-            let finer = Self::on_grid(target, corner, size / cells as f64, cells);
+        for cells in SIDES {
+            let finer = Self::on_lattice(target, corner, size / cells as f64, cells);
             if let (Some(a), Some(b)) = (coarser, finer)
                 && (a.unmixed - b.unmixed).abs().max((a.area_preserving - b.area_preserving).abs())
                     < AGREEMENT
@@ -53,29 +57,31 @@ impl Floors {
         }
     }
 
-    /// `None` if the grid misses some of the mass.
-    fn on_grid(target: &Target, corner: Point, step: Vector, cells: usize) -> Option<Self> {
+    /// `None` if the lattice misses some of the mass.
+    fn on_lattice(target: &Target, corner: Point, step: Vector, cells: usize) -> Option<Self> {
         let centre = |index: usize, axis: usize| corner[axis] + (index as f64 + 0.5) * step[axis];
         let area = step.x * step.y;
-        // Positive numbers are ordered as their bits are.
-        let mut masses = BinaryHeap::with_capacity(cells * cells);
+        let mut masses = Vec::with_capacity(cells * cells);
         let (mut total, mut entropy, mut spread) = (0.0, 0.0, 0.0);
         for x in (0..cells).map(|i| centre(i, 0)) {
             let [mut column, mut first, mut second] = [0.0; 3];
             for y in (0..cells).map(|j| centre(j, 1)) {
                 let log_density = target.log_density(Point::new(x, y));
                 let mass = log_density.exp() * area;
-                (column, first, second) = (column + mass, first + mass * y, second + mass * y * y);
+                column += mass;
+                first += mass * y;
+                second += mass * y * y;
                 entropy -= mass * log_density;
-                masses.push(mass.to_bits());
+                masses.push(mass);
             }
             if column > 1e-12 {
                 spread += column * (x * x + (second / column - (first / column).powi(2)).ln()) / 2.0;
             }
             total += column;
         }
-        let falling = std::iter::from_fn(|| masses.pop()).map(f64::from_bits);
-        let mean_area: f64 = falling.enumerate().map(|(rank, mass)| mass * (rank as f64 + 0.5) * area).sum();
+        masses.sort_unstable_by(|a, b| b.total_cmp(a));
+        let mean_area: f64 =
+            masses.iter().enumerate().map(|(rank, mass)| mass * (rank as f64 + 0.5) * area).sum();
         ((total - 1.0).abs() < 1e-3 && spread.is_finite()).then(|| Self {
             unmixed: (spread + TAU.ln() + 0.5 - entropy).max(0.0),
             area_preserving: (TAU.ln() + mean_area / TAU - entropy).max(0.0),

@@ -1,11 +1,11 @@
-//! How far apart two maps are, point by point.
+//! How far apart two maps g and h are: the mean, the root mean square and the greatest of |g(p) − h(p)|.
 
 use crate::flow::Point;
 
 /// Distances between two maps at some points. The norms are means, so they do not grow with the area covered.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MapErrors {
-    /// At each point.
+    /// The distance at each point.
     pub distances: Vec<f64>,
     pub l1: f64,
     pub l2: f64,
@@ -14,7 +14,7 @@ pub struct MapErrors {
 }
 
 impl MapErrors {
-    /// From two maps' images of the same points.
+    /// Compares two maps' images of the same points.
     pub fn between(images: &[Point], others: &[Point]) -> Self {
         let distances: Vec<f64> = images.iter().zip(others).map(|(a, b)| (a - b).norm()).collect();
         let count = distances.len() as f64;

@@ -1,17 +1,26 @@
-//! How far a model is from its target.
+//! How far a model q is from its target p.
+//!
+//! | Measure | Definition | Where |
+//! |---|---|---|
+//! | KL | ∫ p·log(p/q) | [`HeldOutSamples`], with the lower bounds in [`Floors`] |
+//! | Total variation | ½·∫ \|p − q\| | [`MassLattice`] |
+//! | β | sup \|∫ f·(p − q)\| over sup\|f\| + Lip(f) ≤ 1 | [`Bracket`] |
+//! | Error of a map | the L¹, L² and sup norms of g − h | [`MapErrors`] |
+//!
+//! An [`Evaluator`] keeps what these need of one target.
 
 mod bracket;
 mod cells;
 mod evaluator;
 mod floors;
-mod grid;
 mod maps;
+mod mass_lattice;
 mod sampled;
 
 pub use bracket::Bracket;
 pub use cells::{cell_area, cell_centre, lattice};
 pub use evaluator::{Distances, Evaluator, stretch};
 pub use floors::Floors;
-pub use grid::MassLattice;
 pub use maps::MapErrors;
+pub use mass_lattice::MassLattice;
 pub use sampled::{Estimate, HeldOutSamples, shortfall};

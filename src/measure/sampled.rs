@@ -1,4 +1,4 @@
-//! Divergences by Monte Carlo, on samples that training never sees.
+//! Divergences by Monte Carlo, on samples xᵢ of p that training never sees: KL(p ‖ q) ≈ mean(log p(xᵢ) − log q(xᵢ)).
 
 use crate::density::{Base, Target, seeded};
 use crate::flow::{Point, Stack};

@@ -12,7 +12,7 @@ const MAX_EXHIBIT_POINTS: usize = 1024;
 const MAX_EXHIBIT_PARAMETERS: usize = 32;
 pub const MAX_TITLE: usize = 200;
 pub const RATES: RangeInclusive<f64> = 0.0001..=1.0;
-/// Of the whole target.
+/// The range of the whole target's blur.
 pub const BLURS: RangeInclusive<f64> = 0.0..=2.0;
 
 pub fn size(bytes: usize) -> Result<(), Refusal> {

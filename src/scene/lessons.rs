@@ -8,12 +8,12 @@ use super::{Scene, presets};
 
 #[derive(Deserialize)]
 pub struct Step {
-    /// Works as a scene, and in a link.
+    /// The step's name, which opens it as a scene or in a link.
     pub name: String,
     pub chapter: String,
     pub title: String,
     pub words: String,
-    /// MathML. It goes into the page as markup, which is why no scene can bring a step of its own.
+    /// The formula, in MathML. It goes into the page as markup, which is why no scene can bring a step of its own.
     #[serde(default)]
     pub formula: String,
     #[serde(rename = "try")]

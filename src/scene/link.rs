@@ -18,7 +18,7 @@ const CUT_OFF: &str =
 
 impl Scene {
     /// The fragment without weights or time. Whoever opens it trains the flow again. It names a preset
-    /// and leaves out what is usual, since a QR code with fewer modules reads from further away.
+    /// and leaves out default values, since a QR code with fewer modules reads from further away.
     pub fn short_link(&self) -> String {
         let mut scene = Self {
             weights: None,
@@ -90,7 +90,8 @@ pub(super) fn read(fragment: &str) -> Option<Result<Scene, Refusal>> {
 }
 
 fn unpack(payload: &str) -> Result<Scene, Refusal> {
-    // Most cuts leave a ragged end. Without it, the decompressor can tell a cut from other damage.
+    // Most cuts leave an incomplete group of base64. Without that group, the decompressor can tell a cut from
+    // other damage.
     let whole_groups = &payload.as_bytes()[..payload.len() / 4 * 4];
     let packed = URL_SAFE_NO_PAD.decode(payload).or_else(|_| URL_SAFE_NO_PAD.decode(whole_groups));
     let packed = packed.map_err(|_| DAMAGED)?;
@@ -111,13 +112,17 @@ fn unpack(payload: &str) -> Result<Scene, Refusal> {
     Ok(scene)
 }
 
-/// Unpacks into one small window, over and over. WebAssembly never gives back memory that it has taken.
+/// Measures the unpacked size in one small reused window, because WebAssembly never gives back memory that it
+/// has taken.
 fn check_unpacked_size(mut packed: &[u8]) -> Result<(), Refusal> {
-    let (mut state, mut window, mut size) = (DecompressorOxide::new(), vec![0; TINFL_LZ_DICT_SIZE], 0);
+    let mut state = DecompressorOxide::new();
+    let mut window = vec![0; TINFL_LZ_DICT_SIZE];
+    let mut size = 0;
     loop {
         let (status, read, written) =
             decompress(&mut state, packed, &mut window, 0, TINFL_FLAG_PARSE_ZLIB_HEADER);
-        (packed, size) = (&packed[read..], size + written);
+        packed = &packed[read..];
+        size += written;
         check::size(size)?;
         if status != TINFLStatus::HasMoreOutput {
             return Ok(());

@@ -1,4 +1,4 @@
-//! The document: one serialisable value, with its limits, edits and links. docs/scene-format.md specifies it.
+//! A scene is the document: one serialisable value, with its limits and links. docs/scene-format.md specifies it.
 
 mod check;
 mod exhibit_config;
@@ -41,15 +41,15 @@ pub struct Scene {
     pub base: Base,
     pub target: Mixture,
     pub model: Architecture,
-    /// The peak learning rate at 16 couplings.
+    /// The learning rate, which the schedules scale.
     pub rate: f64,
     pub view: View,
     #[serde(skip_serializing_if = "ExhibitConfig::is_playground")]
     pub exhibit: ExhibitConfig,
-    /// The name of the step whose words go with it.
+    /// The name of the lesson's step that goes with the scene.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub lesson: String,
-    /// Without weights, a scene starts afresh from its seed.
+    /// The trained flow. Without it, a scene starts afresh from its seed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weights: Option<Stack>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -24,24 +24,26 @@ impl Scene {
         let (title, link) = (escape_markup(self.name()), self.link());
         let script =
             escape_markup(&format!("{}warpweft.js", &page[..page.rfind('/').map_or(0, |slash| slash + 1)]));
-        // Quarto's decks are reveal.js too. Told so, a frame waits for its slide.
+        // Quarto's decks are reveal.js too. The parameter makes the figure wait for its slide.
         let deck = if matches!(host, "reveal" | "quarto") { "&deck=reveal" } else { "" };
         let address = format!("{}?controls=minimal{deck}{link}", escape_markup(page));
-        let frame = |more: &str| {
+        let iframe = |more: &str| {
             format!("<iframe src=\"{address}\" title=\"{title}\" allow=\"fullscreen\" {more}></iframe>")
         };
         let sized =
             |width: u32, height: u32| format!("width=\"{width}\" height=\"{height}\" frameborder=\"0\"");
         Some(match host {
-            "iframe" => frame("style=\"width: 100%; aspect-ratio: 16 / 9; border: 0\""),
+            "iframe" => iframe("style=\"width: 100%; aspect-ratio: 16 / 9; border: 0\""),
             "element" => format!(
                 "<script src=\"{script}\"></script>\n<warp-weft scene=\"{link}\" controls=\"minimal\" title=\"{title}\"></warp-weft>"
             ),
-            "reveal" => format!("<section>\n  {}\n</section>", frame(&sized(960, 540))),
+            "reveal" => format!("<section>\n  {}\n</section>", iframe(&sized(960, 540))),
             // Without `data-external`, `embed-resources` would copy the page in and lose the scene.
-            "quarto" => format!("```{{=html}}\n{}\n```", frame(&(sized(1000, 562) + " data-external=\"1\""))),
-            "slidev" => frame("class=\"w-full h-100 border-0\""),
-            "marp" => frame(&sized(1100, 500)),
+            "quarto" => {
+                format!("```{{=html}}\n{}\n```", iframe(&(sized(1000, 562) + " data-external=\"1\"")))
+            }
+            "slidev" => iframe("class=\"w-full h-100 border-0\""),
+            "marp" => iframe(&sized(1100, 500)),
             _ => return None,
         })
     }

@@ -3,16 +3,17 @@
 //! Each coupling pays (movement/2)·|after − before|² for each sample, and ½·∫(slope·θ′² + bending·θ″²)
 //! for each output θ of its conditioner. Each linear layer pays (movement/2)·(a² + b² + shear²).
 
-use super::tape::{BLOCK, Stakes, Tape, tape_for};
+use super::tape::{BLOCK, LossWeights, Tape, tape_for};
 use super::{Batch, Loss, Objective, Settings, Weights};
 use crate::density::{BATCH, QUADS};
 use crate::flow::{Quad, Stack, splat};
 
+/// Each sample's share of the batch's mean.
 const SHARE: f32 = 1.0 / BATCH as f32;
 
 /// Working space for the gradient of one stack.
 pub struct Gradient {
-    /// One for each layer.
+    /// One tape for each layer, except for swaps.
     tapes: Vec<Option<Box<dyn Tape>>>,
     pub by_weight: Weights,
 }
@@ -31,36 +32,41 @@ impl Gradient {
         settings: &Settings,
     ) -> f32 {
         for (tape, layer) in self.tapes.iter_mut().zip(&stack.layers) {
-            tape.iter_mut().for_each(|tape| tape.open(layer, settings));
+            if let Some(tape) = tape {
+                tape.begin_step(layer, settings);
+            }
         }
-        let stakes = Stakes {
+        let loss_weights = LossWeights {
             log_det: splat(objective.log_det_weight() * SHARE),
             movement: splat(settings.movement * SHARE),
         };
-        let loss: f32 =
-            (0..QUADS / BLOCK).map(|block| self.round_trip(stack, objective, batch, block, stakes)).sum();
-        let mut filler = self.by_weight.filler();
+        let loss: f32 = (0..QUADS / BLOCK)
+            .map(|block| self.forward_and_backward(stack, objective, batch, block, loss_weights))
+            .sum();
+        let mut writer = self.by_weight.writer();
         for (tape, layer) in self.tapes.iter().zip(&stack.layers) {
-            tape.iter().for_each(|tape| tape.close(layer, &mut filler));
+            if let Some(tape) = tape {
+                tape.write_gradient(layer, &mut writer);
+            }
         }
         loss
     }
 
-    /// Carries one block to the base, and its derivatives back up. Returns its share of the loss.
-    fn round_trip(
+    /// Carries one block to the base, and its derivatives back. Returns its share of the loss.
+    fn forward_and_backward(
         &mut self,
         stack: &Stack,
         objective: &dyn Objective,
         batch: &Batch,
         block: usize,
-        stakes: Stakes,
+        loss_weights: LossWeights,
     ) -> f32 {
         let column = |axis: usize| batch[axis].as_chunks::<BLOCK>().0[block];
         let (mut x, mut y) = (&mut column(0), &mut column(1));
         let (mut loss, mut log_det) = (Quad::ZERO, Quad::ZERO);
         for (tape, layer) in self.tapes.iter_mut().zip(&stack.layers).rev() {
             match tape {
-                Some(tape) => tape.descend(layer, [x, y], &mut log_det),
+                Some(tape) => tape.forward(layer, [x, y], &mut log_det),
                 None => std::mem::swap(&mut x, &mut y),
             }
         }
@@ -73,10 +79,10 @@ impl Gradient {
         }
         for tape in &mut self.tapes {
             match tape {
-                Some(tape) => tape.ascend([x, y], stakes),
+                Some(tape) => tape.backward([x, y], loss_weights),
                 None => std::mem::swap(&mut x, &mut y),
             }
         }
-        (loss * splat(SHARE) + log_det * stakes.log_det).reduce_add()
+        (loss * splat(SHARE) + log_det * loss_weights.log_det).reduce_add()
     }
 }

@@ -1,10 +1,10 @@
-//! Keeps the last good weights, and tells when training has run away from them.
+//! Detects divergence, and keeps the last good weights to go back to.
 
 use super::Weights;
 
 /// Losses are judged in windows of this many steps, by their least: one wild batch proves nothing.
 const WINDOW: u32 = 32;
-/// A window this many nats above the best has run away. Divergence can stay finite.
+/// A window this many nats above the best has diverged. Checking for NaN is not enough: a divergence can stay finite.
 const RUNAWAY: f32 = 1.0;
 /// A window within this many nats of the best is worth returning to.
 const GOOD: f32 = 0.25;
@@ -14,9 +14,9 @@ pub struct Guard {
     best: Option<f32>,
     least: f32,
     seen: u32,
-    /// The weights that the window began with: its losses vouch for those, not for the latest.
+    /// The weights that the window began with: its losses say that those are good, and not that the latest are.
     candidate: Weights,
-    /// Their own loss must be sound too, since training can recover from bad weights by luck.
+    /// The candidate's own loss. It must be low too, since training can recover from bad weights by luck.
     candidate_loss: f32,
 }
 
@@ -32,12 +32,14 @@ impl Guard {
         }
     }
 
-    /// Losses on another target are no yardstick.
+    /// Starts the comparison afresh, because losses on different targets cannot be compared.
     pub fn forget_losses(&mut self) {
-        (self.best, self.least, self.seen) = (None, f32::INFINITY, 0);
+        self.best = None;
+        self.least = f32::INFINITY;
+        self.seen = 0;
     }
 
-    /// Takes note of the loss that `weights` gave on one batch, and says whether training may go on.
+    /// Records the loss that `weights` gave on one batch, and says whether training may go on.
     pub fn approves(&mut self, loss: f32, weights: &Weights) -> bool {
         if !loss.is_finite() {
             self.seen = 0;
@@ -46,7 +48,8 @@ impl Guard {
         let best = *self.best.get_or_insert(loss);
         if self.seen == 0 {
             self.candidate.clone_from(weights);
-            (self.candidate_loss, self.least) = (loss, f32::INFINITY);
+            self.candidate_loss = loss;
+            self.least = f32::INFINITY;
         } else if self.seen >= WINDOW / 2 {
             self.least = self.least.min(loss);
         }

@@ -1,4 +1,8 @@
-//! Fitting a stack to a density or to a map. No clock and no threads: callers ask for steps.
+//! Fits a stack to a density or to a map. There is no clock and there are no threads: callers ask for steps.
+//!
+//! A [`Trainer`] step draws a batch from the [`Objective`], finds the [`Gradient`] of its loss and of the
+//! penalties by reverse differentiation on [tapes](tape), and moves the [`Weights`] by [Adam](optimiser). The
+//! [`Schedule`] sets the rate and the penalties, and a [guard] undoes a divergence.
 
 mod gradient;
 mod guard;

@@ -1,4 +1,4 @@
-//! Adam, coarse to fine.
+//! Adam, coarse to fine. Its step is rate·m/(√v + ε), where m and v are running means of the gradient and its square.
 //!
 //! A table is trained as a sum of levels of 4, 8, 16, … segments, each refined to the next by cubic
 //! B-spline subdivision; free knots alone get stuck. The sum is linear, so the levels need no weights
@@ -28,12 +28,12 @@ struct Level {
 }
 
 pub struct Optimiser {
-    /// Coarsest first.
+    /// The levels of the knots, coarsest first.
     levels: Vec<Level>,
     plain: Level,
     /// βᵗ, for Adam's bias correction.
-    faded: [f32; 2],
-    usual_norm: Option<f32>,
+    beta_powers: [f32; 2],
+    mean_norm: Option<f32>,
 }
 
 impl Optimiser {
@@ -44,8 +44,8 @@ impl Optimiser {
         Self {
             levels: sizes.map(|(rows, scale)| Level::new(rows, knots.width, scale)).collect(),
             plain: Level::new(plain.rows, plain.width, PLAIN_SCALE),
-            faded: [1.0; 2],
-            usual_norm: None,
+            beta_powers: [1.0; 2],
+            mean_norm: None,
         }
     }
 
@@ -63,12 +63,12 @@ impl Optimiser {
         if !norm.is_finite() {
             return false;
         }
-        let usual = self.usual_norm.unwrap_or(norm);
-        let clipped = norm.min(CLIP * usual);
-        self.usual_norm = Some(usual + 0.02 * (clipped - usual));
-        self.faded = [self.faded[0] * BETA[0], self.faded[1] * BETA[1]];
+        let mean_norm = self.mean_norm.unwrap_or(norm);
+        let clipped = norm.min(CLIP * mean_norm);
+        self.mean_norm = Some(mean_norm + 0.02 * (clipped - mean_norm));
+        self.beta_powers = [self.beta_powers[0] * BETA[0], self.beta_powers[1] * BETA[1]];
         for level in self.levels.iter_mut().chain([&mut self.plain]) {
-            level.adam(clipped / norm.max(f32::MIN_POSITIVE), rate, self.faded);
+            level.adam(clipped / norm.max(f32::MIN_POSITIVE), rate, self.beta_powers);
         }
         for index in 1..=finest {
             let (coarser, finer) = self.levels.split_at_mut(index);
@@ -88,20 +88,20 @@ impl Level {
     fn take_step(&self, weights: &mut Matrix, decay: f32) {
         let keep = splat(1.0 - decay);
         for (weight, &step) in weights.values.iter_mut().zip(&self.work.values) {
-            *weight = without_dust(*weight * keep - step).within(WEIGHT_LIMIT.into());
+            *weight = flush_to_zero(*weight * keep - step).within(WEIGHT_LIMIT.into());
         }
     }
 
-    fn adam(&mut self, clip: f32, rate: f32, faded: [f32; 2]) {
+    fn adam(&mut self, clip: f32, rate: f32, beta_powers: [f32; 2]) {
         let gain = splat(clip * self.scale);
-        let unbias = (1.0 - faded[1]).sqrt();
-        let stride = splat(rate * self.scale * unbias / (1.0 - faded[0]));
+        let unbias = (1.0 - beta_powers[1]).sqrt();
+        let step_size = splat(rate * self.scale * unbias / (1.0 - beta_powers[0]));
         let epsilon = splat(EPSILON * unbias);
         for (value, [mean, square]) in self.work.values.iter_mut().zip(&mut self.moments) {
             let gradient = *value * gain;
-            *mean = without_dust(*mean + (gradient - *mean) * splat(1.0 - BETA[0]));
-            *square = without_dust(*square + (gradient * gradient - *square) * splat(1.0 - BETA[1]));
-            *value = stride * *mean / (square.sqrt() + epsilon);
+            *mean = flush_to_zero(*mean + (gradient - *mean) * splat(1.0 - BETA[0]));
+            *square = flush_to_zero(*square + (gradient * gradient - *square) * splat(1.0 - BETA[1]));
+            *value = step_size * *mean / (square.sqrt() + epsilon);
         }
     }
 }
@@ -109,7 +109,7 @@ impl Level {
 /// Rounds vanishing numbers to zero. Knots that no sample visits would decay into subnormal numbers,
 /// on which many processors are a hundred times slower.
 #[inline(always)]
-fn without_dust(value: Quad) -> Quad {
+fn flush_to_zero(value: Quad) -> Quad {
     const GRAIN: Quad = splat(1e-9);
     (value + GRAIN) - GRAIN
 }

@@ -16,9 +16,10 @@ const FIT_BUDGET: f64 = 700_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Schedule {
-    /// From any weights: first a blurred target and stiff tables, then the details.
+    /// A full training run, from any weights. It starts with a blurred target and stiff tables, and ends on
+    /// the details.
     Fit,
-    /// From weights that fitted a nearby target. Each move of a drag starts it again, so the rate
+    /// A short run from weights that fitted a nearby target. Each move of a drag starts it again, so the rate
     /// holds during the gesture and decays after it.
     Follow,
 }
@@ -27,17 +28,19 @@ pub enum Schedule {
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub rate: f32,
+    /// The weight of the penalty on how far each layer moves a sample.
     pub movement: f32,
+    /// The weight of the penalty on a conditioner's slope.
     pub slope: f32,
-    /// Against the wiggles that noise leaves in a table, which would make the grid look crumpled.
+    /// The weight of the penalty on a conditioner's curvature. Without it, noise would crumple the grid.
     pub bending: f32,
     /// The sd of noise added to the samples: the paper's Lemma 5 as a curriculum.
     pub noise: f64,
 }
 
 impl Schedule {
-    /// Fewer for a slow model, so that nobody waits long. The clock has no say, so that a seed gives the same
-    /// weights everywhere.
+    /// The length of a run. A slow model gets fewer steps, so that nobody waits long. The count does not depend
+    /// on the clock, so that a seed gives the same weights everywhere.
     pub fn default_steps(self, model: &Architecture) -> u32 {
         let fit = ((FIT_BUDGET / step_cost(model) / 100.0) as u32 * 100).clamp(500, 16_000);
         match self {
@@ -50,21 +53,22 @@ impl Schedule {
     pub fn settings(self, progress: f64, age: u32, stack: &Stack, peak_rate: f64) -> Settings {
         let profile = stack.couplings().next().map(Coupling::family).unwrap_or_default().profile();
         // A drag has no stiff start to keep the grid from tangling, so movement costs it more.
-        let (pace, movement, early) = match self {
+        let (rate_scale, movement, early) = match self {
             Self::Fit => (2.0, 0.032, (1.0 - progress / CURRICULUM).max(0.0).powi(2)),
             Self::Follow => (0.6, 0.05, 0.0),
         };
         // Few couplings must each do more, so they are held back less.
         let depth = stack.couplings().count() as f64 / 16.0;
-        let (boost, restraint) = ((1.0 / depth).min(1.5), depth.min(1.0).powf(0.8));
-        let (boost, restraint) = (boost * f64::from(profile.pace), restraint * f64::from(profile.restraint));
-        let warmth = (f64::from(age + 1) / WARM_UP_STEPS).min(1.0);
+        let (boost, penalty_scale) = ((1.0 / depth).min(1.5), depth.min(1.0).powf(0.8));
+        let (boost, penalty_scale) =
+            (boost * f64::from(profile.rate_scale), penalty_scale * f64::from(profile.penalty_scale));
+        let warm_up = (f64::from(age + 1) / WARM_UP_STEPS).min(1.0);
         let hold = 1.0 - RELEASE * progress;
         Settings {
-            rate: (peak_rate * pace * boost * warmth * (1.0 - progress)) as f32,
-            movement: (movement * hold * restraint) as f32,
-            slope: ((0.0014 * hold + 0.06 * early) * restraint) as f32,
-            bending: (0.000_04 * restraint) as f32,
+            rate: (peak_rate * rate_scale * boost * warm_up * (1.0 - progress)) as f32,
+            movement: (movement * hold * penalty_scale) as f32,
+            slope: ((0.0014 * hold + 0.06 * early) * penalty_scale) as f32,
+            bending: (0.000_04 * penalty_scale) as f32,
             noise: 0.6 * early,
         }
     }
@@ -89,11 +93,11 @@ mod tests {
 
     #[test]
     fn slow_models_take_fewer_steps_but_never_too_few() {
-        let usual = Architecture::default();
-        let spline = Architecture { family: Family::Spline, ..usual };
+        let default = Architecture::default();
+        let spline = Architecture { family: Family::Spline, ..default };
         let mlp = Architecture { conditioner: Conditioning::Mlp, ..spline };
         let largest = Architecture { couplings: 64, width: 64, knots: 129, ..mlp };
-        let steps = [usual, spline, mlp, largest].map(|model| Schedule::Fit.default_steps(&model));
+        let steps = [default, spline, mlp, largest].map(|model| Schedule::Fit.default_steps(&model));
         assert!(steps.is_sorted_by(|more, fewer| more > fewer), "{steps:?}");
         assert_eq!([steps[0], steps[3]], [16_000, 500]);
     }

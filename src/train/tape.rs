@@ -1,11 +1,14 @@
 //! Reverse differentiation of one layer, written out on SIMD lanes.
+//!
+//! The forward pass carries samples towards the base and records what it needs on a tape. For a layer z = f(x; θ),
+//! the backward pass turns the cotangent z̄ = ∂loss/∂z into x̄ = (∂f/∂x)ᵀ·z̄, and adds (∂f/∂θ)ᵀ·z̄ to the gradient.
 
 use super::Settings;
-use super::weights::Filler;
-use crate::flow::family::{Pull, Transformer, with_transformer};
+use super::weights::Writer;
+use crate::flow::family::{Cotangent, Transformer, with_transformer};
 use crate::flow::{Coupling, Jacobian, Lane, Layer, Linear, Place, Quad, Table, read, splat, unroll};
 
-/// The batch goes down and up the stack in blocks of this many quads, so that the tapes stay in cache.
+/// The batch goes through the stack in blocks of this many quads, so that the tapes stay in cache.
 pub const BLOCK: usize = 16;
 
 /// One coordinate of a block of samples, or the objective's derivatives by it.
@@ -13,7 +16,7 @@ pub type Column = [Quad; BLOCK];
 
 /// How much each sample's log-determinant, and half its squared movement, count in the objective.
 #[derive(Clone, Copy)]
-pub struct Stakes {
+pub struct LossWeights {
     pub log_det: Quad,
     pub movement: Quad,
 }
@@ -21,11 +24,13 @@ pub struct Stakes {
 /// Records samples on their way through a layer to the base, and then sums the layer's gradient.
 pub trait Tape {
     /// Begins a step, with the gradient of the penalties on the layer's own weights.
-    fn open(&mut self, layer: &Layer, settings: &Settings);
-    fn descend(&mut self, layer: &Layer, points: [&mut Column; 2], log_det: &mut Quad);
-    /// Carries the derivatives by x and y back up through the block that descended last.
-    fn ascend(&mut self, pulls: [&mut Column; 2], stakes: Stakes);
-    fn close(&self, layer: &Layer, gradient: &mut Filler);
+    fn begin_step(&mut self, layer: &Layer, settings: &Settings);
+    /// Carries a block through the layer towards the base, and adds to its summed log-determinant.
+    fn forward(&mut self, layer: &Layer, points: [&mut Column; 2], log_det: &mut Quad);
+    /// Carries the derivatives by x and y back through the layer, for the latest block.
+    fn backward(&mut self, cotangents: [&mut Column; 2], loss_weights: LossWeights);
+    /// Ends a step by writing the gradient of the layer's weights.
+    fn write_gradient(&self, layer: &Layer, gradient: &mut Writer);
 }
 
 /// A swap needs no tape: it only renames the columns.
@@ -39,20 +44,20 @@ pub fn tape_for(layer: &Layer) -> Option<Box<dyn Tape>> {
     }
 }
 
-/// What the backward pass needs to know of four samples' way through one coupling.
-struct Passage<T: Transformer<N>, const N: usize> {
+/// What the backward pass needs to know of four samples' path through one coupling.
+struct Record<T: Transformer<N>, const N: usize> {
     place: Place,
     raw: [Quad; N],
-    rises: [Quad; N],
+    slopes: [Quad; N],
     curve: T::Curve<Quad>,
     /// y before, and how far it moved.
     y: [Quad; 2],
 }
 
 struct CouplingTape<T: Transformer<N>, const N: usize> {
-    passages: [Passage<T, N>; BLOCK],
-    deposits: Vec<Table>,
-    /// For a triangular family: the map of x, its parameters and their gradient, and the way that x went.
+    records: [Record<T, N>; BLOCK],
+    table_gradients: Vec<Table>,
+    /// For a triangular family: the map of x, its parameters and their gradient, and the path of x.
     x_curve: T::Curve<Quad>,
     constants: [Quad; N],
     by_constants: [Quad; N],
@@ -61,17 +66,18 @@ struct CouplingTape<T: Transformer<N>, const N: usize> {
 
 impl<T: Transformer<N>, const N: usize> CouplingTape<T, N> {
     fn new(coupling: &Coupling) -> Self {
-        let (zeros, y) = ([Quad::ZERO; N], [Quad::ZERO; 2]);
+        let zeros = [Quad::ZERO; N];
+        let y = [Quad::ZERO; 2];
         let curve = T::curve(&zeros);
         Self {
-            passages: std::array::from_fn(|_| Passage {
+            records: std::array::from_fn(|_| Record {
                 place: Place::default(),
                 raw: zeros,
-                rises: zeros,
+                slopes: zeros,
                 curve,
                 y,
             }),
-            deposits: coupling.conditioner.tables.clone(),
+            table_gradients: coupling.conditioner.tables.clone(),
             x_curve: curve,
             constants: zeros,
             by_constants: zeros,
@@ -81,97 +87,108 @@ impl<T: Transformer<N>, const N: usize> CouplingTape<T, N> {
 
     /// Moves a coordinate, and gives where it was and how far it went.
     #[inline(always)]
-    fn advance(raw: &[Quad; N], curve: &T::Curve<Quad>, at: &mut Quad, log_det: &mut Quad) -> [Quad; 2] {
+    fn forward_coordinate(
+        raw: &[Quad; N],
+        curve: &T::Curve<Quad>,
+        at: &mut Quad,
+        log_det: &mut Quad,
+    ) -> [Quad; 2] {
         let (before, after) = (*at, T::apply(curve, *at));
         *at = after.value;
         *log_det += T::log_slope(raw, after.slope);
         [before, after.value - before]
     }
 
-    /// The adjoint of [`Self::advance`]. Gives the derivatives by the parameters.
+    /// The adjoint of [`Self::forward_coordinate`]. Gives the derivatives by the parameters.
     #[inline(always)]
-    fn retreat(
+    fn backward_coordinate(
         curve: &T::Curve<Quad>,
         [before, moved]: [Quad; 2],
-        pull: &mut Quad,
-        stakes: Stakes,
+        cotangent: &mut Quad,
+        loss_weights: LossWeights,
     ) -> [Quad; N] {
-        let drag = moved * stakes.movement;
-        let (by_raw, through) =
-            T::pull_back(curve, before, Pull { value: *pull + drag, log_slope: stakes.log_det });
-        *pull = through - drag;
+        let by_movement = moved * loss_weights.movement;
+        let (by_raw, through) = T::pull_back(
+            curve,
+            before,
+            Cotangent { value: *cotangent + by_movement, log_slope: loss_weights.log_det },
+        );
+        *cotangent = through - by_movement;
         by_raw
     }
 }
 
 impl<T: Transformer<N>, const N: usize> Tape for CouplingTape<T, N> {
-    fn open(&mut self, layer: &Layer, settings: &Settings) {
+    fn begin_step(&mut self, layer: &Layer, settings: &Settings) {
         let Some(coupling) = layer.coupling() else { return };
-        for (deposits, table) in self.deposits.iter_mut().zip(&coupling.conditioner.tables) {
-            deposits.open_with_tension(table, settings.slope, settings.bending);
+        for (table_gradients, table) in self.table_gradients.iter_mut().zip(&coupling.conditioner.tables) {
+            table_gradients.reset_to_penalty_gradient(table, settings.slope, settings.bending);
         }
         if T::PROFILE.triangular {
             self.constants = coupling.constants_as();
-            (self.x_curve, self.by_constants) = (T::curve(&self.constants), [Quad::ZERO; N]);
+            self.x_curve = T::curve(&self.constants);
+            self.by_constants = [Quad::ZERO; N];
         }
     }
 
-    fn descend(&mut self, layer: &Layer, [x, y]: [&mut Column; 2], log_det: &mut Quad) {
+    fn forward(&mut self, layer: &Layer, [x, y]: [&mut Column; 2], log_det: &mut Quad) {
         let Layer::Coupling(coupling) = layer else { return };
-        let (tables, mut sum) = (&coupling.conditioner.tables[..N.div_ceil(2)], *log_det);
+        let tables = &coupling.conditioner.tables[..N.div_ceil(2)];
+        let mut sum = *log_det;
         // In short loops, the processor overlaps many quads. In one long loop it would wait on each.
-        for (passage, x) in self.passages.iter_mut().zip(&*x) {
-            passage.place = x.place(&tables[0]);
+        for (record, x) in self.records.iter_mut().zip(&*x) {
+            record.place = x.place(&tables[0]);
         }
-        for passage in &mut self.passages {
-            (passage.raw, passage.rises) = read(tables, passage.place);
+        for record in &mut self.records {
+            (record.raw, record.slopes) = read(tables, record.place);
         }
-        for (passage, y) in self.passages.iter_mut().zip(y) {
-            let curve = T::curve(&passage.raw);
-            (passage.y, passage.curve) = (Self::advance(&passage.raw, &curve, y, &mut sum), curve);
+        for (record, y) in self.records.iter_mut().zip(y) {
+            let curve = T::curve(&record.raw);
+            record.y = Self::forward_coordinate(&record.raw, &curve, y, &mut sum);
+            record.curve = curve;
         }
         if T::PROFILE.triangular {
-            for (x, way) in x.iter_mut().zip(&mut self.xs) {
-                *way = Self::advance(&self.constants, &self.x_curve, x, &mut sum);
+            for (x, path) in x.iter_mut().zip(&mut self.xs) {
+                *path = Self::forward_coordinate(&self.constants, &self.x_curve, x, &mut sum);
             }
         }
         *log_det = sum;
     }
 
-    fn ascend(&mut self, [by_x, by_y]: [&mut Column; 2], stakes: Stakes) {
+    fn backward(&mut self, [by_x, by_y]: [&mut Column; 2], loss_weights: LossWeights) {
         if T::PROFILE.triangular {
-            for (by_x, &way) in by_x.iter_mut().zip(&self.xs) {
-                let by_raw = Self::retreat(&self.x_curve, way, by_x, stakes);
+            for (by_x, &path) in by_x.iter_mut().zip(&self.xs) {
+                let by_raw = Self::backward_coordinate(&self.x_curve, path, by_x, loss_weights);
                 (0..N).for_each(|output| self.by_constants[output] += by_raw[output]);
             }
         }
-        let deposits = &mut self.deposits[..N.div_ceil(2)];
-        let per_segment = Quad::of(1.0 / deposits[0].spacing());
+        let table_gradients = &mut self.table_gradients[..N.div_ceil(2)];
+        let per_segment = Quad::of(1.0 / table_gradients[0].spacing());
         for index in 0..BLOCK {
-            let Passage { place, ref rises, ref curve, y, .. } = self.passages[index];
-            let by_raw = Self::retreat(curve, y, &mut by_y[index], stakes);
-            let mut rise = by_raw[0] * rises[0];
-            (1..N).for_each(|output| rise += by_raw[output] * rises[output]);
-            by_x[index] += rise * per_segment;
+            let Record { place, ref slopes, ref curve, y, .. } = self.records[index];
+            let by_raw = Self::backward_coordinate(curve, y, &mut by_y[index], loss_weights);
+            let mut by_input = by_raw[0] * slopes[0];
+            (1..N).for_each(|output| by_input += by_raw[output] * slopes[output]);
+            by_x[index] += by_input * per_segment;
             unroll!(Quad, pair < N.div_ceil(2), {
                 let second = if 2 * pair + 1 < N { by_raw[2 * pair + 1] } else { Quad::ZERO };
-                deposits[pair].deposit(place, [by_raw[2 * pair], second]);
+                table_gradients[pair].add_gradient(place, [by_raw[2 * pair], second]);
             });
         }
     }
 
-    fn close(&self, layer: &Layer, gradient: &mut Filler) {
-        close_conditioner(layer, &self.deposits, gradient);
+    fn write_gradient(&self, layer: &Layer, gradient: &mut Writer) {
+        write_conditioner_gradient(layer, &self.table_gradients, gradient);
         if T::PROFILE.triangular {
             self.by_constants.iter().for_each(|sum| gradient.plain(&[sum.reduce_add()]));
         }
     }
 }
 
-fn close_conditioner(layer: &Layer, deposits: &[Table], gradient: &mut Filler) {
+fn write_conditioner_gradient(layer: &Layer, table_gradients: &[Table], gradient: &mut Writer) {
     match layer.coupling().and_then(|coupling| coupling.conditioner.mlp()) {
-        Some(mlp) => mlp.pull_back(deposits).iter().for_each(|row| gradient.plain(row)),
-        None => deposits.iter().for_each(|table| gradient.deposits(table)),
+        Some(mlp) => mlp.pull_back(table_gradients).iter().for_each(|row| gradient.plain(row)),
+        None => table_gradients.iter().for_each(|table| gradient.table_gradient(table)),
     }
 }
 
@@ -183,21 +200,23 @@ struct LinearTape {
     after: [Column; 2],
     by_matrix: [Quad; 4],
     by_log_det: Quad,
-    stiffness: f32,
+    movement: f32,
 }
 
 impl Tape for LinearTape {
-    fn open(&mut self, layer: &Layer, settings: &Settings) {
+    fn begin_step(&mut self, layer: &Layer, settings: &Settings) {
         let (m, log_det) = match *layer {
             Layer::Linear(linear) => linear.inverse(1.0),
             Layer::Rotation { angle } => Linear::rotation(angle).inverse(1.0),
             _ => return,
         };
         self.inverse = [m[(0, 0)], m[(0, 1)], m[(1, 0)], m[(1, 1)], log_det].map(Quad::of);
-        (self.by_matrix, self.by_log_det, self.stiffness) = ([Quad::ZERO; 4], Quad::ZERO, settings.movement);
+        self.by_matrix = [Quad::ZERO; 4];
+        self.by_log_det = Quad::ZERO;
+        self.movement = settings.movement;
     }
 
-    fn descend(&mut self, _: &Layer, [x, y]: [&mut Column; 2], log_det: &mut Quad) {
+    fn forward(&mut self, _: &Layer, [x, y]: [&mut Column; 2], log_det: &mut Quad) {
         let [a, b, c, d, own_log_det] = self.inverse;
         for i in 0..BLOCK {
             (x[i], y[i]) = (a * x[i] + b * y[i], c * x[i] + d * y[i]);
@@ -206,7 +225,7 @@ impl Tape for LinearTape {
         *log_det += own_log_det * splat(BLOCK as f32);
     }
 
-    fn ascend(&mut self, [by_x, by_y]: [&mut Column; 2], stakes: Stakes) {
+    fn backward(&mut self, [by_x, by_y]: [&mut Column; 2], loss_weights: LossWeights) {
         let ([a, b, c, d, _], [x, y]) = (self.inverse, &self.after);
         let [mut xx, mut xy, mut yx, mut yy] = self.by_matrix;
         for i in 0..BLOCK {
@@ -215,16 +234,16 @@ impl Tape for LinearTape {
             (yx, yy) = (yx - by_y[i] * x[i], yy - by_y[i] * y[i]);
         }
         self.by_matrix = [xx, xy, yx, yy];
-        self.by_log_det -= stakes.log_det * splat(BLOCK as f32);
+        self.by_log_det -= loss_weights.log_det * splat(BLOCK as f32);
     }
 
-    fn close(&self, layer: &Layer, gradient: &mut Filler) {
+    fn write_gradient(&self, layer: &Layer, gradient: &mut Writer) {
         let Layer::Linear(linear) = layer else { return };
         let [xx, xy, yx, yy] = self.by_matrix.map(|sum| f64::from(sum.reduce_add()));
         let mut by_weights =
             linear.pull_back(Jacobian::new(xx, xy, yx, yy), self.by_log_det.reduce_add().into());
-        // Turning is free, but stretching is not, or it would let couplings dodge their movement penalty.
-        (1..4).for_each(|index| by_weights[index] += self.stiffness * linear.weights[index]);
+        // Turning is free, but stretching is not, or couplings could use it to avoid their movement penalty.
+        (1..4).for_each(|index| by_weights[index] += self.movement * linear.weights[index]);
         gradient.plain(&by_weights);
     }
 }

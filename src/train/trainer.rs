@@ -24,10 +24,12 @@ pub struct Trainer {
 }
 
 impl Trainer {
+    /// A trainer of maximum likelihood.
     pub fn new(stack: Stack, base: Base, target: Target, seed: u64, peak_rate: f64) -> Self {
         Self::towards(stack, Box::new(Likelihood { base, target }), seed, peak_rate)
     }
 
+    /// A trainer of any objective.
     pub fn towards(stack: Stack, objective: Box<dyn Objective>, seed: u64, peak_rate: f64) -> Self {
         let weights = Weights::of(&stack);
         Self {
@@ -63,21 +65,21 @@ impl Trainer {
         self.guard.forget_losses();
     }
 
-    /// One whole schedule of `steps` steps.
+    /// Runs a schedule from start to end, in `steps` steps.
     pub fn run(&mut self, schedule: Schedule, steps: u32) {
         (0..steps).for_each(|step| self.step(schedule, f64::from(step) / f64::from(steps)));
     }
 
-    /// One step, `progress` of the way through `schedule`.
+    /// Takes one step, `progress` of the way through `schedule`.
     pub fn step(&mut self, schedule: Schedule, progress: f64) {
         let settings =
             self.objective.adapt(schedule.settings(progress, self.age, &self.stack, self.peak_rate));
         let batch = self.objective.next_batch(&self.stack, &mut self.random, settings.noise);
         let loss = self.gradient.compute(&self.stack, &*self.objective, &batch, &settings);
-        let sound = self.guard.approves(loss, &self.weights)
+        let is_healthy = self.guard.approves(loss, &self.weights)
             && self.optimiser.step(&mut self.weights, &self.gradient.by_weight, settings.rate);
         self.age += 1;
-        if !sound {
+        if !is_healthy {
             self.roll_back();
         }
         self.weights.write_to(&mut self.stack);

@@ -16,13 +16,13 @@ impl Matrix {
         Self { rows, width, values: vec![Quad::ZERO; rows * width] }
     }
 
-    /// Past either end, the last row stands in.
+    /// A row. An index past either end gives the last row.
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[Quad] {
         &self.values[row.min(self.rows - 1) * self.width..][..self.width]
     }
 
-    /// Given the width that its loop runs to, the compiler drops the loop's bounds checks.
+    /// A row, cut to the width that the caller's loop runs to, so that the compiler drops the bounds checks.
     #[inline(always)]
     pub fn row_mut(&mut self, row: usize, width: usize) -> &mut [Quad] {
         &mut self.values[row * width..][..width]
@@ -42,23 +42,23 @@ pub struct Weights {
 }
 
 /// Fills [`Weights`] in the order of a stack's layers.
-pub(super) struct Filler<'a> {
+pub(super) struct Writer<'a> {
     weights: &'a mut Weights,
     tables: usize,
     plain: usize,
 }
 
-impl Filler<'_> {
+impl Writer<'_> {
     pub fn plain(&mut self, values: &[f32]) {
         cast_slice_mut(&mut self.weights.plain.values)[self.plain..][..values.len()].copy_from_slice(values);
         self.plain += values.len();
     }
 
-    /// Takes over what was deposited in the next table.
-    pub fn deposits(&mut self, table: &Table) {
+    /// Writes the gradient that was summed in the next table.
+    pub fn table_gradient(&mut self, table: &Table) {
         let (column, stride) = (self.tables, 2 * self.weights.knots.width);
         let pairs: &mut [[f32; 2]] = cast_slice_mut(&mut self.weights.knots.values);
-        table.withdraw(|row, pair| pairs[row * stride + column] = pair);
+        table.knot_gradients(|row, pair| pairs[row * stride + column] = pair);
         self.tables += 1;
     }
 }
@@ -82,13 +82,15 @@ impl Weights {
             (0..knots.rows).for_each(|row| pairs[row * 2 * knots.width + column] = table.knot(row));
         }
         let mut weights = Self { knots, plain: Matrix::zeros(1, plain.len().div_ceil(4)) };
-        weights.filler().plain(&plain);
+        weights.writer().plain(&plain);
         weights
     }
 
     pub fn write_to(&self, stack: &mut Stack) {
-        let (pairs, stride): (&[[f32; 2]], _) = (cast_slice(&self.knots.values), 2 * self.knots.width);
-        let (mut plain, mut column): (&[f32], _) = (cast_slice(&self.plain.values), 0);
+        let pairs: &[[f32; 2]] = cast_slice(&self.knots.values);
+        let stride = 2 * self.knots.width;
+        let mut plain: &[f32] = cast_slice(&self.plain.values);
+        let mut column = 0;
         let mut fill = |row: &mut [f32]| {
             row.copy_from_slice(&plain[..row.len()]);
             plain = &plain[row.len()..];
@@ -119,7 +121,7 @@ impl Weights {
         cast_slice_mut(&mut self.knots.values).iter_mut().chain(cast_slice_mut(&mut self.plain.values))
     }
 
-    pub(super) fn filler(&mut self) -> Filler<'_> {
-        Filler { weights: self, tables: 0, plain: 0 }
+    pub(super) fn writer(&mut self) -> Writer<'_> {
+        Writer { weights: self, tables: 0, plain: 0 }
     }
 }

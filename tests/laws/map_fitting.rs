@@ -1,6 +1,6 @@
 //! The maps that a stack can be asked to match, and training it to match them.
 
-use warpweft::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular, twist};
+use warpweft::construct::{DraggedMap, MAP_REACH, Map, MassTable, Triangular, twist};
 use warpweft::density::{BOUND, Base};
 use warpweft::flow::{Point, Quad, Stack, Vector};
 use warpweft::measure::{MapErrors, lattice};
@@ -10,11 +10,11 @@ use crate::support::preset;
 
 #[test]
 fn no_map_folds_and_only_the_reflection_turns_the_plane_over() {
-    let mut sculpture = Sculpture::default();
-    assert!(sculpture.drag(Point::new(-1.0, 0.0), Point::new(0.5, 0.5), 0.6));
-    assert!((sculpture.apply(Point::new(-1.0, 0.0)) - Point::new(0.5, 0.5)).norm() < 1e-12);
-    assert!(sculpture.drag(Point::new(0.0, 1.0), Point::new(0.0, -0.5), 0.6));
-    assert!(!sculpture.drag(Point::origin(), Point::new(1e9, 0.0), 0.6));
+    let mut dragged_map = DraggedMap::default();
+    assert!(dragged_map.drag(Point::new(-1.0, 0.0), Point::new(0.5, 0.5), 0.6));
+    assert!((dragged_map.apply(Point::new(-1.0, 0.0)) - Point::new(0.5, 0.5)).norm() < 1e-12);
+    assert!(dragged_map.drag(Point::new(0.0, 1.0), Point::new(0.0, -0.5), 0.6));
+    assert!(!dragged_map.drag(Point::origin(), Point::new(1e9, 0.0), 0.6));
     let triangular = Map::Triangular(Triangular::new(&MassTable::new(&preset("moons")), Base::Gaussian));
     let check = |map: &dyn Fn(Point) -> Point, is_mirrored: bool| {
         for p in lattice(MAP_REACH, 40) {
@@ -25,7 +25,7 @@ fn no_map_folds_and_only_the_reflection_turns_the_plane_over() {
     for map in [Map::Twist, Map::Bend, Map::Fisheye, Map::Reflection, triangular] {
         check(&|p| map.apply(p), map.is_mirrored());
     }
-    check(&|p| sculpture.apply(p), false);
+    check(&|p| dragged_map.apply(p), false);
 }
 
 /// The mass that `map` carries from the base to each of `side`² cells of the working square, ordered as

@@ -3,12 +3,12 @@ use warpweft::measure::{Bracket, MassLattice};
 
 use crate::support::{assert_close, presets, target};
 
-fn grid(target: &Target, side: usize) -> MassLattice {
+fn mass_lattice(target: &Target, side: usize) -> MassLattice {
     MassLattice::new(&MassLattice::centres(side).iter().map(|&at| target.log_density(at)).collect::<Vec<_>>())
 }
 
 fn blob(x: f64, sd: f64) -> MassLattice {
-    grid(&target(&format!(r#"[{{"kind": "blob", "mean": [{x}, 0.0625], "sd": [{sd}, {sd}]}}]"#)), 64)
+    mass_lattice(&target(&format!(r#"[{{"kind": "blob", "mean": [{x}, 0.0625], "sd": [{sd}, {sd}]}}]"#)), 64)
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn mollifying_moves_the_moons_by_the_reference_amounts() {
     let moons = presets().swap_remove(0).1;
     let blurred = |t| {
         let shapes: Vec<Shape> = moons.iter().map(|shape| shape.mollified(t)).collect();
-        grid(&Target::new(&shapes).unwrap(), 128)
+        mass_lattice(&Target::new(&shapes).unwrap(), 128)
     };
     for (t, lower, upper) in
         [(0.4, 0.14, 0.24), (0.2, 0.065, 0.11), (0.1, 0.022, 0.036), (0.05, 0.0062, 0.01)]
@@ -44,7 +44,7 @@ fn mollifying_moves_the_moons_by_the_reference_amounts() {
 }
 
 #[test]
-fn mass_beyond_the_grid_is_not_forgotten() {
+fn mass_beyond_the_lattice_is_not_forgotten() {
     let (near, far) = (blob(0.0, 0.3), blob(50.0, 0.3));
     assert_close(near.total_variation(&far), 1.0, 1e-9);
     assert!(Bracket::between(&near, &far).upper >= 2.0 * 50.0 / 52.0);

@@ -93,14 +93,14 @@ fn kl_on_moons(architecture: Architecture, steps: u32) -> f64 {
 #[test]
 fn each_family_conditioner_and_mixing_fits_the_moons() {
     let shallow = Architecture { couplings: 4, ..Architecture::default() };
-    let usual = Architecture { couplings: 8, ..shallow };
+    let default = Architecture { couplings: 8, ..shallow };
     for architecture in [
         Architecture { family: Family::Sigmoidal, ..shallow },
         Architecture { family: Family::Polynomial, ..shallow },
         Architecture { family: Family::Spline, ..shallow },
-        Architecture { conditioner: Conditioning::Mlp, ..usual },
-        Architecture { mixing: Mixing::Rotation, ..usual },
-        Architecture { mixing: Mixing::Linear, ..usual },
+        Architecture { conditioner: Conditioning::Mlp, ..default },
+        Architecture { mixing: Mixing::Rotation, ..default },
+        Architecture { mixing: Mixing::Linear, ..default },
     ] {
         let kl = kl_on_moons(architecture, 4000);
         assert!(kl < 0.1, "{architecture:?}: {kl}");
@@ -109,10 +109,11 @@ fn each_family_conditioner_and_mixing_fits_the_moons() {
 
 #[test]
 fn limited_models_settle_just_above_their_floors() {
-    let (floors, usual) = (Floors::of(&preset("moons")).unwrap(), Architecture::default());
-    for model in
-        [Architecture { mixing: Mixing::None, ..usual }, Architecture { family: Family::Additive, ..usual }]
-    {
+    let (floors, default) = (Floors::of(&preset("moons")).unwrap(), Architecture::default());
+    for model in [
+        Architecture { mixing: Mixing::None, ..default },
+        Architecture { family: Family::Additive, ..default },
+    ] {
         let gap = kl_on_moons(model, 6000) - floors.proven(Base::Gaussian, &model).unwrap();
         // The KL is an estimate, with a standard error of about 0.01.
         assert!((-0.03..0.1).contains(&gap), "{model:?}: {gap}");

@@ -63,13 +63,13 @@ fn every_family_stays_finite_at_the_extremes() {
 }
 
 #[test]
-fn every_exhibit_is_safe_with_its_dials_at_their_ends_and_its_points_in_one_corner() {
+fn every_exhibit_is_safe_with_its_parameters_at_their_ends_and_its_points_in_one_corner() {
     for entry in EXHIBITS {
         for (end, shapes) in [0, 1, 1].into_iter().zip(hard_targets()) {
             let points = vec![[-4, -4]; if shapes[2].is_null() { 0 } else { 64 }];
-            let setup = json!({ "name": entry.name, "dials": {}, "points": points });
+            let config = json!({ "name": entry.name, "dials": {}, "points": points });
             let mut scene =
-                json!({ "version": 1, "exhibit": setup, "model": {}, "target": { "shapes": shapes } });
+                json!({ "version": 1, "exhibit": config, "model": {}, "target": { "shapes": shapes } });
             for parameter in entry.parameters {
                 let setting = match parameter.scale {
                     Scale::Choice(options) => json!(options[end * (options.len() - 1)].0),
@@ -90,6 +90,6 @@ fn every_exhibit_is_safe_with_its_dials_at_their_ends_and_its_points_in_one_corn
 
 #[test]
 #[ignore = "takes a minute or two"]
-fn every_family_ends_a_whole_fit_at_the_extremes() {
+fn every_family_ends_a_full_training_run_at_the_extremes() {
     every_extreme(None, 1);
 }

@@ -38,8 +38,8 @@ fn a_version_1_short_link_keeps_its_meaning() {
     assert_eq!((scene.model.couplings, scene.model.knots, scene.weights), (16, 65, None));
 }
 
-/// The exhibit's name, and what each of its dials reads.
-fn staged(scene: &Scene) -> String {
+/// The exhibit's name, and what each of its parameters reads.
+fn shown(scene: &Scene) -> String {
     let entry = ExhibitInfo::of(scene);
     let readings: Vec<String> = entry.parameters.iter().map(|parameter| parameter.reading(scene)).collect();
     format!("{}: {}", entry.name, readings.join(", "))
@@ -48,14 +48,14 @@ fn staged(scene: &Scene) -> String {
 #[test]
 fn a_version_1_exhibit_keeps_its_menus_and_its_lesson() {
     let scene = open(include_str!("version-1-exhibit.json")).unwrap();
-    assert_eq!(staged(&scene), "fit-a-map: Fisheye, 6, Wrong");
+    assert_eq!(shown(&scene), "fit-a-map: Fisheye, 6, Wrong");
     assert_eq!(scene.lesson, "fitting-a-map");
 }
 
 #[test]
 fn a_version_1_link_keeps_its_slider_and_its_handles() {
     let scene = open(include_str!("version-1-exhibit.link")).unwrap();
-    assert_eq!(staged(&scene), "bend: 0.0010");
+    assert_eq!(shown(&scene), "bend: 0.0010");
     let handles = (ExhibitInfo::of(&scene).build)(&scene, None).unwrap().handles();
     assert_eq!(Vec::from_iter(handles.iter().map(|handle| handle.y)), [-1.2, -0.9, 0.3, 0.6, 1.4]);
 }
@@ -63,14 +63,14 @@ fn a_version_1_link_keeps_its_slider_and_its_handles() {
 #[test]
 fn a_version_1_link_to_a_constructed_flow_needs_no_training() {
     let scene = open(include_str!("version-1-construct.link")).unwrap();
-    assert_eq!(staged(&scene), "construct: 32, The trained flow");
+    assert_eq!(shown(&scene), "construct: 32, The trained flow");
     assert_eq!(scene.target.preset(), Some("rings"));
     let [hole, ring] = [[0.05, 0.0], [0.05, 1.1]].map(Point::from);
     let found = App::new(scene).log_density(&[hole, ring]);
     assert!(found[0] + 2.0 < found[1], "{found:?}");
 }
 
-/// A slider's line has its least, usual and greatest value; a menu's has its choices, the usual one first.
+/// A slider's line has its least, default and greatest value; a menu's has its choices, the default one first.
 #[test]
 fn every_name_and_range_that_a_link_can_hold_is_on_record() {
     let mut lines: BTreeSet<String> = steps().iter().map(|step| format!("step {}", step.name)).collect();

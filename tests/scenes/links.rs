@@ -50,8 +50,11 @@ fn a_short_link_names_its_preset_and_restores_all_but_weights_and_time() {
         scene.title = "Week 3".into();
         assert!(scene.short_link().len() < 170, "{}", scene.short_link());
         assert_eq!(Scene::open(&scene.short_link()).as_ref(), Ok(&scene));
-        (scene.model.couplings, scene.view.grid, scene.view.centre) = (4, false, [0.0, 1.0]);
-        (scene.view.probe, scene.target.blur) = (Some([0.5, 1.0]), 0.2);
+        scene.model.couplings = 4;
+        scene.view.grid = false;
+        scene.view.centre = [0.0, 1.0];
+        scene.view.probe = Some([0.5, 1.0]);
+        scene.target.blur = 0.2;
         assert!(scene.short_link().len() < 240, "{}", scene.short_link());
         assert_eq!(Scene::open(&scene.short_link()).as_ref(), Ok(&scene));
         scene.target.shapes.pop();

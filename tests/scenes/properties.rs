@@ -68,8 +68,8 @@ fn mutate(value: &mut Value, random: &mut Random) {
 }
 
 /// `ROUNDS=20000 cargo test mutated` searches further.
-fn rounds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
+fn rounds(default: u64) -> std::ops::Range<u64> {
+    0..std::env::var("ROUNDS").map_or(default, |rounds| rounds.parse().unwrap())
 }
 
 #[test]

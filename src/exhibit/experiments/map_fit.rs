@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::GROUP;
 use super::depths::{DEPTHS, couplings, depth_axis};
-use crate::construct::{MAP_REACH, Map, MassTable, Sculpture, Triangular};
+use crate::construct::{DraggedMap, MAP_REACH, Map, MassTable, Triangular};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{Align, Colour, Interaction, MapAtTime, PlayedStack, Subplot, Timeline, UNMOVED};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec};
@@ -56,7 +56,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
 /// The chosen map, and then the user's pushes. The exhibit's points are their starts and ends in turn.
 struct WantedMap {
     map: Option<Map>,
-    sculpture: Sculpture,
+    dragged_map: DraggedMap,
 }
 
 impl WantedMap {
@@ -73,15 +73,15 @@ impl WantedMap {
             ))),
             _ => None,
         };
-        let mut sculpture = Sculpture::default();
+        let mut dragged_map = DraggedMap::default();
         for &[from, to] in scene.exhibit.points.as_chunks().0 {
-            sculpture.drag(from.into(), to.into(), PUSH_RADIUS);
+            dragged_map.drag(from.into(), to.into(), PUSH_RADIUS);
         }
-        Some(Self { map, sculpture })
+        Some(Self { map, dragged_map })
     }
 
     fn apply(&self, start: Point) -> Point {
-        self.sculpture.apply(self.map.as_ref().map_or(start, |map| map.apply(start)))
+        self.dragged_map.apply(self.map.as_ref().map_or(start, |map| map.apply(start)))
     }
 }
 
@@ -243,7 +243,7 @@ impl Exhibit for MapFit {
     }
 
     fn dragged(&self, _: Option<usize>, from: Point, to: Point) -> Option<Vec<Point>> {
-        let fits = self.wanted.sculpture.clone().drag(from, to, PUSH_RADIUS);
+        let fits = self.wanted.dragged_map.clone().drag(from, to, PUSH_RADIUS);
         fits.then(|| [&self.pushes[..], &[from, to]].concat())
     }
 }

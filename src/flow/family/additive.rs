@@ -1,21 +1,21 @@
 //! The additive transformer, `y + t`, as in NICE. It preserves area, and there is no learned scale.
 
-use super::{Lane, Preimage, Profile, Pull, Tangent, Transformer};
+use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer};
 
 pub struct Additive;
 
 impl Transformer<1> for Additive {
     const PROFILE: Profile = Profile {
         name: "additive",
- title: "Additive",
+        title: "Additive",
         formula: "y ← y + t",
         triangular: false,
         start: &[0.0],
         curves: &["t(x)"],
         default_couplings: 16,
         cost: 1.0,
-        pace: 1.0,
-        restraint: 1.0,
+        rate_scale: 1.0,
+        penalty_scale: 1.0,
     };
     type Curve<L: Lane> = L;
 
@@ -35,8 +35,8 @@ impl Transformer<1> for Additive {
     }
 
     #[inline(always)]
-    fn pull_back<L: Lane>(_: &L, _: L, pull: Pull<L>) -> ([L; 1], L) {
-        ([pull.value], pull.value)
+    fn pull_back<L: Lane>(_: &L, _: L, cotangent: Cotangent<L>) -> ([L; 1], L) {
+        ([cotangent.value], cotangent.value)
     }
 
     #[inline(always)]

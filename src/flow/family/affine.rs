@@ -1,6 +1,6 @@
 //! The affine transformer, `y·eˢ + t`. Its parameters are `[s, t]`.
 
-use super::{Lane, Preimage, Profile, Pull, Tangent, Transformer};
+use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer};
 
 pub struct Affine;
 
@@ -13,15 +13,15 @@ pub fn reversed<L: Lane>([s, t]: [L; 2]) -> [L; 2] {
 impl Transformer<2> for Affine {
     const PROFILE: Profile = Profile {
         name: "affine",
- title: "Affine",
+        title: "Affine",
         formula: "y ← y·eˢ + t",
         triangular: false,
         start: &[0.0; 2],
         curves: &["s(x)", "t(x)"],
         default_couplings: 16,
         cost: 1.0,
-        pace: 1.0,
-        restraint: 1.0,
+        rate_scale: 1.0,
+        penalty_scale: 1.0,
     };
     /// eˢ and t.
     type Curve<L: Lane> = [L; 2];
@@ -42,9 +42,9 @@ impl Transformer<2> for Affine {
     }
 
     #[inline(always)]
-    fn pull_back<L: Lane>(&[scale, _]: &[L; 2], y: L, pull: Pull<L>) -> ([L; 2], L) {
-        let by_y = pull.value * scale;
-        ([by_y * y + pull.log_slope, pull.value], by_y)
+    fn pull_back<L: Lane>(&[scale, _]: &[L; 2], y: L, cotangent: Cotangent<L>) -> ([L; 2], L) {
+        let by_y = cotangent.value * scale;
+        ([by_y * y + cotangent.log_slope, cotangent.value], by_y)
     }
 
     #[inline(always)]

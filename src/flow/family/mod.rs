@@ -54,9 +54,9 @@ families! { $
 
 /// All that the rest of the program knows of a family, apart from its arithmetic.
 pub struct Profile {
-    /// As saved in a scene.
+    /// The family's name in a saved scene.
     pub name: &'static str,
-    /// In the menu.
+    /// The family's name in the menu.
     pub title: &'static str,
     /// The layer as played, base → target.
     pub formula: &'static str,
@@ -72,9 +72,9 @@ pub struct Profile {
     /// The time that a coupling takes to train, as a multiple of the affine family's.
     pub cost: f32,
     /// The learning rate, as a multiple of the affine family's.
-    pub pace: f32,
+    pub rate_scale: f32,
     /// The penalties, as a multiple of the affine family's.
-    pub restraint: f32,
+    pub penalty_scale: f32,
 }
 
 /// A value of an increasing map, and its derivative there.
@@ -86,12 +86,12 @@ pub struct Tangent<L> {
 
 /// An objective's derivatives by a transformer's value and by the log of its slope.
 #[derive(Clone, Copy)]
-pub struct Pull<L> {
+pub struct Cotangent<L> {
     pub value: L,
     pub log_slope: L,
 }
 
-/// What a family knows in closed form about where its map takes a value.
+/// The input at which a map takes a value, or a bracket around it if there is no closed form.
 pub enum Preimage<L> {
     Exactly(L),
     Between(L, L),
@@ -107,9 +107,9 @@ pub trait Transformer<const N: usize>: 'static {
     fn apply<L: Lane>(curve: &Self::Curve<L>, y: L) -> Tangent<L>;
     fn preimage<L: Lane>(curve: &Self::Curve<L>, value: L) -> Preimage<L>;
     /// The chain rule: the objective's derivatives by the parameters, and by `y`.
-    fn pull_back<L: Lane>(curve: &Self::Curve<L>, y: L, pull: Pull<L>) -> ([L; N], L);
+    fn pull_back<L: Lane>(curve: &Self::Curve<L>, y: L, cotangent: Cotangent<L>) -> ([L; N], L);
 
-    /// For a family to replace if it can do without the logarithm.
+    /// The log of the slope. A family overrides this if it can do without a logarithm.
     #[inline(always)]
     fn log_slope<L: Lane>(_raw: &[L; N], slope: L) -> L {
         slope.ln()

@@ -4,7 +4,7 @@
 //! as a straight line beyond ±[`EDGE`], since stacked polynomials overflow within a few layers.
 //! The parameters are each polynomial's coefficients in turn, and then c.
 
-use super::{Lane, Preimage, Profile, Pull, Tangent, Transformer, unroll};
+use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer, unroll};
 
 const POLYNOMIALS: usize = 2;
 const TERMS: usize = 3;
@@ -39,7 +39,7 @@ impl<L: Lane, const T: usize> Integral<L, T> {
         let inside = y.within(edge);
         let (mut mean_slope, mut slope) = (L::of(0.0), L::of(0.0));
         unroll!(L, step < T, {
-let power = T - 1 - step;
+            let power = T - 1 - step;
             mean_slope = mean_slope * inside + self.slope[power] * L::of(Self::RECIPROCALS[power]);
             slope = slope * inside + self.slope[power];
         });
@@ -66,15 +66,15 @@ pub struct Squares<L> {
 impl Transformer<PARAMETERS> for Polynomial {
     const PROFILE: Profile = Profile {
         name: "polynomial",
- title: "Sum of squares",
+        title: "Sum of squares",
         formula: "y ← g⁻¹(y),  g = c + ∫₀ʸ (p₁² + p₂²)",
         triangular: true,
         start: &[0.0, 0.0, 0.0, 0.0, 0.1, 0.0, 0.0],
         curves: &[],
         default_couplings: 8,
         cost: 5.0,
-        pace: 0.7,
-        restraint: 1.0,
+        rate_scale: 0.7,
+        penalty_scale: 1.0,
     };
     type Curve<L: Lane> = Squares<L>;
 
@@ -85,7 +85,7 @@ impl Transformer<PARAMETERS> for Polynomial {
         let mut integral = Integral { c: raw[PARAMETERS - 1], slope: const { [L::ZERO; SQUARE_TERMS] } };
         integral.slope[0] = L::of(MIN_SLOPE);
         unroll!(L, i < POLYNOMIALS, {
-let p = &mut polynomials[i];
+            let p = &mut polynomials[i];
             unroll!(L, l < TERMS, {
                 p[l] = p[l] + raw[i * TERMS + l] * L::of(GAINS[l]);
             });
@@ -101,7 +101,7 @@ let p = &mut polynomials[i];
         Tangent { value, slope: slope.max(L::of(MIN_SLOPE)) }
     }
 
-    /// Between zero and the edge on the value's side, or else on that side's straight tail.
+    /// The root lies between zero and the edge on the value's side, or else on that side's straight tail.
     #[inline(always)]
     fn preimage<L: Lane>(squares: &Squares<L>, value: L) -> Preimage<L> {
         let edge = value.if_below(squares.integral.c, L::of(-EDGE), L::of(EDGE));
@@ -113,28 +113,28 @@ let p = &mut polynomials[i];
     }
 
     #[inline(always)]
-    fn pull_back<L: Lane>(squares: &Squares<L>, y: L, pull: Pull<L>) -> ([L; PARAMETERS], L) {
+    fn pull_back<L: Lane>(squares: &Squares<L>, y: L, cotangent: Cotangent<L>) -> ([L; PARAMETERS], L) {
         let zero = L::of(0.0);
         let (inside, slope) = (y.within(EDGE), Self::apply(squares, y).slope);
-        let by_slope = pull.log_slope / slope + pull.value * (y - inside);
+        let by_slope = cotangent.log_slope / slope + cotangent.value * (y - inside);
         let mut by_term = const { [L::ZERO; SQUARE_TERMS] };
         let (mut power, mut derivative, mut curvature) = (L::of(1.0), zero, zero);
         unroll!(L, n < SQUARE_TERMS, {
             let share = L::of(Integral::<L, SQUARE_TERMS>::RECIPROCALS[n]);
-            by_term[n] = power * (by_slope + pull.value * inside * share);
+            by_term[n] = power * (by_slope + cotangent.value * inside * share);
             curvature = curvature + squares.integral.slope[n] * derivative;
             (power, derivative) = (power * inside, derivative * inside + power);
         });
         let mut by_raw = const { [L::ZERO; PARAMETERS] };
-by_raw[PARAMETERS - 1] = pull.value;
+        by_raw[PARAMETERS - 1] = cotangent.value;
         unroll!(L, i < POLYNOMIALS, {
-let p = &squares.polynomials[i];
+            let p = &squares.polynomials[i];
             unroll!(L, l < TERMS, {
                 let mut by_coefficient = zero;
-unroll!(L, m < TERMS, by_coefficient = by_coefficient + p[m] * by_term[l + m]);
+                unroll!(L, m < TERMS, by_coefficient = by_coefficient + p[m] * by_term[l + m]);
                 by_raw[i * TERMS + l] = by_coefficient * L::of(2.0 * GAINS[l]);
             });
         });
-        (by_raw, pull.value * slope + y.abs().if_below(L::of(EDGE), by_slope * curvature, zero))
+        (by_raw, cotangent.value * slope + y.abs().if_below(L::of(EDGE), by_slope * curvature, zero))
     }
 }

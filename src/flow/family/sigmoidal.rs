@@ -3,7 +3,7 @@
 //! The paper's aⱼ = (y − bⱼ)/τⱼ is written `kⱼ·y + tⱼ`, so that one unit alone is an affine map.
 //! The parameters are those of w, k and t for each unit in turn.
 
-use super::{Lane, Preimage, Profile, Pull, Tangent, Transformer, positive, unroll};
+use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer, positive, unroll};
 
 const UNITS: usize = 4;
 /// Beyond this, σ is an exponential to within 10⁻¹³.
@@ -29,13 +29,13 @@ struct Sums<L> {
     density: L,
 }
 
-/// Sums the units, and shows each one's σ(a) and σ(−a) to `note`.
+/// Sums the units, and hands each one's σ(a) and σ(−a) to `observe`.
 #[inline(always)]
-fn sum<L: Lane>(units: &[Unit<L>], y: L, mut note: impl FnMut(usize, [L; 2])) -> Sums<L> {
+fn sum<L: Lane>(units: &[Unit<L>], y: L, mut observe: impl FnMut(usize, [L; 2])) -> Sums<L> {
     let zero = L::of(0.0);
     let (mut least, mut most) = (L::of(f64::INFINITY), L::of(f64::NEG_INFINITY));
     unroll!(L, j < units.len(), {
-let unit = &units[j];
+        let unit = &units[j];
         let a = unit.k * y + unit.t;
         (least, most) = (least.min(a), most.max(a));
     });
@@ -43,14 +43,14 @@ let unit = &units[j];
     let excess = (least - L::of(TAIL)).max(zero) + (most + L::of(TAIL)).min(zero);
     let mut sums = Sums { excess, below: zero, above: zero, density: zero };
     unroll!(L, j < units.len(), {
-let unit = &units[j];
+        let unit = &units[j];
         let odds = (unit.k * y + unit.t - excess).within(2.0 * TAIL).exp();
-        let fall = L::of(1.0) / (L::of(1.0) + odds);
-        let rise = odds * fall;
-        sums.below = sums.below + unit.w * rise;
-        sums.above = sums.above + unit.w * fall;
-        sums.density = sums.density + unit.w * rise * fall * unit.k;
-        note(j, [rise, fall]);
+        let complement = L::of(1.0) / (L::of(1.0) + odds);
+        let sigma = odds * complement;
+        sums.below = sums.below + unit.w * sigma;
+        sums.above = sums.above + unit.w * complement;
+        sums.density = sums.density + unit.w * sigma * complement * unit.k;
+        observe(j, [sigma, complement]);
     });
     sums
 }
@@ -65,22 +65,22 @@ pub fn logit_of_mixture<L: Lane>(units: &[Unit<L>], y: L) -> Tangent<L> {
 #[derive(Clone, Copy)]
 pub struct Mixture<L> {
     units: [Unit<L>; UNITS],
-    /// From [`positive`], for w and k.
+    /// The roots that [`positive`] gives for w and k.
     roots: [[L; 2]; UNITS],
 }
 
 impl Transformer<{ 3 * UNITS }> for Sigmoidal {
     const PROFILE: Profile = Profile {
         name: "sigmoidal",
- title: "Deep sigmoidal",
+        title: "Deep sigmoidal",
         formula: "y ← g⁻¹(y),  g = logit Σ wⱼ·σ((y − bⱼ)/τⱼ)",
         triangular: true,
         start: &[0.0, 0.0, -0.24, 0.0, 0.0, -0.08, 0.0, 0.0, 0.08, 0.0, 0.0, 0.24],
         curves: &[],
         default_couplings: 6,
         cost: 10.0,
-        pace: 1.5,
-        restraint: 0.2,
+        rate_scale: 1.5,
+        penalty_scale: 0.2,
     };
     type Curve<L: Lane> = Mixture<L>;
 
@@ -103,12 +103,13 @@ impl Transformer<{ 3 * UNITS }> for Sigmoidal {
         logit_of_mixture(&mixture.units, y)
     }
 
-    /// A mean of sigmoids lies between the least and the greatest of them.
+    /// The units' own preimages bracket the root, since a mean of sigmoids lies between the least and the
+    /// greatest of them.
     #[inline(always)]
     fn preimage<L: Lane>(mixture: &Mixture<L>, value: L) -> Preimage<L> {
         let (mut low, mut high) = (L::of(f64::INFINITY), L::of(f64::NEG_INFINITY));
         unroll!(L, j < UNITS, {
-let unit = &mixture.units[j];
+            let unit = &mixture.units[j];
             let alone = (value - unit.t) / unit.k;
             (low, high) = (low.min(alone), high.max(alone));
         });
@@ -116,20 +117,20 @@ let unit = &mixture.units[j];
     }
 
     #[inline(always)]
-    fn pull_back<L: Lane>(mixture: &Mixture<L>, y: L, pull: Pull<L>) -> ([L; 3 * UNITS], L) {
+    fn pull_back<L: Lane>(mixture: &Mixture<L>, y: L, cotangent: Cotangent<L>) -> ([L; 3 * UNITS], L) {
         let mut sigmoids = const { [[L::ZERO; 2]; UNITS] };
         let sums = sum(&mixture.units, y, |j, pair| sigmoids[j] = pair);
-        let by_below = (pull.value - pull.log_slope) / sums.below;
-        let by_above = -(pull.value + pull.log_slope) / sums.above;
-        let by_total = pull.log_slope / (sums.below + sums.above);
-        let by_density = pull.log_slope / sums.density;
+        let by_below = (cotangent.value - cotangent.log_slope) / sums.below;
+        let by_above = -(cotangent.value + cotangent.log_slope) / sums.above;
+        let by_total = cotangent.log_slope / (sums.below + sums.above);
+        let by_density = cotangent.log_slope / sums.density;
         let (mut by_raw, mut by_y) = const { ([L::ZERO; 3 * UNITS], L::ZERO) };
         unroll!(L, j < UNITS, {
-            let (Unit { w, k, .. }, [rise, fall]) = (mixture.units[j], sigmoids[j]);
-            let bell = w * rise * fall;
+            let (Unit { w, k, .. }, [sigma, complement]) = (mixture.units[j], sigmoids[j]);
+            let bell = w * sigma * complement;
             let by_own_density = by_density * bell * k;
-            let by_a = (by_below - by_above) * bell + by_own_density * (fall - rise);
-            let by_log_w = w * (by_below * rise + by_above * fall + by_total) + by_own_density;
+            let by_a = (by_below - by_above) * bell + by_own_density * (complement - sigma);
+            let by_log_w = w * (by_below * sigma + by_above * complement + by_total) + by_own_density;
             by_raw[3 * j] = by_log_w / mixture.roots[j][0];
             by_raw[3 * j + 1] = (by_a * k * y + by_own_density) / mixture.roots[j][1];
             by_raw[3 * j + 2] = by_a;

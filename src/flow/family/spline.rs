@@ -2,7 +2,7 @@
 //!
 //! The parameters are those of the bins' widths, of their heights, and of the slopes between them.
 
-use super::{Lane, Preimage, Profile, Pull, Tangent, Transformer, positive, unroll};
+use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer, positive, unroll};
 
 const BINS: usize = 6;
 const PARAMETERS: usize = 3 * BINS - 1;
@@ -21,7 +21,7 @@ pub struct Bin<L> {
     height: L,
     /// The mean slope, and how far the end slopes together exceed twice that.
     s: L,
-    bulge: L,
+    excess_slope: L,
 }
 
 /// The terms of the formula at one input: the value is `height·numerator/denominator` above the
@@ -47,7 +47,7 @@ impl<L: Lane> Bin<L> {
         });
         let (width, height) = (to[0] - from[0], to[1] - from[1]);
         let s = height / width;
-        Self { from, to, width, height, s, bulge: from[2] + to[2] - s - s }
+        Self { from, to, width, height, s, excess_slope: from[2] + to[2] - s - s }
     }
 
     #[inline(always)]
@@ -57,7 +57,7 @@ impl<L: Lane> Bin<L> {
         Terms {
             z,
             numerator: z * (self.s * z + self.from[2] * rest),
-            denominator: self.s + self.bulge * z * rest,
+            denominator: self.s + self.excess_slope * z * rest,
             steepness: self.to[2] * z * z + rest * (L::of(2.0) * self.s * z + self.from[2] * rest),
         }
     }
@@ -76,10 +76,10 @@ impl<L: Lane> Bin<L> {
     #[inline(always)]
     pub fn preimage(&self, value: L) -> L {
         let inside = value.max(self.from[1]).min(self.to[1]);
-        let rise = (inside - self.from[1]) / self.height;
-        let b = self.from[2] - rise * self.bulge;
-        let discriminant = b * b + L::of(4.0) * (self.s - b) * self.s * rise;
-        let z = L::of(2.0) * self.s * rise / (b + discriminant.max(L::of(0.0)).sqrt());
+        let share = (inside - self.from[1]) / self.height;
+        let b = self.from[2] - share * self.excess_slope;
+        let discriminant = b * b + L::of(4.0) * (self.s - b) * self.s * share;
+        let z = L::of(2.0) * self.s * share / (b + discriminant.max(L::of(0.0)).sqrt());
         self.from[0] + z.within(1.0) * self.width + (value - inside)
     }
 }
@@ -87,22 +87,22 @@ impl<L: Lane> Bin<L> {
 #[derive(Clone, Copy)]
 pub struct Nodes<L> {
     nodes: [Node<L>; BINS + 1],
-    /// From [`positive`], for each parameter.
+    /// The root that [`positive`] gives for each parameter.
     roots: [L; PARAMETERS],
 }
 
 impl Transformer<PARAMETERS> for Spline {
     const PROFILE: Profile = Profile {
         name: "spline",
- title: "Spline",
+        title: "Spline",
         formula: "y ← g⁻¹(y),  g a rational-quadratic spline",
         triangular: false,
         start: &[0.0; PARAMETERS],
         curves: &[],
         default_couplings: 8,
         cost: 9.0,
-        pace: 1.0,
-        restraint: 0.08,
+        rate_scale: 1.0,
+        penalty_scale: 0.08,
     };
     type Curve<L: Lane> = Nodes<L>;
 
@@ -118,7 +118,7 @@ impl Transformer<PARAMETERS> for Spline {
         unroll!(L, k < BINS - 1, (nodes[k + 1][2], roots[2 * BINS + k]) = positive(raw[2 * BINS + k]));
         let (across, up) = (L::of(2.0 * EDGE) / nodes[BINS][0], L::of(2.0 * EDGE) / nodes[BINS][1]);
         unroll!(L, k < BINS + 1, {
-let node = &mut nodes[k];
+            let node = &mut nodes[k];
             *node = [node[0] * across - L::of(EDGE), node[1] * up - L::of(EDGE), node[2]];
         });
         Nodes { nodes, roots }
@@ -135,10 +135,10 @@ let node = &mut nodes[k];
     }
 
     #[inline(always)]
-    fn pull_back<L: Lane>(curve: &Nodes<L>, y: L, pull: Pull<L>) -> ([L; PARAMETERS], L) {
+    fn pull_back<L: Lane>(curve: &Nodes<L>, y: L, cotangent: Cotangent<L>) -> ([L; PARAMETERS], L) {
         let (zero, two) = (L::of(0.0), L::of(2.0));
         let if_inside = |inside: L, outside: L| y.abs().if_below(L::of(EDGE), inside, outside);
-        let (by_value, by_log) = (if_inside(pull.value, zero), if_inside(pull.log_slope, zero));
+        let (by_value, by_log) = (if_inside(cotangent.value, zero), if_inside(cotangent.log_slope, zero));
         let bin = Bin::holding(&curve.nodes, 0, y);
         let Terms { z, numerator, denominator, steepness } = bin.terms(y.within(EDGE));
         let (rest, s, d) = (L::of(1.0) - z, bin.s, [bin.from[2], bin.to[2]]);
@@ -147,7 +147,7 @@ let node = &mut nodes[k];
         let by_denominator = -(by_numerator * numerator + two * by_log) / denominator;
         let by_steepness = by_log / steepness;
         let hump = z * rest;
-        let by_hump = by_numerator * d[0] + by_denominator * bin.bulge + two * s * by_steepness;
+        let by_hump = by_numerator * d[0] + by_denominator * bin.excess_slope + two * s * by_steepness;
         let by_s = by_numerator * z * z
             + by_denominator
             + two * ((by_steepness - by_denominator) * hump + by_log / s);
@@ -181,6 +181,6 @@ let node = &mut nodes[k];
             let by_slope = for_bin(k + 1, zero, by_d[0], for_bin(k, zero, by_d[1], zero));
             by_raw[2 * BINS + k] = by_slope * nodes[k + 1][2] / curve.roots[2 * BINS + k];
         });
-        (by_raw, if_inside(by_y, pull.value))
+        (by_raw, if_inside(by_y, cotangent.value))
     }
 }

@@ -6,7 +6,7 @@ use super::{SPAN, ranked, rounding};
 use crate::density::{Cells, Dots, Ink, Shape, Source, seeded};
 
 const SIDE: usize = 96;
-const LONGEST_SIDE: usize = Cells::MOST.isqrt();
+const LONGEST_SIDE: usize = Cells::MAX_COUNT.isqrt();
 /// The sd of a rounding error, in steps: 1/√12.
 const ROUNDING_ERROR: f64 = 0.289;
 /// A value is an outlier this many widths beyond the middle 98% of its column.
@@ -57,8 +57,8 @@ impl Range {
             let fits = steps < LONGEST_SIDE as f64 && ((high + half) - (low - half)).is_finite();
             fits.then_some((Self([low - half, high + half]), steps as usize + 1))
         };
-        let mut shares = points.iter().map(|point| self.share(point[axis]));
-        rounding::step(&mut shares).and_then(by_steps).unwrap_or((self, SIDE))
+        let shares = points.iter().map(|point| self.share(point[axis]));
+        rounding::step(shares).and_then(by_steps).unwrap_or((self, SIDE))
     }
 }
 
@@ -78,7 +78,7 @@ pub(super) fn binned(
     }
     // A partial shuffle, since evenly spaced rows could fall in step with the table's order.
     let (count, mut random) = (points.len(), seeded(0));
-    (0..count.min(Dots::MOST)).for_each(|index| points.swap(index, random.random_range(index..count)));
+    (0..count.min(Dots::MAX_COUNT)).for_each(|index| points.swap(index, random.random_range(index..count)));
     let least_blur = (SPAN / SIDE as f64).max(ROUNDING_ERROR * SPAN / width.max(height) as f64);
     Ok(Shape::Ink(Ink {
         weight: 1.0,

@@ -42,33 +42,34 @@ impl Layout {
             readings.iter().find(|(_, records)| 2 * score(records) > best).ok_or(TOO_FEW_COLUMNS)?;
 
         let rows = || records.iter().filter(is_data);
-        let usual = rows().nth(score(records) / 2).ok_or(TOO_FEW_COLUMNS)?;
+        let typical = rows().nth(score(records) / 2).ok_or(TOO_FEW_COLUMNS)?;
         // pandas heads unnamed columns with their positions.
         let counts_columns = |record: &Record| {
             record.fields[0].is_empty()
-                && !usual.fields[0].is_empty()
+                && !typical.fields[0].is_empty()
                 && record.fields[1..].iter().zip(0..).all(|(name, index)| name.parse() == Ok(index))
         };
         let is_row = |record: &Record| {
             // Titles may hold numbers too, but not in just the places where the data do.
-            let fits =
-                |(cell, usual): (&String, &String)| !is_number(usual) || is_number(cell) || is_missing(cell);
+            let fits = |(cell, typical): (&String, &String)| {
+                !is_number(typical) || is_number(cell) || is_missing(cell)
+            };
             numbers(record) >= 2
                 && !counts_columns(record)
-                && record.fields.iter().zip(&usual.fields).all(fits)
+                && record.fields.iter().zip(&typical.fields).all(fits)
         };
-        let first = records.iter().find(|record| is_row(record)).unwrap_or(usual);
+        let first = records.iter().find(|record| is_row(record)).unwrap_or(typical);
         let is_header = |record: &Record| {
             let words =
                 record.fields.iter().filter(|cell| !is_missing(cell) && !cell.starts_with(['(', '[']));
             let is_flawed_row =
-                numbers(record) > 0 && !counts_columns(record) && numbers(record) + 1 >= numbers(usual);
+                numbers(record) > 0 && !counts_columns(record) && numbers(record) + 1 >= numbers(typical);
             words.count() >= 2 && !is_flawed_row
         };
         let mut header = records.iter().rfind(|record| record.line < first.line && is_header(record));
         let below_header = |record: &&Record| header.is_none_or(|header| header.line < record.line);
         let wide: Vec<&Record> = rows().filter(below_header).collect();
-        let top = wide.iter().position(|record| record.fields.len() >= usual.width()).unwrap_or(0);
+        let top = wide.iter().position(|record| record.fields.len() >= typical.width()).unwrap_or(0);
         if let [top, later @ ..] = &wide[top..]
             && header.is_none_or(|header| header.width() != top.width())
             && is_header_of_years(top, later)?
@@ -83,7 +84,7 @@ impl Layout {
             let (line, text) =
                 lines.iter().rfind(|(line, text)| *line < first.line && comment(text).is_some())?;
             let record = Splitter::new(*delimiter).split(*line, comment(text)?)?;
-            (record.fields.len() == usual.fields.len()).then_some(record.fields)
+            (record.fields.len() == typical.fields.len()).then_some(record.fields)
         };
         let mut names = header.map(|header| header.fields.clone()).or_else(commented).unwrap_or_default();
 
@@ -95,23 +96,23 @@ impl Layout {
 
         // R leaves its column of row names out of the header.
         let has_row_names = !is_number(&first.fields[0]) || first.fields[0] == "1";
-        if names.len() + 1 == usual.width() && has_row_names {
+        if names.len() + 1 == typical.width() && has_row_names {
             names.insert(0, String::new());
         }
-        if *delimiter == b',' && header.is_some() && names.len() < usual.width() {
+        if *delimiter == b',' && header.is_some() && names.len() < typical.width() {
             return Err(format!(
                 "Line {} has {} fields but the header has {}. If commas mark decimals, put semicolons between the columns.",
-                usual.line,
-                usual.width(),
+                typical.line,
+                typical.width(),
                 names.len()
             ));
         }
-        if names.is_empty() || *delimiter == b' ' && names.len() != usual.fields.len() {
-            names = (1..=usual.fields.len()).map(|column| format!("column {column}")).collect();
+        if names.is_empty() || *delimiter == b' ' && names.len() != typical.fields.len() {
+            names = (1..=typical.fields.len()).map(|column| format!("column {column}")).collect();
         }
         let after_header = header.map_or(0, |header| header.line);
         let opening = records.iter().find(|record| {
-            record.line > after_header && numbers(record) > 0 && record.fields.len() >= usual.width()
+            record.line > after_header && numbers(record) > 0 && record.fields.len() >= typical.width()
         });
         Ok(Self { delimiter: *delimiter, names, first_line: opening.unwrap_or(first).line, warning })
     }

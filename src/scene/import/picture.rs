@@ -23,7 +23,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// From pixels as a canvas gives them.
+    /// Reads pixels as a canvas gives them.
     pub fn new(rgba: &[u8], width: usize) -> Result<Self, String> {
         if rgba.is_empty() || !rgba.len().is_multiple_of(4 * width) {
             return Err("The picture has no whole rows of pixels.".into());

@@ -1,4 +1,4 @@
-//! Reads a table a piece at a time, so that the page can breathe between pieces.
+//! Reads a table a piece at a time, so that the page can respond between pieces.
 
 use std::mem::take;
 
@@ -30,7 +30,7 @@ pub struct TableReader {
 struct Body {
     only_counts: bool,
     splitter: Splitter,
-    /// Of the row that is being read, which may take several lines.
+    /// The size of the row that is being read, which may take several lines.
     row_bytes: usize,
     rows: usize,
     columns: Vec<Column>,
@@ -62,7 +62,8 @@ impl TableReader {
             }
             self.partial_line.push_str(content);
             let Some(next) = rest.get(1..) else { break };
-            (self.after_return, text) = (rest.starts_with('\r'), next);
+            self.after_return = rest.starts_with('\r');
+            text = next;
             self.end_line()?;
         }
         Ok(())

@@ -23,7 +23,7 @@ pub(super) fn comment(line: &str) -> Option<&str> {
     (!errors.iter().any(|error| rest.starts_with(error))).then_some(rest)
 }
 
-fn is_aside(line: &str) -> bool {
+fn is_ignored(line: &str) -> bool {
     line.starts_with("```") || line.trim().is_empty() || comment(line).is_some()
 }
 
@@ -38,14 +38,14 @@ impl Splitter {
         let is_balanced =
             || !text.contains('"') || text.bytes().filter(|&byte| byte == b'"').count() % 2 == 0;
         if self.unfinished.is_none() && text.bytes().any(|byte| byte.is_ascii_digit()) && is_balanced() {
-            return !is_aside(text);
+            return !is_ignored(text);
         }
         self.split(line, text).is_some()
     }
 
     /// The record that this line ends, unless it is a comment or empty. `text` ends in a newline.
     pub fn split(&mut self, line: usize, text: &str) -> Option<Record> {
-        if self.unfinished.is_none() && is_aside(text) {
+        if self.unfinished.is_none() && is_ignored(text) {
             return None;
         }
         let mut record = self.unfinished.take().unwrap_or(Record { line, fields: Vec::new() });

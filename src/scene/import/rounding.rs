@@ -1,10 +1,10 @@
-//! Finds the step to which a column was rounded, without sorting it.
+//! Finds the step to which a column was rounded, in one pass: sorting a million values would stall the page.
 
 /// Fine enough that neighbouring values of any step worth finding fall into different bins.
 const BINS: usize = 1024;
 
 /// The step between the values that recur, if nearly all do. `shares` run from 0 to 1.
-pub(super) fn step(shares: &mut dyn ExactSizeIterator<Item = f64>) -> Option<f64> {
+pub(super) fn step(shares: impl ExactSizeIterator<Item = f64>) -> Option<f64> {
     let count = shares.len();
     // Each bin elects its commonest value (Boyer and Moore), so that a few strays do not hide the rounding.
     let mut bins = vec![(0.0, 0); BINS + 1];

@@ -7,7 +7,7 @@ use crate::density::Shape;
 pub struct Table {
     columns: Vec<Column>,
     lines: Vec<u32>,
-    usual: [usize; 2],
+    default_columns: [usize; 2],
     /// What the user should know of how it was read.
     pub warnings: Vec<String>,
 }
@@ -33,8 +33,8 @@ impl Table {
             column.name = format!("column {}", index + 1);
         }
         let mut varying = (indices..columns.len()).filter(|&index| columns[index].varies());
-        let usual = varying.next().zip(varying.next()).map_or([indices, indices + 1], Into::into);
-        Self { columns, lines, usual, warnings }
+        let default_columns = varying.next().zip(varying.next()).map_or([indices, indices + 1], Into::into);
+        Self { columns, lines, default_columns, warnings }
     }
 
     /// The names of the numeric columns.
@@ -42,9 +42,9 @@ impl Table {
         self.columns.iter().map(|column| column.name.as_str()).collect()
     }
 
-    /// The first two numeric columns, passing over a row index, and a constant column if two others vary.
+    /// The first two numeric columns, ignoring a row index, and a constant column if two others vary.
     pub fn default_columns(&self) -> [usize; 2] {
-        self.usual
+        self.default_columns
     }
 
     /// The target made from two columns, given by their places in [`Table::names`].

@@ -17,7 +17,10 @@ impl Objective for Likelihood {
     }
 
     fn loss(&self, _: usize, [x, y]: [Quad; 2]) -> Loss {
-        Loss { value: -self.base.log_density(x, y), gradient: [self.base.pull(x), self.base.pull(y)] }
+        Loss {
+            value: -self.base.log_density(x, y),
+            gradient: [self.base.neg_log_density_slope(x), self.base.neg_log_density_slope(y)],
+        }
     }
 
     fn log_det_weight(&self) -> f32 {

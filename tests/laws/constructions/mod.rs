@@ -33,7 +33,7 @@ pub fn sinh_bend(delta: f64) -> Bend {
     Bend { curve: Arc::new(Sinh), delta }
 }
 
-/// Published figures have two digits, and were taken at other points than ours.
+/// Published numbers have two digits, and were taken at other points than ours.
 #[track_caller]
 pub fn assert_about(found: f64, published: f64, share: f64) {
     assert!((found / published - 1.0).abs() <= share, "found {found}, published {published}");

@@ -1,4 +1,4 @@
-//! Where errors are measured. A sup is the greatest at these points.
+//! The points at which errors are measured. A sup is the greatest value at these points.
 
 use crate::flow::{Point, Stack};
 use crate::measure::MapErrors;
@@ -8,12 +8,12 @@ pub(super) fn span(steps: usize) -> impl Iterator<Item = f64> {
     (0..=steps).map(move |index| 2.0 * index as f64 / steps as f64 - 1.0)
 }
 
-/// A grid on [−1, 1]² that includes the edges, where a bend is at its worst.
-pub(super) fn grid() -> Vec<Point> {
+/// A lattice on [−1, 1]² that includes the edges, where a bend is at its worst.
+pub(super) fn lattice_with_edges() -> Vec<Point> {
     span(200).flat_map(|y| span(8).map(move |x| Point::new(x, y))).collect()
 }
 
-/// Points spread evenly over the unit square. Their steps are irrational, whereas a grid could fall in
+/// Points spread evenly over the unit square. Their steps are irrational, whereas a lattice could line up
 /// with the strips and meet each only in its middle.
 pub(super) fn spread(count: usize) -> Vec<Point> {
     const PLASTIC: f64 = 1.324_717_957_244_746;
@@ -31,7 +31,7 @@ pub(super) fn mapped(starts: &[Point], map: &dyn Fn(Point) -> Point) -> Vec<Poin
     starts.iter().map(|&start| map(start)).collect()
 }
 
-/// Of a whole stack against `map`.
+/// The errors of a whole stack against `map`.
 pub(super) fn errors(stack: &Stack, starts: &[Point], map: &dyn Fn(Point) -> Point) -> MapErrors {
     MapErrors::between(&images(stack, starts), &mapped(starts, map))
 }

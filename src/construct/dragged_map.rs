@@ -1,4 +1,6 @@
-//! A map shaped by hand, which no amount of dragging can fold.
+//! A map shaped by dragging, which no amount of it can fold.
+//!
+//! It is a composition of small pushes p ↦ p + shift·exp(−|p − centre|²/2r²), each of which is invertible.
 
 use crate::flow::{Point, Vector};
 
@@ -10,7 +12,7 @@ const MAX_PUSHES: usize = 512;
 
 /// A composition of small smooth pushes.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sculpture {
+pub struct DraggedMap {
     pushes: Vec<Push>,
 }
 
@@ -21,7 +23,7 @@ struct Push {
     radius: f64,
 }
 
-impl Sculpture {
+impl DraggedMap {
     /// Carries what is at `from` to `to`, and its surroundings within about `radius` along with it.
     /// Returns `false`, and changes nothing, if that would take too many pushes.
     pub fn drag(&mut self, from: Point, to: Point, radius: f64) -> bool {

@@ -1,4 +1,6 @@
 //! A distribution's mass in square cells over the working square, and the mass that falls outside.
+//!
+//! The total variation between two of them is ½·Σ |pᵢ − qᵢ|, with the outside as one more cell.
 
 use crate::density::BOUND;
 use crate::flow::Point;
@@ -6,7 +8,7 @@ use crate::flow::Point;
 #[derive(Clone, Debug)]
 pub struct MassLattice {
     pub(super) side: usize,
-    /// Row by row, from the bottom left.
+    /// The cells' masses, row by row from the bottom left.
     pub(super) masses: Vec<f64>,
 }
 
@@ -16,13 +18,13 @@ impl MassLattice {
         super::lattice(BOUND, side)
     }
 
-    /// From the log-density at each of [`MassLattice::centres`], by the midpoint rule.
+    /// Integrates the log-density at each of [`MassLattice::centres`], by the midpoint rule.
     pub fn new(log_densities: &[f64]) -> Self {
         let side = log_densities.len().isqrt();
         let area = super::cell_area(BOUND, side);
         // `max` turns the NaN of an overflowed flow into no mass.
         let mut masses: Vec<f64> = log_densities.iter().map(|log| (log.exp() * area).max(0.0)).collect();
-        // Only an excess is scaled away. A shortfall may be real mass beyond the grid.
+        // Only an excess is scaled away. A shortfall may be real mass beyond the lattice.
         let total = masses.iter().sum::<f64>().max(1.0);
         masses.iter_mut().for_each(|mass| *mass /= total);
         Self { side, masses }
@@ -30,7 +32,7 @@ impl MassLattice {
 
     /// The same masses, with each block of `factor` × `factor` cells as one.
     pub fn coarsened(&self, factor: usize) -> Self {
-        assert_eq!(self.side % factor, 0, "blocks must tile the grid");
+        assert_eq!(self.side % factor, 0, "blocks must tile the lattice");
         let side = self.side / factor;
         let mut masses = vec![0.0; side * side];
         for (index, mass) in self.masses.iter().enumerate() {
@@ -44,12 +46,12 @@ impl MassLattice {
         2.0 * BOUND / self.side as f64
     }
 
-    /// The mass that no cell accounts for: beyond the grid, or in ridges between the cells' centres.
+    /// The mass that no cell accounts for: beyond the lattice, or in ridges between the cells' centres.
     pub fn outside(&self) -> f64 {
         (1.0 - self.masses.iter().sum::<f64>()).max(0.0)
     }
 
-    /// The densities of x and of y within the grid, one value a cell from −[`BOUND`] up.
+    /// The densities of x and of y within the lattice, one value a cell from −[`BOUND`] up.
     pub fn marginals(&self) -> [Vec<f64>; 2] {
         let [mut of_x, mut of_y] = [vec![0.0; self.side], vec![0.0; self.side]];
         for (index, mass) in self.masses.iter().enumerate() {
@@ -66,7 +68,7 @@ impl MassLattice {
     }
 
     pub(super) fn minus(&self, other: &Self) -> Vec<f64> {
-        assert_eq!(self.side, other.side, "only grids of one size compare");
+        assert_eq!(self.side, other.side, "only lattices of one size compare");
         self.masses.iter().zip(&other.masses).map(|(ours, theirs)| ours - theirs).collect()
     }
 }

@@ -3,28 +3,28 @@
 //! Part-way, a transformer g becomes `(1 − fraction)·y + fraction·g(y)`, unless its family has a path
 //! of its own. That still increases and still has a closed form, so the density is exact throughout.
 
-use super::family::{Preimage, Pull, Tangent, Transformer};
+use super::family::{Cotangent, Preimage, Tangent, Transformer};
 use super::{Coupling, Jacobian, Lane, Mapped, Point, read, root};
 
-/// Coordinates stop here, where even single precision can still square them.
-const FARTHEST: f64 = 1e15;
+/// Coordinates are clamped to this, where even single precision can still square them.
+const MAX_COORDINATE: f64 = 1e15;
 
-/// A transformer at one place and one time.
-struct Bend<T: Transformer<N>, L: Lane, const N: usize> {
+/// The map of one coordinate, at one input of the conditioner and one fraction of the layer.
+struct PartialMap<T: Transformer<N>, L: Lane, const N: usize> {
     raw: [L; N],
     curve: T::Curve<L>,
     /// The curve's share in a blend with the identity.
     share: f64,
 }
 
-impl<T: Transformer<N>, L: Lane, const N: usize> Bend<T, L, N> {
-    /// Also gives the parameters' rises as they are at this fraction.
+impl<T: Transformer<N>, L: Lane, const N: usize> PartialMap<T, L, N> {
+    /// Gives the map, and the slopes of its parameters at this fraction.
     #[inline(always)]
-    fn new((raw, rises): ([L; N], [L; N]), fraction: f64) -> (Self, [L; N]) {
-        let own_path = if fraction < 1.0 { T::part_way(raw, rises, fraction) } else { None };
+    fn new((raw, slopes): ([L; N], [L; N]), fraction: f64) -> (Self, [L; N]) {
+        let own_path = if fraction < 1.0 { T::part_way(raw, slopes, fraction) } else { None };
         let share = if own_path.is_some() { 1.0 } else { fraction };
-        let (raw, rises) = own_path.unwrap_or((raw, rises));
-        (Self { curve: T::curve(&raw), raw, share }, rises)
+        let (raw, slopes) = own_path.unwrap_or((raw, slopes));
+        (Self { curve: T::curve(&raw), raw, share }, slopes)
     }
 
     #[inline(always)]
@@ -51,7 +51,8 @@ impl<T: Transformer<N>, L: Lane, const N: usize> Bend<T, L, N> {
     #[inline(always)]
     fn apply(&self, y: &mut L, log_det: &mut L) {
         let Tangent { value, slope } = self.at(*y);
-        (*y, *log_det) = (value.within(FARTHEST), *log_det + T::log_slope(&self.raw, slope));
+        *y = value.within(MAX_COORDINATE);
+        *log_det = *log_det + T::log_slope(&self.raw, slope);
     }
 
     #[inline(always)]
@@ -62,10 +63,11 @@ impl<T: Transformer<N>, L: Lane, const N: usize> Bend<T, L, N> {
             Preimage::Exactly(root) => self.search(value, root, root),
             Preimage::Between(low, high) => self.search(value, low, high),
         };
-        (*y, *log_det) = (root.within(FARTHEST), *log_det - T::log_slope(&self.raw, slope));
+        *y = root.within(MAX_COORDINATE);
+        *log_det = *log_det - T::log_slope(&self.raw, slope);
     }
 
-    /// A blend's root lies between the curve's and the identity's.
+    /// Inverts the map numerically. A blend's root lies between the curve's and the identity's.
     fn search(&self, value: L, low: L, high: L) -> (L, L) {
         let bracket = if self.share == 1.0 { [low, high] } else { [low.min(value), high.max(value)] };
         root::solve(
@@ -83,24 +85,24 @@ pub fn to_base<T: Transformer<N>, L: Lane, const N: usize>(
     fraction: f64,
 ) {
     for Mapped { x, y, log_det } in points.iter_mut() {
-        Bend::<T, L, N>::of_y(coupling, *x, fraction).0.apply(y, log_det);
+        PartialMap::<T, L, N>::of_y(coupling, *x, fraction).0.apply(y, log_det);
     }
-    if let Some(bend) = Bend::<T, L, N>::of_x(coupling, fraction) {
-        points.iter_mut().for_each(|point| bend.apply(&mut point.x, &mut point.log_det));
+    if let Some(partial) = PartialMap::<T, L, N>::of_x(coupling, fraction) {
+        points.iter_mut().for_each(|point| partial.apply(&mut point.x, &mut point.log_det));
     }
 }
 
-/// The conditioner reads x as it is on the target's side, so x is recovered first.
+/// Undoes [`to_base`]. The conditioner reads x as it is on the target's side, so x is recovered first.
 pub fn to_target<T: Transformer<N>, L: Lane, const N: usize>(
     coupling: &Coupling,
     points: &mut [Mapped<L>],
     fraction: f64,
 ) {
-    if let Some(bend) = Bend::<T, L, N>::of_x(coupling, fraction) {
-        points.iter_mut().for_each(|point| bend.undo(&mut point.x, &mut point.log_det));
+    if let Some(partial) = PartialMap::<T, L, N>::of_x(coupling, fraction) {
+        points.iter_mut().for_each(|point| partial.undo(&mut point.x, &mut point.log_det));
     }
     for Mapped { x, y, log_det } in points {
-        Bend::<T, L, N>::of_y(coupling, *x, fraction).0.undo(y, log_det);
+        PartialMap::<T, L, N>::of_y(coupling, *x, fraction).0.undo(y, log_det);
     }
 }
 
@@ -110,11 +112,12 @@ pub fn jacobian<T: Transformer<N>, const N: usize>(
     end: Point,
     fraction: f64,
 ) -> Jacobian {
-    let (bend, rises) = Bend::<T, f64, N>::of_y(coupling, end.x, fraction);
-    let (by_raw, _) = T::pull_back(&bend.curve, end.y, Pull { value: bend.share, log_slope: 0.0 });
-    let rise: f64 = by_raw.iter().zip(rises).map(|(by_raw, rise)| by_raw * rise).sum();
-    let shear = rise / coupling.conditioner.tables()[0].spacing();
-    let across = Bend::<T, f64, N>::of_x(coupling, fraction).map_or(1.0, |bend| bend.at(end.x).slope);
-    let up = bend.at(end.y).slope;
+    let (partial, slopes) = PartialMap::<T, f64, N>::of_y(coupling, end.x, fraction);
+    let (by_raw, _) = T::pull_back(&partial.curve, end.y, Cotangent { value: partial.share, log_slope: 0.0 });
+    let per_segment: f64 = by_raw.iter().zip(slopes).map(|(by_raw, slope)| by_raw * slope).sum();
+    let shear = per_segment / coupling.conditioner.tables()[0].spacing();
+    let across =
+        PartialMap::<T, f64, N>::of_x(coupling, fraction).map_or(1.0, |partial| partial.at(end.x).slope);
+    let up = partial.at(end.y).slope;
     Jacobian::new(1.0 / across, 0.0, -shear / (across * up), 1.0 / up)
 }
