@@ -11,27 +11,44 @@
 //! [`Scene`], [`Shape`] and [`Error`] will keep working in later releases, though the weights that a seed
 //! leads to may change. The hidden modules are the inside of the `<warp-weft>` element. They are public only
 //! for its tests, and may change in any release. docs/architecture.md says how they fit together.
+//! `cargo doc --document-private-items` shows them: start with `flow`, and go on to `density`, `train`,
+//! `measure` and `construct`.
 
 mod api;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod app;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod construct;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod density;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod draw;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod exhibit;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod flow;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod measure;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod scene;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod train;
 #[cfg(target_arch = "wasm32")]
 mod web;
+
+/// Rustdoc leaves hidden modules out even when asked for private items, so it is shown them as private ones.
+macro_rules! private_in_docs {
+    ($($module:ident),*) => { $(#[cfg(doc)] mod $module;)* };
+}
+private_in_docs!(app, construct, density, draw, exhibit, flow, measure, scene, train);
 
 pub use api::{Error, Scene, Shape};

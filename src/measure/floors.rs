@@ -2,7 +2,7 @@
 //!
 //! With H the target's entropy, a Gaussian base gives two:
 //! - without mixing, affine couplings reach at best log 2π + ½ + ½·E[x² + log Var(y | x)] − H;
-//! - layers that preserve area reach at best log 2π + E\[A\]/2π − H, where A is the area that is denser than
+//! - layers that preserve area reach at best log 2π + E(A)/2π − H, where A is the area that is denser than
 //!   the sample.
 
 use std::f64::consts::TAU;

@@ -1,9 +1,13 @@
 //! The shapes that a target is mixed from.
 //!
-//! A new kind is one file, with a struct that has a `weight` and implements [`ShapeKind`], and one line in the
-//! list below.
+//! A new kind is one file, with a struct that has a `weight` and implements [`ShapeKind`], and its name in the
+//! two lists below.
 
+mod blob;
+mod ink;
 mod kind;
+mod rectangle;
+mod stroke;
 
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -15,11 +19,10 @@ use super::{BoundingBox, Cells, Source};
 use crate::flow::Point;
 use kind::ShapeKind;
 
-/// Declares the modules and [`Shape`]. A variant's name, in lower case, is the `kind` in a saved scene.
+/// Declares [`Shape`]. A variant's name, in lower case, is the `kind` in a saved scene.
 macro_rules! shapes {
     ($($variant:ident($module:ident::$name:ident),)*) => {
-        $(mod $module;
-        pub use $module::$name;)*
+        $(pub use $module::$name;)*
 
         #[derive(Clone, Debug, PartialEq, Serialize)]
         #[serde(tag = "kind", rename_all = "lowercase")]

@@ -82,7 +82,8 @@ impl ShapeKind for Stroke {
         let from = self.bounding_box();
         // A straight stroke has no thickness to stretch.
         let stretch = to.half.zip_map(&from.half, |to, from| if from > 1e-9 { to / from } else { 1.0 });
-        let carried = |to: BoundingBox, point: [f64; 2]| to.at(from.local(point.into()).component_mul(&stretch));
+        let carried =
+            |to: BoundingBox, point: [f64; 2]| to.at(from.local(point.into()).component_mul(&stretch));
         let to = to.slid_inside(self.points.iter().map(|&point| carried(to, point)));
         for point in &mut self.points {
             *point = carried(to, *point).map(tidy).into();
@@ -91,36 +92,36 @@ impl ShapeKind for Stroke {
 
     /// The edge of all points within [`Self::margin`] of the polyline, which may cross itself.
     fn outline(&self) -> Vec<Vec<Point>> {
-    // A long scribble is traced more coarsely, so that it can still be dragged.
-    let length = self.length();
-    let radius = self.margin().max((length / 1000.0).min(0.3));
-    let cell = radius / if self.points.len() < 1000 && length < 100.0 { 4.0 } else { 1.5 };
-    let reach = Vector::repeat(radius + 2.0 * cell);
-    let bounds = self.bounding_box();
-    let origin = bounds.centre - bounds.half - reach;
-    let node_at = |point: Point| ((point - origin) / cell).map(|position| position.round() as usize);
-    let size = node_at(bounds.centre + bounds.half + reach).add_scalar(2);
-    let mut depth = vec![-radius; size.x * size.y];
-    // Segments are cut into short pieces, so that each visits few nodes.
-    let pieces = |(from, to): (Point, Point)| {
-        let count = ((to - from).norm() / (3.0 * radius)).ceil().max(1.0);
-        let at = move |index: usize| from + (to - from) * (index as f64 / count);
-        (0..count as usize).map(move |index| (at(index), at(index + 1)))
-    };
-    for (from, to) in self.segments().flat_map(pieces) {
-        let (low, high) = (node_at(from.inf(&to) - reach), node_at(from.sup(&to) + reach));
-        for row in low.y..=high.y {
-            for column in low.x..=high.x {
-                let point = origin + Vector::new(column as f64, row as f64) * cell;
-                let node = &mut depth[row * size.x + column];
-                *node = node.max(radius - distance_to_segment(point, from, to));
+        // A long scribble is traced more coarsely, so that it can still be dragged.
+        let length = self.length();
+        let radius = self.margin().max((length / 1000.0).min(0.3));
+        let cell = radius / if self.points.len() < 1000 && length < 100.0 { 4.0 } else { 1.5 };
+        let reach = Vector::repeat(radius + 2.0 * cell);
+        let bounds = self.bounding_box();
+        let origin = bounds.centre - bounds.half - reach;
+        let node_at = |point: Point| ((point - origin) / cell).map(|position| position.round() as usize);
+        let size = node_at(bounds.centre + bounds.half + reach).add_scalar(2);
+        let mut depth = vec![-radius; size.x * size.y];
+        // Segments are cut into short pieces, so that each visits few nodes.
+        let pieces = |(from, to): (Point, Point)| {
+            let count = ((to - from).norm() / (3.0 * radius)).ceil().max(1.0);
+            let at = move |index: usize| from + (to - from) * (index as f64 / count);
+            (0..count as usize).map(move |index| (at(index), at(index + 1)))
+        };
+        for (from, to) in self.segments().flat_map(pieces) {
+            let (low, high) = (node_at(from.inf(&to) - reach), node_at(from.sup(&to) + reach));
+            for row in low.y..=high.y {
+                for column in low.x..=high.x {
+                    let point = origin + Vector::new(column as f64, row as f64) * cell;
+                    let node = &mut depth[row * size.x + column];
+                    *node = node.max(radius - distance_to_segment(point, from, to));
+                }
             }
         }
+        let mut curves = zero_curves(&depth, size.x);
+        curves.iter_mut().flatten().for_each(|point| *point = origin + point.coords * cell);
+        curves
     }
-    let mut curves = zero_curves(&depth, size.x);
-    curves.iter_mut().flatten().for_each(|point| *point = origin + point.coords * cell);
-    curves
-}
 
     fn margin(&self) -> f64 {
         (2.0 * self.blur).max(0.05)

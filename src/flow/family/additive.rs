@@ -1,6 +1,6 @@
 //! The additive transformer, `y + t`, as in NICE. It preserves area, and there is no learned scale.
 
-use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer};
+use super::{Cotangent, Lane, Preimage, Profile, Tangent, Transformer};
 
 pub struct Additive;
 

@@ -1,6 +1,6 @@
 //! The affine transformer, `y·eˢ + t`. Its parameters are `[s, t]`.
 
-use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer};
+use super::{Cotangent, Lane, Preimage, Profile, Tangent, Transformer};
 
 pub struct Affine;
 

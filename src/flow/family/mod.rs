@@ -1,18 +1,22 @@
 //! Transformers: the increasing maps of one coordinate that couplings are made of.
 //!
 //! Each is written in the trained direction, target → base, where it has a closed form. A new
-//! family is one file that implements [`Transformer`], and one line in the list below.
+//! family is one file that implements [`Transformer`], and its name in the two lists below.
+
+pub mod additive;
+pub mod affine;
+pub mod polynomial;
+pub mod sigmoidal;
+pub mod spline;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Lane, unroll};
 
-/// Declares the modules, [`Family`], and `with_transformer!(family, T => expression)`.
+/// Declares [`Family`] and `with_transformer!(family, T => expression)`.
 /// The leading `$` lets one macro write another.
 macro_rules! families {
     ($d:tt $($module:ident::$name:ident,)*) => {
-        $(pub mod $module;)*
-
         #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "lowercase")]
         pub enum Family {

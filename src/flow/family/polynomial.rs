@@ -4,7 +4,7 @@
 //! as a straight line beyond ±[`EDGE`], since stacked polynomials overflow within a few layers.
 //! The parameters are each polynomial's coefficients in turn, and then c.
 
-use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer, unroll};
+use super::{Cotangent, Lane, Preimage, Profile, Tangent, Transformer, unroll};
 
 const POLYNOMIALS: usize = 2;
 const TERMS: usize = 3;

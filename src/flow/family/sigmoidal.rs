@@ -3,7 +3,7 @@
 //! The paper's aⱼ = (y − bⱼ)/τⱼ is written `kⱼ·y + tⱼ`, so that one unit alone is an affine map.
 //! The parameters are those of w, k and t for each unit in turn.
 
-use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer, positive, unroll};
+use super::{Cotangent, Lane, Preimage, Profile, Tangent, Transformer, positive, unroll};
 
 const UNITS: usize = 4;
 /// Beyond this, σ is an exponential to within 10⁻¹³.

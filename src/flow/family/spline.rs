@@ -2,7 +2,7 @@
 //!
 //! The parameters are those of the bins' widths, of their heights, and of the slopes between them.
 
-use super::{Lane, Preimage, Profile, Cotangent, Tangent, Transformer, positive, unroll};
+use super::{Cotangent, Lane, Preimage, Profile, Tangent, Transformer, positive, unroll};
 
 const BINS: usize = 6;
 const PARAMETERS: usize = 3 * BINS - 1;
@@ -159,7 +159,8 @@ impl Transformer<PARAMETERS> for Spline {
         ];
         let by_y = by_z / bin.width;
         let by_start = [-by_y, by_value];
-        let by_size = [-by_y * z - by_s * s / bin.width, by_value * numerator / denominator + by_s / bin.width];
+        let by_size =
+            [-by_y * z - by_s * s / bin.width, by_value * numerator / denominator + by_s / bin.width];
 
         // Of three values, the one for a bin that lies before the input's, is the input's, or lies after it.
         let nodes = &curve.nodes;
