@@ -1,6 +1,7 @@
 // Builds dist/: the page, the classic script and the module, each whole in itself, and the module's types.
 // With `--quick`, it compiles incrementally and leaves out the slow optimisations.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { declarations, moduleOf } from "./package.js";
 import { pageSize, root, run, setUp, WASM } from "./tools.js";
@@ -12,9 +13,26 @@ setUp();
 process.chdir(root);
 run(`cargo build --profile ${profile} --target ${WASM} --target-dir target`);
 run(`cargo run --quiet --package xtask -- target/${WASM}/${profile}/warpweft.wasm build`);
-if (!quick) run("wasm-opt -O2 --strip-debug --strip-producers build/warpweft_bg.wasm -o build/warpweft_bg.wasm");
 
 const esbuild = await import("esbuild");
+
+/**
+ * Runs wasm-opt, unless its last run had the same input and options, because it is slow.
+ * @param {string} input
+ * @returns {string} the path of the optimised module
+ */
+function optimised(input) {
+  const output = "build/optimised.wasm";
+  const stamp = `${output}.sha256`;
+  const command = `wasm-opt -O2 --strip-debug --strip-producers ${input} -o ${output}`;
+  const hash = createHash("sha256").update(command).update(readFileSync(input)).digest("hex");
+  if (!existsSync(stamp) || read(stamp) !== hash) {
+    writeFileSync(stamp, "");
+    run(command);
+    writeFileSync(stamp, hash);
+  }
+  return output;
+}
 
 /**
  * @param {string} entry
@@ -23,14 +41,24 @@ const esbuild = await import("esbuild");
  */
 async function bundle(entry, constants) {
   const define = Object.fromEntries(Object.entries(constants).map(([name, text]) => [name, JSON.stringify(text)]));
-  const options = { bundle: true, minify: true, format: "iife", target: "es2022", charset: "ascii", write: false };
-  return (await esbuild.build({ ...options, entryPoints: [entry], define })).outputFiles[0].text;
+  const { outputFiles } = await esbuild.build({
+    entryPoints: [entry],
+    define,
+    bundle: true,
+    minify: true,
+    format: "iife",
+    target: "es2022",
+    charset: "ascii",
+    write: false,
+  });
+  return outputFiles.map(({ text }) => text).join("");
 }
 
 /** @param {string} path */
 const read = (path) => readFileSync(path, "utf8");
 const styles = ["theme", "controls", "layout", "exhibits"].map((name) => read(`www/${name}.css`)).join("");
-const wasm = gzipSync(readFileSync("build/warpweft_bg.wasm"), { level: 9 }).toString("base64");
+const bound = "build/warpweft_bg.wasm";
+const wasm = gzipSync(readFileSync(quick ? bound : optimised(bound)), { level: 9 }).toString("base64");
 const body = await bundle("www/main.ts", {
   WASM_GZIP_BASE64: wasm,
   PAGE_TEMPLATE: read("index.html"),

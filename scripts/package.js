@@ -24,6 +24,7 @@ export function declarations() {
   run(
     "tsc --noEmit false --noCheck --declaration --emitDeclarationOnly --stripInternal --rootDir www --outDir build/types",
   );
+  /** @param {string} name */
   const read = (name) => readFileSync(`build/types/${name}.d.ts`, "utf8");
   return `${read("api")}${read("element").replace(/^import .* from "\.\/api";\n/m, "")}declare global {
     interface HTMLElementTagNameMap {

@@ -13,14 +13,15 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
  */
 export function serve(folder, port) {
   const server = createServer(async (request, response) => {
-    const path = normalize((request.url ?? "/").split("?")[0].replace(/\/$/, "/index.html"));
+    const path = normalize((request.url ?? "/").replace(/\?.*/, "").replace(/\/$/, "/index.html"));
     const content = await readFile(join(folder, path)).catch(() => undefined);
     response.writeHead(content ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "text/plain" }).end(content);
   });
   return new Promise((resolve, reject) => {
     server.on("error", reject).listen(port, "127.0.0.1", () => {
+      const bound = /** @type {import("node:net").AddressInfo} */ (server.address());
       resolve({
-        address: `http://127.0.0.1:${server.address().port}/`,
+        address: `http://127.0.0.1:${bound.port}/`,
         close: () => server.close().closeAllConnections(),
       });
     });

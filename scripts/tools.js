@@ -12,18 +12,26 @@ export const PAGE_PATH = join(root, "dist/index.html");
 export const pageSize = () => statSync(PAGE_PATH).size;
 
 /**
- * Runs a command line with the project's own tools on the path, and exits if it fails.
+ * Runs a command line from the project's root, with the project's own tools on the path.
+ * @param {string} command
+ * @returns {boolean} whether it succeeded
+ */
+export function succeeds(command) {
+  const env = { ...process.env, PATH: join(root, "node_modules/.bin") + delimiter + process.env.PATH };
+  return spawnSync(command, { cwd: root, env, shell: true, stdio: "inherit" }).status === 0;
+}
+
+/**
+ * Runs a command line as `succeeds` does, and exits if it fails.
  * @param {string} command
  */
 export function run(command) {
-  const env = { ...process.env, PATH: join(root, "node_modules/.bin") + delimiter + process.env.PATH };
-  const { status } = spawnSync(command, { cwd: root, env, shell: true, stdio: "inherit" });
-  if (status !== 0) {
-    console.error(`Failed: ${command}`);
-    process.exit(status ?? 1);
-  }
+  if (succeeds(command)) return;
+  console.error(`Failed: ${command}`);
+  process.exit(1);
 }
 
+/** Installs the npm packages and Rust's wasm target, if they are missing or out of date. */
 export function setUp() {
   const installed = join(root, "node_modules/.package-lock.json");
   if (
@@ -35,22 +43,4 @@ export function setUp() {
   }
   const library = spawnSync("rustc", ["--print", "target-libdir", "--target", WASM], { encoding: "utf8" });
   if (!existsSync(library.stdout?.trim() ?? "")) run(`rustup target add ${WASM}`);
-}
-
-/**
- * The path of the first of these programs that is installed; the variable, if set, comes first.
- * @param {string} variable
- * @param {string[]} names
- * @returns {string | undefined}
- */
-export function findProgram(variable, names) {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  return process.env[variable] ?? names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-}
-
-/** @returns {{ executablePath: string, args: string[] }} Playwright's launch options */
-export function chromium() {
-  const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
-  if (!executablePath) throw new Error("Chromium was not found. Install it, or set CHROMIUM to its path.");
-  return { executablePath, args: ["--disable-gpu", "--disable-quic"] };
 }

@@ -3,11 +3,9 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/tools.js";
-import { atRest, dragBlob, letFramesPass, onScreen, SCRIPT, SMALL, small, test } from "./hosts.js";
+import { needs } from "./files.js";
+import { atRest, dragBlob, hover, letFramesPass, onScreen, SCRIPT, SMALL, small, test } from "./hosts.js";
 import { adopt, expect, fitted, PAGE, stats } from "./support.js";
-
-// Focus passes between processes here, at moments that a test cannot always await. A retry is reported as flaky.
-test.describe.configure({ retries: 1 });
 
 const PLACES = ["inline", "same-origin", "cross-origin"];
 const BUILT = readFileSync(`${root}dist/index.html`, "utf8");
@@ -31,14 +29,37 @@ async function viewOf(page) {
   return view;
 }
 
+/** Keeps the page's pending timers in `timers`, so that a test can wait until reveal.js has nothing left to do. */
+function trackTimers() {
+  const { setTimeout: start, clearTimeout: stop } = window;
+  window.timers = new Set();
+  window.setTimeout = (callback, ...rest) => {
+    const finish = (...parts) => {
+      timers.delete(id);
+      callback(...parts);
+    };
+    const id = start(finish, ...rest);
+    timers.add(id);
+    return id;
+  };
+  window.clearTimeout = (id) => {
+    timers.delete(id);
+    stop(id);
+  };
+}
+
+/** Waits until reveal.js has stopped taking the focus from an iframe, which it does on timers after a slide starts. */
+const revealIsIdle = (page) => page.waitForFunction(() => timers.size === 0);
+
 /** The figure is on slide 1 of 0 to 3. With no transition, the slides beside it stay in the viewport. */
-async function openDeck(page, sites, figure, suffix = "#/1") {
+async function openDeck(page, sites, figure, suffix = "#/1", options = {}) {
   await sites.visit(
     `<link rel="stylesheet" href="reveal/reveal.css">
     <div class="reveal"><div class="slides">
       <section>Before</section><section>${figure}</section><section>After</section><section>End</section>
     </div></div>
-    <script src="reveal/reveal.js"></script><script>Reveal.initialize({ transition: "none" })</script>`,
+    <script>(${trackTimers})()</script><script src="reveal/reveal.js"></script>
+    <script>Reveal.initialize(${JSON.stringify({ transition: "none", ...options })})</script>`,
     suffix,
   );
   await page.waitForFunction(() => Reveal.isReady());
@@ -57,15 +78,15 @@ async function click(view, selector) {
     return [box.x + box.width * 0.2, box.y + box.height / 2, innerWidth];
   });
   const box = view.parentFrame() ? await view.page().locator("iframe").boundingBox() : { x: 0, y: 0, width };
-  await expect(async () => {
-    await view.page().mouse.click(box.x + (x * box.width) / width, box.y + (y * box.width) / width);
-    await expect(part).toBeFocused({ timeout: 1000 });
-  }).toPass();
+  const point = [box.x + (x * box.width) / width, box.y + (y * box.width) / width];
+  await hover(view, point);
+  await view.page().mouse.click(...point);
+  await expect(part).toBeFocused();
 }
 
 /** How many pixels of a printed page have the model's colour, on either side of the middle. */
 function modelInk(pdf, number) {
-  const image = execFileSync("pdftoppm", ["-r", "30", "-f", number, "-l", number], { input: pdf });
+  const image = execFileSync(needs("PDFTOPPM", ["pdftoppm"]), ["-r", "30", "-f", number, "-l", number], { input: pdf });
   const [header, width] = image.toString("latin1").match(/^P6\n(\d+) \d+\n255\n/);
   const sides = { left: 0, right: 0 };
   for (let at = header.length; at < image.length; at += 3) {
@@ -78,7 +99,9 @@ function modelInk(pdf, number) {
 for (const place of PLACES) {
   test.describe(place, () => {
     test("the clicker turns slides after any click or drag", async ({ page, sites }) => {
-      const view = await openDeck(page, sites, embed(sites, place, { autotrain: false }));
+      // reveal.js takes the focus from an iframe in a slide's first second, which would pass this test for us.
+      const options = { preventIframeAutoFocus: false };
+      const view = await openDeck(page, sites, embed(sites, place, { autotrain: false }), "#/1", options);
       // A frame on another site hears of a turn a moment later, and only then gives up the focus.
       const expectLeftFor = async (slide) => {
         await expectSlide(page, slide);
@@ -92,8 +115,6 @@ for (const place of PLACES) {
         ["PageDown", 2, () => click(view, "[data-do=couplings]")],
         ["ArrowRight", 2, () => click(view, "[data-part=scrubber]")],
       ];
-      // reveal.js takes the focus from a frame in a slide's first second, which would pass this test for us.
-      await page.evaluate(() => Reveal.configure({ preventIframeAutoFocus: false }));
       for (const [key, slide, use] of uses) {
         await use();
         const before = await view.evaluate(() => figure.save());
@@ -133,9 +154,9 @@ for (const place of PLACES) {
         await expectSlide(page, 1);
         if (place !== "cross-origin") return;
         // The frame takes the focus, and takes it again after reveal.js has had it back.
-        await view.waitForFunction(() => document.hasFocus());
-        await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 250)));
+        await revealIsIdle(page);
         await page.waitForFunction(() => document.activeElement.matches("iframe"));
+        await view.waitForFunction(() => document.hasFocus());
       };
       await arrive("PageDown");
       await expectTime(view, 0);
@@ -205,7 +226,7 @@ for (const place of PLACES) {
       }
     });
 
-    test("printing shows the fitted picture of a slide that was never shown", async ({ page, sites }) => {
+    test("printing shows the fitted picture of a slide that was never shown @slow", async ({ page, sites }) => {
       const figure = embed(sites, place, { controls: "none", fragments: "", deck: "reveal" });
       await openDeck(page, sites, figure, "?print-pdf");
       await page.waitForSelector(".pdf-page");

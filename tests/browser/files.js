@@ -1,15 +1,17 @@
 // Getting exports out of a page and onto the disk, where other programs can read them.
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { findProgram } from "../../scripts/tools.js";
+import { findProgram } from "../../scripts/browser.js";
 import { expect, test } from "./support.js";
 
 export const HOSTILE = `</script></title></text><b>"'&amp; $& <!-- \${x} <img src=x onerror="window.hit=1">`;
 
-/** A fresh clone need only have Chromium. In CI, a missing program is a failure. */
-export function needs(program, name) {
-  if (process.env.CI) expect(program, `${name} is needed`).toBeDefined();
-  test.skip(!program, `${name} is not installed.`);
+/** Finds a program as `findProgram` does, and fails the test if it is missing. Only a slow test may need one. */
+export function needs(variable, names) {
+  expect(test.info().tags, "A test that needs another program is tagged @slow.").toContain("@slow");
+  const path = findProgram(variable, names);
+  if (!path) throw new Error(`This test needs ${names[0]}. Install it, or set ${variable} to its path.`);
+  return path;
 }
 
 export const part = (page, name) => page.locator(`[data-part=${name}]`);
@@ -59,10 +61,12 @@ export async function drop(page, name, text) {
   await part(page, "stage").dispatchEvent("drop", { dataTransfer });
 }
 
+/** What ffprobe must find in any exported MP4, for every player to show it with the right contrast. */
+export const PLAYABLE_MP4 = { codec_name: "h264", pix_fmt: "yuv420p", color_range: "tv" };
+
 /** What ffprobe finds in a file, which must decode without a complaint. */
 export function probe(path) {
-  const ffprobe = findProgram("FFPROBE", ["ffprobe"]);
-  needs(ffprobe, "ffprobe");
+  const ffprobe = needs("FFPROBE", ["ffprobe"]);
   const options = "-v error -count_frames -show_streams -of json".split(" ");
   const { stdout, stderr } = spawnSync(ffprobe, [...options, path], { encoding: "utf8" });
   expect(stderr).toBe("");

@@ -1,12 +1,11 @@
 import { launch } from "puppeteer-core";
-import { findProgram } from "../../scripts/tools.js";
 import { needs } from "./files.js";
 import { expectToWorkLike } from "./smoke.js";
 import { expect, test } from "./support.js";
 
-test("Firefox trains to exactly Chromium's weights, draws, drags and exports", async ({ page }) => {
-  const executablePath = findProgram("FIREFOX", ["firefox-esr", "firefox"]);
-  needs(executablePath, "Firefox");
+test("Firefox trains to exactly Chromium's weights, draws, drags and exports @slow", async ({ page }) => {
+  const names = ["firefox-esr", "firefox", "Firefox.app/Contents/MacOS/firefox", "Mozilla Firefox/firefox"];
+  const executablePath = needs("FIREFOX", names);
   const browser = await launch({ browser: "firefox", executablePath, timeout: 90_000 });
   try {
     const firefox = await browser.newPage();

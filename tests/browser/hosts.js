@@ -14,8 +14,9 @@ export const small = (attributes = "") => `<warp-weft scene='${JSON.stringify(SM
 export const test = base.extend({
   sites: async ({ page }, use) => {
     const folder = mkdtempSync(join(tmpdir(), "warpweft-"));
-    symlinkSync(`${root}dist`, join(folder, "dist"));
-    symlinkSync(`${root}node_modules/reveal.js/dist`, join(folder, "reveal"));
+    // On Windows a junction needs no special rights, unlike other links.
+    symlinkSync(`${root}dist`, join(folder, "dist"), "junction");
+    symlinkSync(`${root}node_modules/reveal.js/dist`, join(folder, "reveal"), "junction");
     const servers = [await serve(folder, 0), await serve(folder, 0)];
     const write = (name, text) => writeFileSync(join(folder, name), text);
     await use({
@@ -60,15 +61,30 @@ export async function onScreen(view, point) {
   return [box.x + (x * box.width) / width, box.y + (y * box.width) / width];
 }
 
+/**
+ * Moves the mouse to a point of the top window, and waits until the figure feels it there. The browser sends the
+ * mouse to an iframe only once it has drawn the iframe's slide, and reveal.js's black screen fades out slowly.
+ */
+export async function hover(view, [x, y]) {
+  const { mouse } = view.page();
+  await view.evaluate(() => {
+    window.hovered = false;
+    figure.addEventListener("pointermove", () => (window.hovered = true), { capture: true, once: true });
+  });
+  const arrived = async () => {
+    await mouse.move(x + 1, y);
+    await mouse.move(x, y);
+    return view.evaluate(() => window.hovered);
+  };
+  await expect.poll(arrived).toBe(true);
+}
+
 /** Drags the first shape by so many pixels of the top window, and gives how far from the pointer it ends. */
 export async function dragBlob(view, [right, down]) {
   const centre = async () => onScreen(view, await view.evaluate(() => figure.save().target.shapes[0].mean));
   const [[x, y], { mouse }] = [await centre(), view.page()];
-  await expect(async () => {
-    await mouse.move(x + 1, y);
-    await mouse.move(x, y);
-    await expect(view.locator("[data-cursor=grab]")).toBeAttached({ timeout: 1000 });
-  }).toPass();
+  await hover(view, [x, y]);
+  await expect(view.locator("[data-cursor=grab]")).toBeAttached();
   await mouse.down();
   await mouse.move(x + right, y + down, { steps: 3 });
   await mouse.up();

@@ -2,11 +2,12 @@
 import { expect, fitted, open, saved, stats, test, toClient } from "./support.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
-const numbers = async (page, name) =>
-  (await page.locator(`[data-text=${name}]`).first().textContent())
+const numbersIn = (text) =>
+  text
     .replaceAll("−", "-")
     .match(/-?[\d.]+/g)
     ?.map(Number);
+const numbers = async (page, name) => numbersIn(await page.locator(`[data-text=${name}]`).first().textContent());
 const svg = (page) => page.evaluate(async () => (await figure.export("svg", { width: 400 })).text());
 
 test.beforeEach(async ({ page }) => {
@@ -61,10 +62,15 @@ test("each way of looking has its legend, and survives a link", async ({ page })
 test("the three distances obey their inequalities, and grow when a layer is bypassed", async ({ page }) => {
   await button(page, "Inspect").click();
   const distances = async () => {
-    await expect(page.locator("[data-text=beta]")).toContainText("to");
-    const [[variation], [lower, upper]] = [await numbers(page, "tv"), await numbers(page, "beta")];
+    // One call reads all three, since the figure may measure them again between two calls.
+    const reading = await page.waitForFunction(() => {
+      const text = (name) => figure.shadowRoot.querySelector(`[data-text=${name}]`).textContent;
+      return text("beta").includes("to") && { tv: text("tv"), beta: text("beta"), kl: figure.stats().kl };
+    });
+    const { tv, beta, kl } = await reading.jsonValue();
+    const [[variation], [lower, upper]] = [numbersIn(tv), numbersIn(beta)];
     expect(lower).toBeLessThanOrEqual(Math.min(upper, 2 * variation));
-    expect(variation).toBeLessThan(Math.sqrt(((await stats(page)).kl + 0.01) / 2));
+    expect(variation).toBeLessThan(Math.sqrt((kl + 0.01) / 2));
     return variation;
   };
   const close = await distances();
@@ -97,7 +103,7 @@ test("dragging a curve changes the flow at once, pauses training and can be undo
   expect(await saved(page)).toEqual(before);
 });
 
-test("the square base and every family can be chosen and fitted", async ({ page }) => {
+test("the square base and every family can be chosen and fitted @slow", async ({ page }) => {
   await button(page, "Model").click();
   for (const [menu, choice] of [
     ["Base", "square"],

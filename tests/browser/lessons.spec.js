@@ -151,7 +151,9 @@ const CLAIMS = {
   "no-promise": async (page) => expect(await kl(page)).toBeGreaterThan(0.15),
 };
 
-test("the lecture, step by step: each says what its numbers bear out, and the user's scene waits", async ({ page }) => {
+test("the lecture, step by step: each says what its numbers bear out, and the user's scene waits @slow", async ({
+  page,
+}) => {
   test.setTimeout(600_000);
   expect(Object.keys(CLAIMS).sort()).toEqual(STEPS.map(({ name }) => name).sort());
   await open(page, "#eight");

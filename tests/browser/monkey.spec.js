@@ -144,7 +144,7 @@ async function inspect(page) {
   return { target, inLesson: lesson !== undefined };
 }
 
-test("a monkey breaks nothing, loses nothing, and leaves a scene that saves and loads", async ({ page }) => {
+test("a monkey breaks nothing, loses nothing, and leaves a scene that saves and loads @slow", async ({ page }) => {
   test.setTimeout(120_000 + 2000 * ACTIONS);
   const random = dice(Number(process.env.MONKEY_SEED ?? 1));
   const { edits, looks } = monkey(page, random);

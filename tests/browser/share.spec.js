@@ -11,7 +11,7 @@ const presets = JSON.parse(readFileSync(`${root}src/scene/presets.json`, "utf8")
 const shared = (page) => part(page, "share-text").inputValue();
 const manyBlobs = (count) => Array.from({ length: count }, (_, i) => blob(3 * Math.sin(i), 3 * Math.cos(i * i)));
 
-test("every preset's link is under 8,000 characters and keeps its KL", async ({ page }) => {
+test("every preset's link is under 8,000 characters and keeps its KL @slow", async ({ page }) => {
   test.slow();
   await open(page);
   for (const name of presets) {
