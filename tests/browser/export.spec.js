@@ -3,19 +3,29 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { PNG } from "pngjs";
 import { serve } from "../../scripts/serve.js";
-import { findProgram, root } from "../../scripts/tools.js";
-import { button, downloaded, drop, exported, HOSTILE, loadSmall, needs, part, probe } from "./files.js";
+import { root } from "../../scripts/tools.js";
+import { button, downloaded, drop, exported, HOSTILE, loadSmall, needs, PLAYABLE_MP4, part, probe } from "./files.js";
 import { adopt, expect, fitted, open, saved, stats, test } from "./support.js";
-
-const ffmpeg = findProgram("FFMPEG", ["ffmpeg"]);
 
 /** Each frame of a picture or clip, small and grey. */
 function frames(path) {
-  needs(ffmpeg, "ffmpeg");
+  const ffmpeg = needs("FFMPEG", ["ffmpeg"]);
   const options = "-vf scale=64:36:flags=area -fps_mode passthrough -pix_fmt gray -f rawvideo -".split(" ");
   const bytes = execFileSync(ffmpeg, ["-v", "error", "-i", path, ...options]);
   const size = 64 * 36;
   return Array.from({ length: bytes.length / size }, (_, index) => bytes.subarray(index * size, (index + 1) * size));
+}
+
+/** A PNG of 1280 × 720 as the mean grey of each block of 20 × 20 pixels. */
+function thumbnail(path) {
+  const { data, width, height } = PNG.sync.read(readFileSync(path));
+  expect([width, height]).toEqual([1280, 720]);
+  const greys = Array(64 * 36).fill(0);
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const block = 64 * Math.floor(pixel / width / 20) + Math.floor((pixel % width) / 20);
+    greys[block] += (0.299 * data[4 * pixel] + 0.587 * data[4 * pixel + 1] + 0.114 * data[4 * pixel + 2]) / 400;
+  }
+  return greys;
 }
 
 const difference = (a, b) => a.reduce((sum, level, index) => sum + Math.abs(level - b[index]), 0) / a.length;
@@ -55,14 +65,14 @@ test("an SVG is vectors over a heat map, looks like the PNG, and keeps its title
   expect((await page.locator("text").allTextContents()).join("")).toBe(HOSTILE);
   const shot = test.info().outputPath("svg.png");
   await page.screenshot({ path: shot });
-  expect(difference(frames(shot)[0], frames(png)[0])).toBeLessThan(1);
+  expect(difference(thumbnail(shot), thumbnail(png))).toBeLessThan(1);
 });
 
 for (const [kind, stream] of [
   ["gif", { codec_name: "gif", width: 640, height: 360 }],
-  ["mp4", { codec_name: "h264", width: 1280, height: 720, r_frame_rate: "30/1" }],
+  ["mp4", { ...PLAYABLE_MP4, width: 1280, height: 720, r_frame_rate: "30/1" }],
 ]) {
-  test(`the ${kind} decodes, and plays from the base to the target`, async ({ page }) => {
+  test(`the ${kind} decodes, and plays from the base to the target @slow`, async ({ page }) => {
     const still = async () => frames(await exported(page, "png", { width: stream.width }))[0];
     const target = await still();
     await page.evaluate(() => (figure.time = 0));
@@ -77,6 +87,45 @@ for (const [kind, stream] of [
     // The extension that makes a GIF loop, with a count of zero: for ever.
     if (kind === "gif") expect(readFileSync(path).includes("NETSCAPE2.0\x03\x01\0\0")).toBe(true);
     expect(await page.evaluate(() => figure.time)).toBe(0);
+  });
+}
+
+test("the widest MP4 is within level 5.1 @slow", async ({ page }) => {
+  test.slow();
+  const stream = probe(await exported(page, "mp4", { width: 3840 }));
+  expect(stream).toMatchObject({ ...PLAYABLE_MP4, width: 3840, height: 2160 });
+  expect(stream.level).toBeLessThanOrEqual(51);
+});
+
+test("an MP4 keeps a saturated colour, at a size whose height is odd @slow", async ({ page }) => {
+  await page.emulateMedia({ colorScheme: "light" });
+  await page.evaluate(() => figure.style.setProperty("--warpweft-paper", "rgb(200, 40, 90)"));
+  const corner = async () => [...PNG.sync.read(readFileSync(await exported(page, "png", { width: 64 }))).data];
+  await expect.poll(async () => (await corner()).slice(0, 3)).toEqual([200, 40, 90]);
+  const path = await exported(page, "mp4", { width: 322 });
+  const options = "-frames:v 1 -pix_fmt rgb24 -f rawvideo -".split(" ");
+  const pixels = execFileSync(needs("FFMPEG", ["ffmpeg"]), ["-v", "error", "-i", path, ...options]);
+  expect(difference(pixels.subarray(0, 3), [200, 40, 90])).toBeLessThan(3);
+});
+
+for (const method of ["encode", "flush"]) {
+  test(`an encoder that fails in ${method}() has its own words reported`, async ({ page }) => {
+    // A real encoder that fails closes itself and tells its error callback. After that, every call on it throws.
+    await page.evaluate((method) => {
+      window.VideoEncoder = class extends VideoEncoder {
+        constructor(callbacks) {
+          super(callbacks);
+          this[method] = () => {
+            delete this[method];
+            const error = new DOMException("The device was lost", "EncodingError");
+            this.close();
+            callbacks.error(error);
+            return method === "flush" ? Promise.reject(error) : undefined;
+          };
+        }
+      };
+    }, method);
+    await expect(exported(page, "mp4", { width: 160 })).rejects.toThrow(/encoder failed \(The device was lost\)/);
   });
 }
 
@@ -104,6 +153,7 @@ test("what cannot be exported is refused with its cause", async ({ page }) => {
   await expect(exported(page, "pdf")).rejects.toThrow(/no export “pdf”/);
   await expect(exported(page, "png", { width: 5000 })).rejects.toThrow(/64 to 4096/);
   await expect(exported(page, "gif", { width: 3840 })).rejects.toThrow(/64 to 1920/);
+  await expect(exported(page, "mp4", { width: 4096 })).rejects.toThrow(/3840/);
   await page.evaluate(() => delete window.VideoEncoder);
   await expect(exported(page, "mp4")).rejects.toThrow(/cannot encode H\.264/);
 });
@@ -157,11 +207,11 @@ test("in a sandbox it says that downloads may be blocked, shows the result, and 
   await expect(part(frame, "share-status")).toContainText("The text is selected");
 });
 
-test("the NumPy example agrees with logDensity to 1e-4", async ({ page }) => {
+test("the NumPy example agrees with logDensity to 1e-4 @slow", async ({ page }) => {
   // Debian installs NumPy for its own Python, which need not be the first on the path.
-  const pythons = ["python3", "/usr/bin/python3"];
+  const pythons = ["python3", "/usr/bin/python3", "python"];
   const python = pythons.find((program) => spawnSync(program, ["-c", "import numpy"]).status === 0);
-  needs(python, "NumPy");
+  expect(python, "This test needs Python with NumPy.").toBeDefined();
   await page.evaluate(() => figure.load("moons"));
   await fitted(page);
   const start = Array.from({ length: 400 }, (_, index) => 3 * Math.sin(index * index));

@@ -1,5 +1,5 @@
 // What every browser must do as Chromium does.
-import { exported, loadSmall, probe } from "./files.js";
+import { exported, loadSmall, PLAYABLE_MP4, probe } from "./files.js";
 import { adopt, expect, PAGE } from "./support.js";
 
 const SCENES = [
@@ -50,5 +50,5 @@ export async function expectToWorkLike(chromium, other) {
   expect(frames).toBeGreaterThan(0);
   expect(types).toEqual(["image/png", "image/svg+xml", "text/html"]);
   await loadSmall(other);
-  expect(probe(await exported(other, "mp4", { width: 320 }))).toMatchObject({ codec_name: "h264", width: 320 });
+  expect(probe(await exported(other, "mp4", { width: 320 }))).toMatchObject({ ...PLAYABLE_MP4, width: 320 });
 }
