@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { heldOut } from "./target.js";
 
 const SAMPLES = 20_000;
-const yardsticks = new Map();
+const heldOutCache = new Map();
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -41,16 +41,16 @@ export async function fit(page, start, fields) {
 }
 
 /** The held-out points of these shapes, and their mean log-density. */
-export function yardstick(shapes) {
+export function heldOutSamples(shapes) {
   const key = JSON.stringify(shapes);
-  if (!yardsticks.has(key)) yardsticks.set(key, heldOut(shapes, SAMPLES));
-  return yardsticks.get(key);
+  if (!heldOutCache.has(key)) heldOutCache.set(key, heldOut(shapes, SAMPLES));
+  return heldOutCache.get(key);
 }
 
 /** KL(target ‖ model) of the scene on the page, or of a saved one. */
 export async function kl(page, scene) {
   if (scene) await page.evaluate((scene) => figure.load(scene), scene);
-  const { points, meanLogDensity } = yardstick((await save(page)).target.shapes);
+  const { points, meanLogDensity } = heldOutSamples((await save(page)).target.shapes);
   // As one string, the points reach the page in a fraction of the time.
   const total = (points) => figure.logDensity(JSON.parse(points)).reduce((sum, log) => sum + log);
   return meanLogDensity - (await page.evaluate(total, JSON.stringify(points))) / SAMPLES;

@@ -1,11 +1,64 @@
-// Goals for figures, and how figures are printed.
+// Goals for metrics, and how metrics are printed.
 
-export const atMost = (limit) => ({ words: `≤ ${limit.toLocaleString("en")}`, isMet: (figure) => figure <= limit });
-export const atLeast = (limit) => ({ words: `≥ ${limit.toLocaleString("en")}`, isMet: (figure) => figure >= limit });
+/**
+ * @typedef {{ words: string, isMet: (value: number) => boolean }} Goal
+ * @typedef {[metric: string, value: number, goal?: Goal, isDetail?: boolean]} Row
+ */
 
-export function rounded(figure) {
-  const digits = figure < 1 ? 3 : figure < 10 ? 1 : 0;
-  return figure.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+/** @type {(limit: number) => Goal} */
+export const atMost = (limit) => ({ words: `≤ ${limit.toLocaleString("en")}`, isMet: (value) => value <= limit });
+/** @type {(limit: number) => Goal} */
+export const atLeast = (limit) => ({ words: `≥ ${limit.toLocaleString("en")}`, isMet: (value) => value >= limit });
+
+/**
+ * Makes a row that is not in the docs' table. It is printed with `--details`, or when it misses its goal.
+ * @type {(metric: string, value: number, goal?: Goal) => Row}
+ */
+export const detail = (metric, value, goal) => [metric, value, goal, true];
+
+/**
+ * Measures each case as a detail, and then yields a row for the largest value.
+ * @param {string} metric
+ * @param {string[]} names
+ * @param {(name: string) => Promise<number>} measure
+ * @param {Goal} goal
+ * @returns {AsyncGenerator<Row>}
+ */
+export async function* worstOf(metric, names, measure, goal) {
+  const values = [];
+  for (const name of names) {
+    values.push(await measure(name));
+    yield detail(`${metric}: ${name}`, values.at(-1), goal);
+  }
+  yield [`${metric}: the worst of ${names.length}`, Math.max(...values), goal];
 }
 
+/** @param {number} value */
+export function rounded(value) {
+  const digits = value < 1 ? 3 : value < 10 ? 1 : 0;
+  return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+}
+
+/** @param {string[]} cells */
 export const tableRow = (cells) => `| ${cells.join(" | ")} |`;
+
+export const TABLE_HEAD = "| Group | Metric | Value | Goal | Result |\n|---|---|--:|--:|---|";
+
+/**
+ * Replaces the measured groups' rows in the page's table, and the machine's name above it. Other rows stay.
+ * @param {string} markdown the text of docs/performance.md
+ * @param {string} machine
+ * @param {Map<string, string[]>} results each measured group's lines
+ */
+export function withResults(markdown, machine, results) {
+  const [before, rest] = markdown.split(`${TABLE_HEAD}\n`);
+  const end = rest.indexOf("\n\n");
+  const table = new Map();
+  for (const line of rest.slice(0, end).split("\n")) {
+    const group = line.split("`")[1];
+    table.set(group, [...(table.get(group) ?? []), line]);
+  }
+  const lines = [...new Map([...table, ...results]).values()].flat();
+  const intro = before.replace(/^Measured in .*$/m, () => `Measured in ${machine}.`);
+  return `${intro}${TABLE_HEAD}\n${lines.join("\n")}${rest.slice(end)}`;
+}

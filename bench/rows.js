@@ -1,5 +1,5 @@
 // The benchmark's rows, in named groups. A group gets a fresh page and a function that opens others. It yields
-// [what, figure, goal] for a row, or Markdown to go under the table.
+// a `Row` of report.js, or Markdown to go under the table.
 import * as drawing from "./groups/drawing.js";
 import * as editing from "./groups/editing.js";
 import * as exhibits from "./groups/exhibits.js";

@@ -10,7 +10,7 @@ const list = (length, item) => Array.from({ length }, (_, index) => item(index))
 const polar = (radius, turns) => [radius * Math.sin(2 * Math.PI * turns), radius * Math.cos(2 * Math.PI * turns)];
 
 /** So many blobs round a circle. */
-export const necklace = (count) => sceneOf(list(count, (index) => blob(polar(2, index / count), 0.2)));
+export const circleOfBlobs = (count) => sceneOf(list(count, (index) => blob(polar(2, index / count), 0.2)));
 
 const wave = list(41, (index) => [index / 8 - 2.5, 1.3 * Math.sin(index * 0.375)]);
 const star = list(11, (index) => polar(index % 2 ? 1.1 : 2.6, index / 10));

@@ -1,13 +1,18 @@
 // Builds, measures dist/index.html in Chromium, and prints the table of docs/performance.md.
-// Arguments choose groups of rows: `npm run bench -- speed drag`.
+// Arguments choose groups of rows, as in `npm run bench -- speed drag`. `--details` also prints the rows behind them,
+// and `--write` puts the measured groups into that table.
+import { readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { rounded, tableRow } from "../bench/report.js";
+import { parseArgs } from "node:util";
+import { rounded, TABLE_HEAD, tableRow, withResults } from "../bench/report.js";
 import { groups, ON_REQUEST } from "../bench/rows.js";
-import { chromium, PAGE_PATH } from "./tools.js";
+import { PAGE_PATH, root } from "./tools.js";
 
-const usual = Object.keys(groups).filter((name) => !ON_REQUEST.includes(name));
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : usual;
+const options = { details: { type: "boolean" }, write: { type: "boolean" } };
+const { values: flags, positionals } = parseArgs({ options, allowPositionals: true });
+const chosen = positionals.length > 0 ? positionals : Object.keys(groups).filter((name) => !ON_REQUEST.includes(name));
 const unknown = chosen.find((name) => !Object.hasOwn(groups, name));
 if (unknown !== undefined) {
   console.error(`There is no group “${unknown}”. Choose from: ${Object.keys(groups).join(", ")}.`);
@@ -15,7 +20,9 @@ if (unknown !== undefined) {
 }
 
 await import("./build.js");
-const browser = await (await import("@playwright/test")).chromium.launch(chromium());
+const { launchOptions, setUpChromium } = await import("./browser.js");
+setUpChromium();
+const browser = await (await import("@playwright/test")).chromium.launch(launchOptions());
 
 /** `prelude` runs in the page before its own script. */
 async function openPage({ prelude, deviceScaleFactor } = {}) {
@@ -29,20 +36,25 @@ async function openPage({ prelude, deviceScaleFactor } = {}) {
   return page;
 }
 
-console.log(`\nChromium ${browser.version()}, ${cpus().length} cores of ${cpus()[0].model.trim()}\n`);
-console.log("| Measure | Figure | Goal | Result |\n|---|--:|--:|---|");
+const machine = `Chromium ${browser.version().split(".")[0]}, ${cpus().length} cores of ${cpus()[0].model.trim()}`;
+console.log(`\n${machine}\n\n${TABLE_HEAD}`);
 const notes = [];
+const results = new Map();
 for (const name of chosen) {
   try {
+    const lines = [];
     for await (const row of groups[name](await openPage(), openPage)) {
       if (typeof row === "string") {
         notes.push(row);
         continue;
       }
-      const [measure, figure, goal] = row;
-      const result = goal ? (goal.isMet(figure) ? "pass" : "miss") : "";
-      console.log(tableRow([measure, rounded(figure), goal?.words ?? "", result]));
+      const [metric, value, goal, isDetail] = row;
+      const result = goal ? (goal.isMet(value) ? "pass" : "miss") : "";
+      const line = tableRow([`\`${name}\``, metric, rounded(value), goal?.words ?? "", result]);
+      if (!isDetail || flags.details || result === "miss") console.log(line);
+      if (!isDetail) lines.push(line);
     }
+    results.set(name, lines);
   } catch (error) {
     console.error(`The group “${name}” failed: ${error.message}`);
     process.exitCode = 1;
@@ -51,3 +63,8 @@ for (const name of chosen) {
 }
 for (const note of notes) console.log(`\n${note}`);
 await browser.close();
+
+if (flags.write) {
+  const path = join(root, "docs/performance.md");
+  writeFileSync(path, withResults(readFileSync(path, "utf8"), machine, results));
+}

@@ -1,16 +1,16 @@
 // How smoothly the page draws, how soon it opens, and how its costs grow.
 import { bySeed, frameRate, load, median, train } from "../figure.js";
-import { atLeast, atMost } from "../report.js";
-import { necklace } from "../scenes.js";
+import { atLeast, atMost, detail } from "../report.js";
+import { circleOfBlobs } from "../scenes.js";
 
 export async function* frames(page) {
   await load(page, "moons");
   const [display, drawn] = [await displayRate(page), await frameRate(page, 3)];
   yield ["Frames a second, training and playing", drawn, atLeast(30)];
-  yield ["The same, % of the display's frames", (100 * drawn) / display, atLeast(90)];
+  yield detail("Frames drawn, % of the display's frames", (100 * drawn) / display, atLeast(90));
   await load(page, "moons");
   const longest = Math.max(...(await mainThreadTasks(page, () => frameRate(page, 3))));
-  yield ["The same: longest main-thread task, ms", longest, atMost(50)];
+  yield ["Longest main-thread task meanwhile, ms", longest, atMost(50)];
 }
 
 export async function* opening(idle, open) {
@@ -31,17 +31,21 @@ export async function* opening(idle, open) {
   yield ["From disk to the first picture, ms", median(times), atMost(300)];
 }
 
+/** These cases are only there to compare the large ones with. */
+const SMALL_CASES = ["25 shapes", "6 couplings", "16 couplings"];
+
 export async function* growth(page, open) {
   async function* costs(label, page, start, fields) {
     await load(page, start, fields);
     const { steps, seconds } = await train(page, { seconds: 1 });
-    yield [`${label}: steps a second`, steps / seconds];
-    yield [`${label}: frames a second`, await frameRate(page, 1.5)];
+    yield detail(`${label}: steps a second`, steps / seconds);
+    const row = [`${label}: frames a second`, await frameRate(page, 1.5)];
+    yield SMALL_CASES.includes(label) ? detail(...row) : row;
   }
-  for (const count of [25, 250]) yield* costs(`${count} shapes`, page, necklace(count));
+  for (const count of [25, 250]) yield* costs(`${count} shapes`, page, circleOfBlobs(count));
   for (const couplings of [6, 16, 64]) yield* costs(`${couplings} couplings`, page, "moons", { model: { couplings } });
   await page.close();
-  yield* costs("16 couplings, ten times the pixels", await open({ deviceScaleFactor: Math.sqrt(10) }), "moons");
+  yield* costs("Ten times the pixels", await open({ deviceScaleFactor: Math.sqrt(10) }), "moons");
 }
 
 /** Animation frames a second, by their median spacing. */

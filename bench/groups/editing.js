@@ -1,6 +1,6 @@
 // How the fit follows changes of the target, and what importing a table costs.
 import { dragAcross, fit, kl, load, save, settle, toClient } from "../figure.js";
-import { atMost } from "../report.js";
+import { atMost, detail } from "../report.js";
 import { blob, sceneOf } from "../scenes.js";
 import { importTable, twoClusters } from "../tables.js";
 
@@ -27,11 +27,11 @@ export async function* edits(page) {
 
 async function* importing(page) {
   await load(page, "moons");
-  yield ["Importing 100,000 rows, s", (await importTable(page, twoClusters(100_000))).seconds, atMost(1)];
+  yield detail("Importing 100,000 rows, s", (await importTable(page, twoClusters(100_000))).seconds, atMost(1));
   const { seconds, memory, stall } = await importTable(page, twoClusters(1_000_000));
   yield ["Importing 1,000,000 rows, s", seconds];
-  yield ["The same: memory added, MB", memory, atMost(500)];
-  yield ["The same: longest stall of the page, ms", stall, atMost(250)];
+  yield detail("Importing 1,000,000 rows: memory added, MB", memory, atMost(500));
+  yield ["Importing 1,000,000 rows: longest stall of the page, ms", stall, atMost(250)];
 }
 
 export { importing as import };

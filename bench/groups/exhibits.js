@@ -1,8 +1,8 @@
 // The experiments, and the flow that needs no training.
 import { median } from "../figure.js";
-import { atLeast, atMost } from "../report.js";
+import { atLeast, atMost, detail } from "../report.js";
 
-/** Loads an exhibit on moons. Gives the seconds until its first figure is down to `bar`, or else until training ends. */
+/** Loads an exhibit on moons. Gives the seconds until its first metric is down to `bar`, or else until training ends. */
 function run(page, exhibit, bar) {
   return page.evaluate(
     async ([exhibit, bar]) => {
@@ -16,7 +16,7 @@ function run(page, exhibit, bar) {
       const seconds = (performance.now() - began) / 1000;
       // The last report is shown in the frame after it.
       await new Promise((resolve) => setTimeout(resolve, figure.stats().training ? 0 : 200));
-      return { seconds, figures: read() };
+      return { seconds, metrics: read() };
     },
     [exhibit, bar],
   );
@@ -25,13 +25,13 @@ function run(page, exhibit, bar) {
 export async function* experiments(page) {
   yield ["The depth sweep, s", (await run(page, { name: "depth" })).seconds, atMost(10)];
   for (const against of ["no-swaps", "additive"]) {
-    const [kl, , floor] = (await run(page, { name: "side-by-side", dials: { against } })).figures;
-    yield [`Side by side, ${against}: KL above its floor of ${floor.toFixed(3)}`, kl - floor, atMost(0.1)];
-    yield ["The same: never below it", kl - floor, atLeast(0)];
+    const [kl, , floor] = (await run(page, { name: "side-by-side", dials: { against } })).metrics;
+    yield detail(`Side by side, ${against}: KL above its floor of ${floor.toFixed(3)}`, kl - floor, atMost(0.1));
+    yield detail(`Side by side, ${against}: KL is never below its floor`, kl - floor, atLeast(0));
   }
   const twist = await run(page, { name: "fit-a-map" }, 0.02);
-  yield ["The twist: mean error", twist.figures[0], atMost(0.02)];
-  yield ["The same: s to reach it", twist.seconds, atMost(5)];
+  yield detail("Fitting the twist: mean error", twist.metrics[0], atMost(0.02));
+  yield ["Fitting the twist to a mean error of 0.02, s", twist.seconds, atMost(5)];
 }
 
 export async function* proof(page) {
@@ -51,5 +51,5 @@ export async function* proof(page) {
     }, preset);
     rebuilds.push(median(times));
   }
-  yield ["Rebuilding the proof's flow, slowest of the six targets, ms", Math.max(...rebuilds), atMost(100)];
+  yield ["Rebuilding the proof's flow, slowest preset, ms", Math.max(...rebuilds), atMost(100)];
 }

@@ -1,9 +1,9 @@
 // Each family of layers: its speed, and what it can fit.
 import { frameRate, kl, load, train } from "../figure.js";
-import { atLeast, atMost } from "../report.js";
+import { atLeast, atMost, detail, worstOf } from "../report.js";
 import { STANDARD } from "../scenes.js";
 
-/** Each family at its usual depth. */
+/** Each family at its default depth. */
 const MODELS = {
   affine: { couplings: 16 },
   additive: { family: "additive", couplings: 16 },
@@ -14,29 +14,34 @@ const MODELS = {
 };
 
 export async function* families(page) {
+  const durations = [];
   for (const [name, model] of Object.entries(MODELS)) {
     await load(page, "moons", { model });
     const { steps, seconds } = await train(page);
+    durations.push(seconds);
     const label = `${model.couplings} ${name}`;
-    yield [`${label}: steps a second`, steps / seconds];
-    yield [`${label}: usual fit, s`, seconds, atMost(3)];
-    yield [`${label}: KL on moons`, await kl(page)];
-    yield [`${label}: frames a second`, await frameRate(page, 1.5), atLeast(30)];
+    yield [`${label}: KL on moons after a full training run`, await kl(page)];
+    yield detail(`${label}: steps a second`, steps / seconds);
+    yield detail(`${label}: a full training run, s`, seconds);
+    yield detail(`${label}: frames a second`, await frameRate(page, 1.5), atLeast(30));
   }
+  yield ["The longest of those runs, s", Math.max(...durations), atMost(3)];
+}
+
+/** Measures the KL of one training run of this model and length. */
+async function klOfRun(page, preset, model, seconds) {
+  await load(page, preset, { model });
+  await train(page, { seconds });
+  return kl(page);
 }
 
 export async function* shallow(page) {
-  for (const family of ["sigmoidal", "polynomial", "spline"]) {
-    await load(page, "moons", { model: { family, couplings: 4 } });
-    await train(page, { seconds: 3 });
-    yield [`4 ${family}: KL on moons after 3 s`, await kl(page), atMost(0.1)];
-  }
+  const measure = (family) => klOfRun(page, "moons", { family, couplings: 4 }, 3);
+  const richer = ["sigmoidal", "polynomial", "spline"];
+  yield* worstOf("4 couplings, KL on moons after 3 s, richer families", richer, measure, atMost(0.1));
 }
 
 export async function* closest(page) {
-  for (const name of STANDARD) {
-    await load(page, name, { model: { ...MODELS.spline, knots: 129 } });
-    await train(page, { seconds: 10 });
-    yield [`${MODELS.spline.couplings} spline, 129 knots: KL after 10 s: ${name}`, await kl(page), atMost(0.015)];
-  }
+  const measure = (name) => klOfRun(page, name, { ...MODELS.spline, knots: 129 }, 10);
+  yield* worstOf("8 spline with 129 knots, KL after 10 s, presets", STANDARD, measure, atMost(0.015));
 }

@@ -1,7 +1,7 @@
 // How fast the default model trains, and how well it fits.
 import { readFileSync } from "node:fs";
 import { bySeed, kl, klAfter, load, median, save, train } from "../figure.js";
-import { atLeast, atMost } from "../report.js";
+import { atLeast, atMost, worstOf } from "../report.js";
 import { HELD_OUT, STANDARD } from "../scenes.js";
 import { importTable, twoClusters } from "../tables.js";
 
@@ -15,13 +15,12 @@ export async function* speed(page) {
 }
 
 export async function* targets(page) {
-  for (const name of STANDARD) yield [`KL after 1 s: ${name}`, await klAfter(page, name, 1), atMost(0.05)];
+  yield* worstOf("KL after 1 s, presets", STANDARD, (name) => klAfter(page, name, 1), atMost(0.05));
 }
 
 export async function* unseen(page) {
-  for (const [name, scene] of Object.entries(HELD_OUT)) {
-    yield [`KL after 1 s, held out: ${name}`, await klAfter(page, scene, 1), atMost(0.05)];
-  }
+  const measure = (name) => klAfter(page, HELD_OUT[name], 1);
+  yield* worstOf("KL after 1 s, held-out targets", Object.keys(HELD_OUT), measure, atMost(0.05));
 }
 
 export async function* ink(page) {

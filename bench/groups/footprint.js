@@ -2,7 +2,7 @@
 import { pageSize } from "../../scripts/tools.js";
 import { fit, save, settle, toClient } from "../figure.js";
 import { residentMemory, wasmMemory, watchWasmMemory } from "../memory.js";
-import { atMost } from "../report.js";
+import { atMost, detail } from "../report.js";
 import { STANDARD } from "../scenes.js";
 
 export async function* size(page) {
@@ -11,7 +11,7 @@ export async function* size(page) {
     await fit(page, name);
     lengths.push((await page.evaluate(() => figure.link())).length);
   }
-  yield ["Longest link of the six fitted targets, characters", Math.max(...lengths), atMost(7999)];
+  yield ["Longest link of the six fitted presets, characters", Math.max(...lengths), atMost(7999)];
   yield ["dist/index.html on disk, kB", pageSize() / 1000, atMost(1500)];
 }
 
@@ -30,21 +30,22 @@ export async function* endurance(unwatched, open) {
   const page = await open({ prelude: watchWasmMemory });
   await settle(page);
   const [began, megabytes] = [performance.now(), []];
-  let grip = [0.75, -1.125];
+  let start = [0.75, -1.125];
   for (const share of [0.1, 0.5, 1]) {
-    while (performance.now() - began < share * minutes * 60_000) grip = await stir(page, grip);
+    while (performance.now() - began < share * minutes * 60_000) start = await dragRound(page, start);
     const when = `After ${(share * minutes).toLocaleString("en")} min of dragging`;
     megabytes.push(await wasmMemory(page));
-    yield [`${when}: wasm memory, MB`, megabytes.at(-1), atMost(100)];
-    yield [`${when}: resident memory, MB`, await residentMemory(page)];
+    const row = [`${when}: wasm memory, MB`, megabytes.at(-1), atMost(100)];
+    yield share === 1 ? row : detail(...row);
+    yield detail(`${when}: resident memory, MB`, await residentMemory(page));
   }
   yield ["Wasm memory added in the second half, MB", megabytes[2] - megabytes[1], atMost(1)];
 }
 
-/** Takes the shape at `grip` once round a circle, and lets go a little to one side. Gives where. */
-async function stir(page, grip) {
-  const end = [1.6 - grip[0], grip[1]];
-  const [[x, y], before] = [await toClient(page, grip), JSON.stringify((await save(page)).target)];
+/** Takes the shape at `start` once round a circle, and lets go a little to one side. Gives where. */
+async function dragRound(page, start) {
+  const end = [1.6 - start[0], start[1]];
+  const [[x, y], before] = [await toClient(page, start), JSON.stringify((await save(page)).target)];
   await page.mouse.move(x, y);
   await page.mouse.down();
   for (let angle = 0; angle < 2 * Math.PI; angle += 0.04) {

@@ -3,7 +3,7 @@ import { bySeed, median } from "../figure.js";
 import { install, VERSIONS } from "../peers/install.js";
 import { native, prepare, tensorflow, warpweft } from "../peers/runners.js";
 import { GOAL, lowestRung, rungOf, secondsAt } from "../peers/search.js";
-import { atLeast, rounded, tableRow } from "../report.js";
+import { atLeast, detail, rounded, tableRow } from "../report.js";
 import { STANDARD } from "../scenes.js";
 
 export async function* peers(page) {
@@ -36,7 +36,9 @@ async function* compare(runners, targets) {
     rates.set(runner, median(runs.map(({ samples, seconds }) => samples / seconds)));
   }
   yield ["Samples a second, as a multiple of JAX's at 16 couplings", rates.get(tables) / rates.get(jax16), atLeast(15)];
+  yield ["The same, with the peers' MLP as our conditioner", rates.get(mlp) / rates.get(jax16)];
 
+  const leads = [];
   const cells = new Map(all.map((runner) => [runner, [runner.name, rounded(rates.get(runner))]]));
   for (const target of targets) {
     /** The seconds needed, tried from `start` up to `most`. Infinite if those were too few. */
@@ -51,12 +53,14 @@ async function* compare(runners, targets) {
     // Each further peer is tried only for as long as the best so far needed.
     let best = 16;
     for (const runner of [zuko, jax8, jax16]) best = Math.min(best, await time(runner, best < 16 ? best : 1 / 2, best));
-    yield [`KL ≤ ${GOAL} on ${target.name}: times sooner than the best native peer`, best / ours, atLeast(5)];
+    leads.push(best / ours);
+    yield detail(`KL ≤ ${GOAL} on ${target.name}: times sooner than the best native peer`, best / ours, atLeast(5));
     if (target.name === "moons") {
       const theirs = Math.min(await time(tfjs, 4, 16), 16);
       yield [`KL ≤ ${GOAL} on moons: times sooner than TensorFlow.js`, theirs / ours, atLeast(100)];
     } else await time(tfjs, best, best);
   }
+  yield [`KL ≤ ${GOAL}: times sooner than the best native peer, at least`, Math.min(...leads), atLeast(5)];
 
   const heads = ["Trainer", "Samples a second", ...targets.map(({ name }) => name)];
   yield `Seconds to KL ≤ ${GOAL}, with ${VERSIONS}:`;

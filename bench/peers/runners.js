@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { kl, load, save, train, yardstick } from "../figure.js";
+import { heldOutSamples, kl, load, save, train } from "../figure.js";
 import { trainingPoints } from "../target.js";
 import { FOLDER, PYTHON } from "./install.js";
 
@@ -17,7 +17,7 @@ const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 export async function prepare(page, name) {
   await load(page, name);
   const { shapes } = (await save(page)).target;
-  const { points, meanLogDensity } = yardstick(shapes);
+  const { points, meanLogDensity } = heldOutSamples(shapes);
   const [training, heldOut] = [trainingPoints(shapes, POOL), Float32Array.from(points)];
   const files = { training: join(FOLDER, `${name}.training`), held_out: join(FOLDER, `${name}.held-out`) };
   writeFileSync(files.training, training);
@@ -60,8 +60,8 @@ export async function tensorflow(name, browser) {
   const run = async (target, seconds, seed) => {
     // It is too slow to need the whole pool, so each seed is sent a quarter.
     const training = base64(target.training.slice((seed * POOL) / 2, ((seed + 1) * POOL) / 2));
-    const order = { training, heldOut: base64(target.heldOut), seconds, seed };
-    return target.scored(await page.evaluate((order) => window.run(order), order));
+    const request = { training, heldOut: base64(target.heldOut), seconds, seed };
+    return target.scored(await page.evaluate((request) => window.run(request), request));
   };
   return { name, run };
 }
