@@ -43,6 +43,8 @@ pub struct Scene {
     pub model: Architecture,
     /// The learning rate, which the schedules scale.
     pub rate: f64,
+    #[serde(skip_serializing_if = "Training::is_default")]
+    pub training: Training,
     pub view: View,
     #[serde(skip_serializing_if = "ExhibitConfig::is_playground")]
     pub exhibit: ExhibitConfig,
@@ -64,6 +66,26 @@ pub struct Mixture {
     pub blur: f64,
 }
 
+/// Choices about training, other than the rate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Training {
+    /// Whether the penalties that keep the map tidy are added to the loss.
+    pub penalties: bool,
+}
+
+impl Default for Training {
+    fn default() -> Self {
+        Self { penalties: true }
+    }
+}
+
+impl Training {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 /// A coupling's own weights, set aside while the identity stands in its place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bypass {
@@ -81,6 +103,7 @@ impl Default for Scene {
             target: Mixture { shapes: presets()[0].shapes.clone(), blur: 0.0 },
             model: Architecture::default(),
             rate: DEFAULT_RATE,
+            training: Training::default(),
             view: View::default(),
             exhibit: ExhibitConfig::default(),
             lesson: String::new(),
@@ -135,7 +158,7 @@ impl Scene {
 
     /// A trainer that starts from this scene's flow, with its settings for training.
     pub fn trainer(&self, objective: Box<dyn Objective>, seed: u64) -> Trainer {
-        Trainer::towards(self.stack(), objective, seed, self.rate)
+        Trainer::towards(self.stack(), objective, seed, self.rate).with_penalties(self.training.penalties)
     }
 
     /// The untrained flow.

@@ -78,7 +78,7 @@ fn check_version(top: &Fields) -> Result<(), Refusal> {
 
 /// Refuses a section that is not an object. Serde would take a list as the section's fields in order.
 fn check_sections(top: &Fields) -> Result<(), Refusal> {
-    for name in ["target", "model", "view", "exhibit"] {
+    for name in ["target", "model", "training", "view", "exhibit"] {
         if let Some(text) = top.get(name).map(|section| section.get()).filter(|text| !text.starts_with('{')) {
             return Err(cannot_read(name, &format!("invalid type: {text:.40}, expected an object")));
         }

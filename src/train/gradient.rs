@@ -1,10 +1,9 @@
-//! The gradient of a batch's mean loss, and of the penalties that keep the picture legible.
-//!
-//! Each coupling pays (movement/2)·|after − before|² for each sample, and ½·∫(slope·θ′² + bending·θ″²)
-//! for each output θ of its conditioner. Each linear layer pays (movement/2)·(a² + b² + shear²).
+//! The gradient of a batch's mean loss, and of the [`Penalties`].
 
+use super::penalties::{Penalties, reach};
 use super::tape::{BLOCK, LossWeights, Tape, tape_for};
-use super::{Batch, Loss, Objective, Settings, Weights};
+use super::transport::Transport;
+use super::{Batch, Loss, Objective, Weights};
 use crate::density::{BATCH, QUADS};
 use crate::flow::{Quad, Stack, splat};
 
@@ -29,19 +28,22 @@ impl Gradient {
         stack: &Stack,
         objective: &dyn Objective,
         batch: &Batch,
-        settings: &Settings,
+        penalties: &Penalties,
     ) -> f32 {
         for (tape, layer) in self.tapes.iter_mut().zip(&stack.layers) {
             if let Some(tape) = tape {
-                tape.begin_step(layer, settings);
+                tape.begin_step(layer, penalties);
             }
         }
         let loss_weights = LossWeights {
             log_det: splat(objective.log_det_weight() * SHARE),
-            movement: splat(settings.movement * SHARE),
+            movement: splat(penalties.movement * SHARE),
+            straying: splat(penalties.straying * SHARE),
+            reach: splat(reach(batch)),
         };
+        let transport = Transport::new(batch, penalties.transport);
         let loss: f32 = (0..QUADS / BLOCK)
-            .map(|block| self.forward_and_backward(stack, objective, batch, block, loss_weights))
+            .map(|block| self.forward_and_backward(stack, objective, batch, block, loss_weights, &transport))
             .sum();
         let mut writer = self.by_weight.writer();
         for (tape, layer) in self.tapes.iter().zip(&stack.layers) {
@@ -60,6 +62,7 @@ impl Gradient {
         batch: &Batch,
         block: usize,
         loss_weights: LossWeights,
+        transport: &Transport,
     ) -> f32 {
         let column = |axis: usize| batch[axis].as_chunks::<BLOCK>().0[block];
         let (mut x, mut y) = (&mut column(0), &mut column(1));
@@ -72,10 +75,11 @@ impl Gradient {
         }
         // From here on, the columns hold derivatives.
         for index in 0..BLOCK {
-            let Loss { value, gradient } = objective.loss(block * BLOCK + index, [x[index], y[index]]);
+            let quad = block * BLOCK + index;
+            let Loss { value, gradient } = objective.loss(quad, [x[index], y[index]]);
             loss += value;
-            x[index] = gradient[0] * splat(SHARE);
-            y[index] = gradient[1] * splat(SHARE);
+            x[index] = (gradient[0] + transport.gradient(0, batch[0][quad], x[index])) * splat(SHARE);
+            y[index] = (gradient[1] + transport.gradient(1, batch[1][quad], y[index])) * splat(SHARE);
         }
         for tape in &mut self.tapes {
             match tape {

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Penalties;
 use crate::flow::{Architecture, Conditioning, Coupling, KNOTS, Stack};
 
 /// The learning rate of a new scene. Schedules scale it.
 pub const DEFAULT_RATE: f64 = 0.01;
 const WARM_UP_STEPS: f64 = 80.0;
 /// The share of a fit over which the blur and the stiffness fall away.
-const CURRICULUM: f64 = 0.65;
+const CURRICULUM: f64 = 0.8;
 /// The share of the penalties that is let go by the end, when the rate is too low for the grid to tangle.
 const RELEASE: f64 = 0.85;
 /// The work of a fit at most, in the units of [`step_cost`]: about two seconds.
@@ -28,12 +29,7 @@ pub enum Schedule {
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub rate: f32,
-    /// The weight of the penalty on how far each layer moves a sample.
-    pub movement: f32,
-    /// The weight of the penalty on a conditioner's slope.
-    pub slope: f32,
-    /// The weight of the penalty on a conditioner's curvature. Without it, noise would crumple the grid.
-    pub bending: f32,
+    pub penalties: Penalties,
     /// The sd of noise added to the samples: the paper's Lemma 5 as a curriculum.
     pub noise: f64,
 }
@@ -52,24 +48,30 @@ impl Schedule {
     /// The settings at `progress` from 0 to 1, `age` steps after the optimiser was started.
     pub fn settings(self, progress: f64, age: u32, stack: &Stack, peak_rate: f64) -> Settings {
         let profile = stack.couplings().next().map(Coupling::family).unwrap_or_default().profile();
-        // A drag has no stiff start to keep the grid from tangling, so movement costs it more.
-        let (rate_scale, movement, early) = match self {
-            Self::Fit => (2.0, 0.032, (1.0 - progress / CURRICULUM).max(0.0).powi(2)),
-            Self::Follow => (0.6, 0.05, 0.0),
+        // A drag is watched while it trains, so its cost of transport is too light to hold the fit back. It has
+        // no stiff start to keep the grid from tangling, so movement costs it more.
+        let (rate_scale, transport, movement, bending, early) = match self {
+            Self::Fit => (2.7, 4.0, 0.005, 0.0008, (1.0 - progress / CURRICULUM).max(0.0).powi(2)),
+            Self::Follow => (0.6, 0.35, 0.02, 0.0003, 0.0),
         };
-        // Few couplings must each do more, so they are held back less.
+        // Few couplings must each do more, so they are held back less. Many add their steps up, so each is smaller.
         let depth = stack.couplings().count() as f64 / 16.0;
-        let (boost, penalty_scale) = ((1.0 / depth).min(1.5), depth.min(1.0).powf(0.8));
-        let (boost, penalty_scale) =
-            (boost * f64::from(profile.rate_scale), penalty_scale * f64::from(profile.penalty_scale));
+        let (shallow, deep) = (depth.min(1.0), depth.max(1.0));
+        let rate = peak_rate * rate_scale * f64::from(profile.rate_scale) / deep;
         let warm_up = (f64::from(age + 1) / WARM_UP_STEPS).min(1.0);
+        let per_layer = libm::pow(shallow, 0.8) * f64::from(profile.penalty_scale);
         let hold = 1.0 - RELEASE * progress;
         Settings {
-            rate: (peak_rate * rate_scale * boost * warm_up * (1.0 - progress)) as f32,
-            movement: (movement * hold * penalty_scale) as f32,
-            slope: ((0.0014 * hold + 0.06 * early) * penalty_scale) as f32,
-            bending: (0.000_04 * penalty_scale) as f32,
-            noise: 0.6 * early,
+            rate: (rate * warm_up * (1.0 - progress)) as f32,
+            penalties: Penalties {
+                transport: (transport * libm::pow(shallow, 1.3) * (1.0 - 0.8 * progress).powi(2)) as f32,
+                // The same distance out of view costs a shallow stack as much as a deep one.
+                straying: (0.6 / shallow) as f32,
+                movement: (movement * hold * per_layer) as f32,
+                slope: ((0.0004 * hold + 0.01 * early) * per_layer) as f32,
+                bending: (bending * hold * per_layer) as f32,
+            },
+            noise: 0.25 * early,
         }
     }
 }

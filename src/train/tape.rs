@@ -3,7 +3,7 @@
 //! The forward pass carries samples towards the base and records what it needs on a tape. For a layer z = f(x; θ),
 //! the backward pass turns the cotangent z̄ = ∂loss/∂z into x̄ = (∂f/∂x)ᵀ·z̄, and adds (∂f/∂θ)ᵀ·z̄ to the gradient.
 
-use super::Settings;
+use super::Penalties;
 use super::weights::Writer;
 use crate::flow::family::{Cotangent, Transformer, with_transformer};
 use crate::flow::{Coupling, Jacobian, Lane, Layer, Linear, Place, Quad, Table, read, splat, unroll};
@@ -14,17 +14,28 @@ pub const BLOCK: usize = 16;
 /// One coordinate of a block of samples, or the objective's derivatives by it.
 pub type Column = [Quad; BLOCK];
 
-/// How much each sample's log-determinant, and half its squared movement, count in the objective.
+/// How much each sample's log-determinant, half its squared movement and half its squared distance beyond
+/// ±`reach` count in the objective.
 #[derive(Clone, Copy)]
 pub struct LossWeights {
     pub log_det: Quad,
     pub movement: Quad,
+    pub straying: Quad,
+    pub reach: Quad,
+}
+
+impl LossWeights {
+    /// The derivative of the penalty on straying, by a coordinate that a layer has just moved.
+    #[inline(always)]
+    fn straying_gradient(self, at: Quad) -> Quad {
+        (at - at.fast_max(-self.reach).fast_min(self.reach)) * self.straying
+    }
 }
 
 /// Records samples on their way through a layer to the base, and then sums the layer's gradient.
 pub trait Tape {
     /// Begins a step, with the gradient of the penalties on the layer's own weights.
-    fn begin_step(&mut self, layer: &Layer, settings: &Settings);
+    fn begin_step(&mut self, layer: &Layer, penalties: &Penalties);
     /// Carries a block through the layer towards the base, and adds to its summed log-determinant.
     fn forward(&mut self, layer: &Layer, points: [&mut Column; 2], log_det: &mut Quad);
     /// Carries the derivatives by x and y back through the layer, for the latest block.
@@ -108,21 +119,19 @@ impl<T: Transformer<N>, const N: usize> CouplingTape<T, N> {
         loss_weights: LossWeights,
     ) -> [Quad; N] {
         let by_movement = moved * loss_weights.movement;
-        let (by_raw, through) = T::pull_back(
-            curve,
-            before,
-            Cotangent { value: *cotangent + by_movement, log_slope: loss_weights.log_det },
-        );
+        let value = *cotangent + by_movement + loss_weights.straying_gradient(before + moved);
+        let (by_raw, through) =
+            T::pull_back(curve, before, Cotangent { value, log_slope: loss_weights.log_det });
         *cotangent = through - by_movement;
         by_raw
     }
 }
 
 impl<T: Transformer<N>, const N: usize> Tape for CouplingTape<T, N> {
-    fn begin_step(&mut self, layer: &Layer, settings: &Settings) {
+    fn begin_step(&mut self, layer: &Layer, penalties: &Penalties) {
         let Some(coupling) = layer.coupling() else { return };
         for (table_gradients, table) in self.table_gradients.iter_mut().zip(&coupling.conditioner.tables) {
-            table_gradients.reset_to_penalty_gradient(table, settings.slope, settings.bending);
+            table_gradients.reset_to_penalty_gradient(table, penalties.slope, penalties.bending);
         }
         if T::PROFILE.triangular {
             self.constants = coupling.constants_as();
@@ -204,7 +213,7 @@ struct LinearTape {
 }
 
 impl Tape for LinearTape {
-    fn begin_step(&mut self, layer: &Layer, settings: &Settings) {
+    fn begin_step(&mut self, layer: &Layer, penalties: &Penalties) {
         let (m, log_det) = match *layer {
             Layer::Linear(linear) => linear.inverse(1.0),
             Layer::Rotation { angle } => Linear::rotation(angle).inverse(1.0),
@@ -213,7 +222,7 @@ impl Tape for LinearTape {
         self.inverse = [m[(0, 0)], m[(0, 1)], m[(1, 0)], m[(1, 1)], log_det].map(Quad::of);
         self.by_matrix = [Quad::ZERO; 4];
         self.by_log_det = Quad::ZERO;
-        self.movement = settings.movement;
+        self.movement = penalties.movement;
     }
 
     fn forward(&mut self, _: &Layer, [x, y]: [&mut Column; 2], log_det: &mut Quad) {
@@ -229,6 +238,8 @@ impl Tape for LinearTape {
         let ([a, b, c, d, _], [x, y]) = (self.inverse, &self.after);
         let [mut xx, mut xy, mut yx, mut yy] = self.by_matrix;
         for i in 0..BLOCK {
+            by_x[i] += loss_weights.straying_gradient(x[i]);
+            by_y[i] += loss_weights.straying_gradient(y[i]);
             (by_x[i], by_y[i]) = (a * by_x[i] + c * by_y[i], b * by_x[i] + d * by_y[i]);
             (xx, xy) = (xx - by_x[i] * x[i], xy - by_x[i] * y[i]);
             (yx, yy) = (yx - by_y[i] * x[i], yy - by_y[i] * y[i]);

@@ -2,7 +2,7 @@
 
 use super::guard::Guard;
 use super::optimiser::Optimiser;
-use super::{Gradient, Likelihood, Objective, Schedule, Weights};
+use super::{Gradient, Likelihood, Objective, Penalties, Schedule, Weights};
 use crate::density::{Base, Random, Target, seeded};
 use crate::flow::Stack;
 
@@ -14,6 +14,7 @@ pub struct Trainer {
     weights: Weights,
     objective: Box<dyn Objective>,
     peak_rate: f64,
+    uses_penalties: bool,
     random: Random,
     gradient: Gradient,
     optimiser: Optimiser,
@@ -37,6 +38,7 @@ impl Trainer {
             optimiser: Optimiser::new(&weights),
             guard: Guard::new(&weights),
             random: seeded(seed),
+            uses_penalties: true,
             age: 0,
             rollbacks: 0,
             stack,
@@ -44,6 +46,11 @@ impl Trainer {
             objective,
             peak_rate,
         }
+    }
+
+    /// Chooses whether the schedule's penalties are added to the loss, as they are at first.
+    pub fn with_penalties(self, uses_penalties: bool) -> Self {
+        Self { uses_penalties, ..self }
     }
 
     pub fn stack(&self) -> &Stack {
@@ -72,10 +79,11 @@ impl Trainer {
 
     /// Takes one step, `progress` of the way through `schedule`.
     pub fn step(&mut self, schedule: Schedule, progress: f64) {
-        let settings =
-            self.objective.adapt(schedule.settings(progress, self.age, &self.stack, self.peak_rate));
+        let settings = schedule.settings(progress, self.age, &self.stack, self.peak_rate);
+        let penalties =
+            if self.uses_penalties { self.objective.adapt(settings.penalties) } else { Penalties::default() };
         let batch = self.objective.next_batch(&self.stack, &mut self.random, settings.noise);
-        let loss = self.gradient.compute(&self.stack, &*self.objective, &batch, &settings);
+        let loss = self.gradient.compute(&self.stack, &*self.objective, &batch, &penalties);
         let is_healthy = self.guard.approves(loss, &self.weights)
             && self.optimiser.step(&mut self.weights, &self.gradient.by_weight, settings.rate);
         self.age += 1;

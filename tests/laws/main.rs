@@ -6,5 +6,6 @@ mod flow;
 mod map_fitting;
 mod measure;
 mod support;
+mod tidiness;
 mod train;
 mod transformers;

@@ -1,14 +1,17 @@
 use warpweft::density::{Base, seeded};
-use warpweft::flow::{Architecture, Conditioning, Family, Lane, Layer, Mapped, Mixing, Point, Stack, pack};
+use warpweft::flow::{
+    Architecture, Conditioning, Family, Lane, Layer, Mapped, Mixing, Point, Stack, Vector, pack,
+};
 use warpweft::measure::{Floors, HeldOutSamples};
 use warpweft::train::{
-    BATCH, Batch, DEFAULT_RATE, Gradient, Likelihood, MapDistance, Objective, Schedule, Settings, Trainer,
+    BATCH, Batch, DEFAULT_RATE, Gradient, Likelihood, MapDistance, Objective, Penalties, Schedule, Trainer,
     Weights,
 };
 
 use crate::support::{assert_close, every_architecture, preset, target, wavy};
 
-const SETTINGS: Settings = Settings { rate: 0.0, movement: 0.3, slope: 0.2, bending: 0.002, noise: 0.0 };
+const PENALTIES: Penalties =
+    Penalties { transport: 0.7, straying: 2.0, movement: 0.3, slope: 0.2, bending: 0.002 };
 
 /// The loss of the point `x`, which a stack has carried to `z`, from its definition.
 type PointLoss = fn(Point, &Mapped<f64>) -> f64;
@@ -18,10 +21,20 @@ fn penalised_loss(stack: &Stack, [x, y]: &Batch, loss: PointLoss) -> f64 {
     let starts: Vec<Point> =
         (0..BATCH).map(|i| Point::new(x[i / 4].get(i % 4), y[i / 4].get(i % 4))).collect();
     let mut points = pack::<f64>(&starts);
-    let [mut moved, mut slopes, mut bends] = [0.0; 3];
+    let reach = starts.iter().map(|start| start.coords.amax()).fold(2.8, f64::max);
+    let mean_straying = |points: &[Mapped<f64>], axis: usize| {
+        points.iter().map(|p| ([p.x, p.y][axis].abs() - reach).max(0.0).powi(2)).sum::<f64>() / BATCH as f64
+    };
+    let [mut strayed, mut moved, mut slopes, mut bends] = [0.0; 4];
     for layer in stack.layers.iter().rev() {
         let before = points.clone();
         layer.to_base(&mut points, 1.0);
+        let moved_axes: &[usize] = match layer {
+            Layer::Swap => &[],
+            Layer::Coupling(coupling) if !coupling.family().profile().triangular => &[1],
+            _ => &[0, 1],
+        };
+        strayed += moved_axes.iter().map(|&axis| mean_straying(&points, axis)).sum::<f64>();
         if let Layer::Linear(linear) = layer {
             moved += linear.weights[1..].iter().map(|&weight| f64::from(weight).powi(2)).sum::<f64>();
         }
@@ -40,7 +53,20 @@ fn penalised_loss(stack: &Stack, [x, y]: &Batch, loss: PointLoss) -> f64 {
         }
     }
     let loss: f64 = starts.iter().zip(&points).map(|(&x, z)| loss(x, z)).sum();
-    let penalties = [(SETTINGS.movement, moved), (SETTINGS.slope, slopes), (SETTINGS.bending, bends)];
+    let mean = starts.iter().map(|x| x.coords).sum::<Vector>() / BATCH as f64;
+    let sd =
+        (starts.iter().map(|x| (x.coords - mean).norm_squared()).sum::<f64>() / (2 * BATCH) as f64).sqrt();
+    let costs = starts
+        .iter()
+        .zip(&points)
+        .map(|(x, z)| (Vector::new(z.x, z.y) - (x.coords - mean) / sd).norm_squared());
+    let penalties = [
+        (PENALTIES.transport, costs.sum::<f64>() / BATCH as f64),
+        (PENALTIES.straying, strayed),
+        (PENALTIES.movement, moved),
+        (PENALTIES.slope, slopes),
+        (PENALTIES.bending, bends),
+    ];
     loss / BATCH as f64 + penalties.map(|(weight, sum)| f64::from(weight) * sum / 2.0).iter().sum::<f64>()
 }
 
@@ -63,7 +89,7 @@ fn the_gradient_matches_finite_differences() {
         let stack = wavy(architecture, 1);
         let batch = objective.next_batch(&stack, &mut seeded(2), 0.0);
         let mut gradient = Gradient::new(&stack);
-        gradient.compute(&stack, objective.as_ref(), &batch, &SETTINGS);
+        gradient.compute(&stack, objective.as_ref(), &batch, &PENALTIES);
         let found: Vec<f64> = gradient.by_weight.numbers().map(|by| f64::from(*by)).collect();
         let (mut miss, mut size) = (0.0, 0.0);
         // A spread of all weights, and every one of the last few: constants and linear layers come last.
@@ -148,7 +174,7 @@ fn kl(name: &str, trainer: &Trainer) -> f64 {
 #[test]
 fn one_recipe_fits_the_standard_targets_without_a_rollback() {
     for name in ["moons", "eight", "rings", "spirals", "checkerboard", "pinwheel"] {
-        let trainer = trained(name, 1, DEFAULT_RATE, 2500);
+        let trainer = trained(name, 1, DEFAULT_RATE, 4000);
         assert!(kl(name, &trainer) < 0.1 && trainer.rollbacks() == 0, "{name}: {}", kl(name, &trainer));
     }
 }

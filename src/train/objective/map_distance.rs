@@ -4,7 +4,7 @@
 
 use rand::RngExt;
 
-use super::{Batch, Loss, Objective, Settings};
+use super::{Batch, Loss, Objective, Penalties};
 use crate::density::{QUADS, Random, seeded};
 use crate::flow::{Lane, Point, Quad, Stack};
 
@@ -63,12 +63,14 @@ impl Objective for MapDistance {
         0.0
     }
 
-    fn adapt(&self, settings: Settings) -> Settings {
-        Settings {
-            movement: settings.movement * PENALTY_SCALE,
-            slope: settings.slope * PENALTY_SCALE,
-            bending: settings.bending * PENALTY_SCALE,
-            ..settings
+    fn adapt(&self, penalties: Penalties) -> Penalties {
+        Penalties {
+            // The map may be far from the optimal transport, and the way to it may lead out of view.
+            transport: 0.0,
+            straying: 0.0,
+            movement: penalties.movement * PENALTY_SCALE,
+            slope: penalties.slope * PENALTY_SCALE,
+            bending: penalties.bending * PENALTY_SCALE,
         }
     }
 }

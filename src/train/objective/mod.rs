@@ -10,7 +10,7 @@ mod map_distance;
 pub use likelihood::Likelihood;
 pub use map_distance::MapDistance;
 
-use super::Settings;
+use super::Penalties;
 use crate::density::{QUADS, Random, Target};
 use crate::flow::{Quad, Stack};
 
@@ -34,9 +34,9 @@ pub trait Objective {
     /// The constant c, by which each point's log-determinant counts.
     fn log_det_weight(&self) -> f32;
 
-    /// The schedule's settings, adapted to this objective.
-    fn adapt(&self, settings: Settings) -> Settings {
-        settings
+    /// The schedule's penalties, adapted to this objective.
+    fn adapt(&self, penalties: Penalties) -> Penalties {
+        penalties
     }
 
     /// Follows an edit of the scene's target, if the objective depends on it.

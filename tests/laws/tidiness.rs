@@ -1,0 +1,128 @@
+//! Trained maps move mass little further than they must, and keep it in view on the way.
+
+use warpweft::density::{Base, seeded};
+use warpweft::flow::{Architecture, Family, Mixing, Point, Quad, Stack};
+use warpweft::measure::{HeldOutSamples, stretch};
+use warpweft::scene::Scene;
+use warpweft::train::{DEFAULT_RATE, Schedule, Trainer};
+
+use crate::support::preset;
+
+/// The least mean squared distance that takes the Gaussian to the moons, by optimal assignment of 2,048 samples.
+const LEAST_COST_OF_MOONS: f64 = 0.45;
+/// The stage shows this far each way from the origin.
+const STAGE: f64 = 3.3;
+
+fn base_samples() -> Vec<Point> {
+    let mut random = seeded(5);
+    (0..4000).map(|_| Base::Gaussian.sample(&mut random)).collect()
+}
+
+fn carried(stack: &Stack, time: f64) -> Vec<Point> {
+    let mut points = base_samples();
+    stack.forward::<Quad>(&mut points, time);
+    points
+}
+
+fn quantile(values: impl Iterator<Item = f64>, level: f64) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[(values.len() as f64 * level) as usize]
+}
+
+/// E|g(z) − z|².
+fn cost(stack: &Stack) -> f64 {
+    let ends = carried(stack, stack.duration());
+    ends.iter().zip(base_samples()).map(|(x, z)| (x - z).norm_squared()).sum::<f64>() / ends.len() as f64
+}
+
+/// Half the side of the smallest square about the origin that holds 99% of the mass after every layer.
+fn reach(stack: &Stack) -> f64 {
+    let after = |layers: usize| quantile(carried(stack, layers as f64).iter().map(|p| p.coords.amax()), 0.99);
+    (1..=stack.layers.len()).map(after).fold(0.0, f64::max)
+}
+
+fn fitted(name: &str, model: Architecture, steps: u32) -> Trainer {
+    let mut trainer = Trainer::new(model.fresh(1), Base::Gaussian, preset(name), 1, DEFAULT_RATE);
+    trainer.run(Schedule::Fit, steps);
+    trainer
+}
+
+/// The cost of transport compares a sample with its end at the base, so both must be in the same axes.
+#[test]
+fn the_mixing_layers_of_every_architecture_cancel() {
+    for (mixing, couplings) in Mixing::ALL.into_iter().flat_map(|mixing| (1..=9).map(move |n| (mixing, n))) {
+        let stack = Architecture { mixing, couplings, ..Architecture::default() }.fresh(1);
+        assert!(cost(&stack) < 1e-8, "{mixing:?}, {couplings}");
+    }
+}
+
+#[test]
+fn a_full_fit_is_close_to_the_optimal_transport() {
+    // Each has its least possible cost, and the median condition number of a fit with no cost of transport.
+    for (name, least, allowance, untidy) in
+        [("moons", LEAST_COST_OF_MOONS, 1.4, 22.0), ("spirals", 0.42, 1.7, 36.0)]
+    {
+        let trainer = fitted(name, Architecture::default(), 16_000);
+        let stack = trainer.stack();
+        let conditions = base_samples().into_iter().map(|z| stretch(&stack.jacobian(z, stack.duration())));
+        let kl = HeldOutSamples::new(&preset(name), 4000).kl(Base::Gaussian, stack).mean;
+        let found = (cost(stack) / least, quantile(conditions, 0.5) / untidy, kl, reach(stack));
+        assert!(
+            found.0 < allowance && found.1 < 0.6 && found.2 < 0.05 && found.3 < STAGE,
+            "{name}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn every_family_and_mixing_is_tidy_and_stays_in_view() {
+    // An odd number of couplings has an even number of swaps between them, and an even number needs one more.
+    let default = Architecture { couplings: 15, ..Architecture::default() };
+    let families = [Family::Sigmoidal, Family::Polynomial, Family::Spline].map(|family| Architecture {
+        family,
+        couplings: family.profile().default_couplings,
+        ..default
+    });
+    let mixings =
+        [Mixing::Swap, Mixing::Rotation, Mixing::Linear].map(|mixing| Architecture { mixing, ..default });
+    for model in families.into_iter().chain(mixings) {
+        let trainer = fitted("moons", model, 2500);
+        let found = (cost(trainer.stack()) / LEAST_COST_OF_MOONS, reach(trainer.stack()));
+        assert!(found.0 < 1.4 && found.1 < STAGE, "{model:?}: {found:?}");
+    }
+}
+
+#[test]
+fn shallow_stacks_stay_in_view() {
+    for couplings in 4..=8 {
+        for name in ["moons", "spirals"] {
+            let reach =
+                reach(fitted(name, Architecture { couplings, ..Architecture::default() }, 16_000).stack());
+            assert!(reach < 1.15 * STAGE, "{name}, {couplings}: {reach}");
+        }
+    }
+}
+
+#[test]
+fn following_other_targets_and_back_leaves_the_map_tidy() {
+    let mut trainer = fitted("moons", Architecture::default(), 4000);
+    for name in ["pinwheel", "moons"] {
+        trainer.retarget(preset(name));
+        trainer.run(Schedule::Follow, 6000);
+    }
+    let ratio = cost(trainer.stack()) / LEAST_COST_OF_MOONS;
+    assert!(ratio < 1.5, "{ratio}");
+}
+
+#[test]
+fn a_scene_can_turn_the_penalties_off() {
+    let scene = Scene::open(r#"{"version": 1, "training": {"penalties": false}}"#).unwrap();
+    assert_eq!(Scene::open(&scene.link()).unwrap(), scene);
+    assert!(!Scene::default().to_json().contains("training"));
+    let mut trainer = scene.trainer(scene.likelihood().unwrap(), 1);
+    trainer.run(Schedule::Fit, 4000);
+    let kl = HeldOutSamples::new(&preset("moons"), 4000).kl(Base::Gaussian, trainer.stack()).mean;
+    let ratio = cost(trainer.stack()) / LEAST_COST_OF_MOONS;
+    assert!(kl < 0.1 && ratio > 2.0, "{kl}, {ratio}");
+}
