@@ -17,16 +17,17 @@ fn table() -> Vec<(&'static str, Vec<&'static str>)> {
     rows
 }
 
-fn check(path: &Path, allowed: &[&str]) {
+/// Checks the first name after each `prefix` in these files.
+fn check(path: &Path, prefix: &str, allowed: &[&str]) {
     if path.is_dir() {
-        return fs::read_dir(path).unwrap().for_each(|entry| check(&entry.unwrap().path(), allowed));
+        return fs::read_dir(path).unwrap().for_each(|entry| check(&entry.unwrap().path(), prefix, allowed));
     }
     if path.extension().is_none_or(|kind| kind != "rs") {
         return;
     }
-    for rest in fs::read_to_string(path).unwrap().split("crate::").skip(1) {
+    for rest in fs::read_to_string(path).unwrap().split(prefix).skip(1) {
         let used = rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap();
-        assert!(allowed.contains(&used), "{} uses crate::{rest:.20}", path.display());
+        assert!(allowed.contains(&used), "{} uses {prefix}{rest:.20}", path.display());
     }
 }
 
@@ -39,7 +40,24 @@ fn each_module_uses_only_what_the_table_allows() {
         if name != "lib" && !name.starts_with('.') {
             let (_, uses) =
                 table.iter().find(|row| row.0 == name).unwrap_or_else(|| panic!("{name} has no row"));
-            check(&path, &[&uses[..], &[name]].concat());
+            check(&path, "crate::", &[&uses[..], &[name]].concat());
         }
+    }
+}
+
+#[test]
+fn each_part_of_the_app_uses_only_those_declared_before_it() {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/src/app");
+    let declared = include_str!("../src/app/mod.rs").lines();
+    let parts: Vec<&str> = declared
+        .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'))
+        .collect();
+    for (index, part) in parts.iter().enumerate() {
+        let folder = Path::new(root).join(part);
+        check(
+            &if folder.is_dir() { folder } else { folder.with_extension("rs") },
+            "crate::app::",
+            &parts[..=index],
+        );
     }
 }

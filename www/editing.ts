@@ -66,7 +66,7 @@ function listenToText(live: Live): void {
   live.part("add-word").addEventListener("click", add);
   field.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && add());
   live.part("text-tool").addEventListener("click", () => {
-    live.act((figure) => figure.command("tab", "target"));
+    live.act((figure) => figure.control("tab", "target"));
     live.paint();
     field.select();
     field.focus();
@@ -79,7 +79,7 @@ export function listenToEditing(host: HTMLElement, live: Live): void {
   listenToCurves(live);
   listenToText(live);
   // Letting go of a slider ends its undo step.
-  live.root.addEventListener("change", () => live.act((figure) => figure.command("commit", "")));
+  live.root.addEventListener("change", () => live.act((figure) => figure.control("commit", "")));
 
   const owner: GlobalEventHandlers = isPage ? document : host;
   const isTyping = (event: Event): boolean =>
@@ -88,7 +88,7 @@ export function listenToEditing(host: HTMLElement, live: Live): void {
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping(event)) return;
     event.preventDefault();
-    live.act((figure) => figure.command(key === "y" || event.shiftKey ? "redo" : "undo", ""));
+    live.act((figure) => figure.control(key === "y" || event.shiftKey ? "redo" : "undo", ""));
   });
   owner.addEventListener("paste", (event) => {
     if (isTyping(event)) return;

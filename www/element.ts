@@ -1,20 +1,16 @@
 // <warp-weft>: the public contract. docs/embedding.md describes each attribute and member.
 import { checkSceneSize } from "../build/warpweft.js";
 import type { ExportOptions, Stats, TableCounts, Trained } from "./api";
-import { Autosave } from "./autosave";
 import { isOn } from "./deck";
 import { exportFrom } from "./export-dialog";
-import { importData, takeTurn } from "./files";
+import { importData, supersedeImports } from "./files";
 import { listenToControls, listenToStage } from "./input";
-import { Live } from "./live";
+import { type Effects, Live } from "./live";
 import { listenToMenus } from "./menus";
-import { PAGE_ID } from "./page";
-import { breathe } from "./slices";
+import { PAGE_ID, showInAddress } from "./page";
+import { yieldToBrowser } from "./slices";
 import { watchSurroundings } from "./surroundings";
 import { panic, panics, startWasm } from "./wasm";
-
-/** `open` can be undone, and `load` cannot. */
-type Opening = "load" | "open";
 
 /** A constructed sheet needs no permission from a host's content security policy. */
 const sheet = new CSSStyleSheet();
@@ -27,13 +23,8 @@ export class WarpWeft extends HTMLElement {
   /** The first picture is drawn. */
   readonly ready: Promise<void>;
   readonly #root = this.attachShadow({ mode: "open" });
-  #started?: { live: Live; autosave: Autosave };
+  #started?: Live;
   #connection?: AbortController;
-  /** What `load` was last given, unless the `scene` attribute has been set since. */
-  #loaded?: string;
-  /** The last `scene` attribute that was not a lesson's, once there has been one. */
-  #ownStart?: string;
-  #startsInLesson = false;
 
   constructor() {
     super();
@@ -42,7 +33,7 @@ export class WarpWeft extends HTMLElement {
     // A field's own events are no business of the host's.
     this.#root.addEventListener("input", (event) => event.stopPropagation());
     // If the module is compiled already, a parser must first be given time to set attributes and insert the element.
-    this.ready = Promise.all([startWasm(), breathe()]).then(([module]) => this.#start(module));
+    this.ready = Promise.all([startWasm(), yieldToBrowser()]).then(([module]) => this.#start(module));
     this.ready.catch((error: Error) => {
       this.#fail(
         `Warpweft could not start. It needs a recent browser, with WebAssembly and SIMD allowed. (${error.message})`,
@@ -54,7 +45,9 @@ export class WarpWeft extends HTMLElement {
     const text = typeof scene === "string" ? scene : JSON.stringify(scene);
     if (typeof scene !== "string" && !text?.startsWith("{")) throw new Error('A scene is an object with "version": 1.');
     await this.ready;
-    this.#replace(text, "load");
+    checkSceneSize(text.length);
+    this.#live.act((figure) => figure.load(text));
+    this.#live.paint();
   }
 
   save(): object {
@@ -82,11 +75,11 @@ export class WarpWeft extends HTMLElement {
   }
 
   forward(points: ArrayLike<number>): Float64Array {
-    return this.#live.figure.carry(numbers(points), true);
+    return this.#live.figure.transform(numbers(points), true);
   }
 
   inverse(points: ArrayLike<number>): Float64Array {
-    return this.#live.figure.carry(numbers(points), false);
+    return this.#live.figure.transform(numbers(points), false);
   }
 
   logDensity(points: ArrayLike<number>): Float64Array {
@@ -94,12 +87,12 @@ export class WarpWeft extends HTMLElement {
   }
 
   get time(): number {
-    return this.#live.figure.time;
+    return this.#live.figure.time();
   }
 
   set time(time: number) {
     if (typeof time !== "number" || Number.isNaN(time)) throw new Error(`time must be a number, not ${time}.`);
-    this.#live.act((figure) => (figure.time = time));
+    this.#live.act((figure) => figure.request("set-time", String(Math.min(Math.max(time, 0), Number.MAX_VALUE))));
   }
 
   get duration(): number {
@@ -107,11 +100,11 @@ export class WarpWeft extends HTMLElement {
   }
 
   play(): void {
-    this.#live.act((figure) => figure.play());
+    this.#live.act((figure) => figure.request("play", ""));
   }
 
   pause(): void {
-    this.#live.act((figure) => figure.pause());
+    this.#live.act((figure) => figure.request("pause", ""));
   }
 
   stats(): Stats {
@@ -127,7 +120,7 @@ export class WarpWeft extends HTMLElement {
 
   async importData(file: Blob): Promise<TableCounts | undefined> {
     await this.ready;
-    return importData(this.#live, file);
+    return importData(this.#live, file, false);
   }
 
   async export(kind: string, options?: ExportOptions): Promise<Blob> {
@@ -140,14 +133,10 @@ export class WarpWeft extends HTMLElement {
     if (!this.#started || this.#connection || panic) return;
     this.#connection = new AbortController();
     const { signal } = this.#connection;
-    const { live, autosave } = this.#started;
+    const live = this.#started;
     live.attach();
     watchSurroundings(this, live, signal);
-    addEventListener("pagehide", autosave.leave, { signal });
-    addEventListener("keydown", () => this.matches(`#${PAGE_ID}, :focus-within`) && autosave.touch(), {
-      signal,
-      capture: true,
-    });
+    addEventListener("pagehide", live.save, { signal });
     panics.addEventListener(
       "panic",
       () => this.#fail(`Warpweft met a fault and has stopped. Reload the page to carry on. (${panic})`),
@@ -160,18 +149,18 @@ export class WarpWeft extends HTMLElement {
     this.#connection?.abort();
     this.#connection = undefined;
     if (panic) return;
-    this.#started?.autosave.leave();
-    this.#started?.live.detach();
+    this.#started?.detach();
   }
 
   /** @internal */
   attributeChangedCallback(name: string): void {
     if (!this.#started || panic) return;
     const live = this.#live;
-    if (name === "scene") this.#openStart("load");
+    if (name === "scene") this.#openScene();
     if (name === "autotrain") live.act((figure) => figure.autotrain(this.getAttribute("autotrain") !== "false"));
-    if (name === "autoplay") live.act((figure) => figure.autoplay(isOn(this, "autoplay") && !isOn(this, "fragments")));
-    if (name === "fragments" && isOn(this, "fragments")) this.time = 0;
+    if (name === "autoplay" || name === "fragments") {
+      live.act((figure) => figure.setOpening(isOn(this, "autoplay"), isOn(this, "fragments")));
+    }
     if (name === "theme") {
       live.part<HTMLSelectElement>("theme").value = this.getAttribute("theme") ?? "";
       live.act((figure) => figure.restyle());
@@ -181,70 +170,30 @@ export class WarpWeft extends HTMLElement {
   get #live(): Live {
     if (panic) throw new Error(`Warpweft has stopped: ${panic}`);
     if (!this.#started) throw new Error("This figure is not ready yet. Await its `ready` first.");
-    return this.#started.live;
+    return this.#started;
   }
 
   #start(module: WebAssembly.Module): void {
-    const live = new Live(this.#root, module, () => {
-      autosave.changed();
-      this.dispatchEvent(new Event("change", { bubbles: true }));
-    });
-    const autosave = new Autosave(this, live);
-    this.#started = { live, autosave };
+    const live = new Live(this.#root, module, (effects) => this.#onEffects(effects));
+    this.#started = live;
     listenToStage(live);
     listenToControls(live);
-    listenToMenus(this, live, () => {
-      autosave.discard();
-      if (this.#loaded === undefined) this.#openStart("open");
-      else this.#replace(this.#loaded, "open");
-    });
-    this.#root.addEventListener(
-      "click",
-      ({ target }) => (target as Element).matches("[data-do=leave]") && this.#leftLesson(),
-    );
+    listenToMenus(this, live);
     if (this.isConnected) this.connectedCallback();
-    for (const name of ["theme", "autotrain", "scene"]) this.attributeChangedCallback(name);
+    for (const name of ["theme", "autotrain", "autoplay", "scene"]) this.attributeChangedCallback(name);
   }
 
-  #replace(text: string, how: Opening): void {
-    checkSceneSize(text.length);
-    this.#started?.autosave.leave();
-    this.#live.act((figure) => figure[how](text));
-    takeTurn(this.#live);
-    this.#started?.autosave.standBack();
-    this.#loaded = text;
+  #openScene(): void {
+    const place = this.id || [...document.querySelectorAll("warp-weft")].indexOf(this);
+    const scope = `${location.pathname}${location.search} ${place}`;
+    this.#live.act((figure) => figure.start(this.getAttribute("scene") ?? "", scope));
     this.#live.paint();
   }
 
-  /** Opens the `scene` attribute, or the user's work on it. What cannot be opened leaves the present scene. */
-  #openStart(how: Opening): void {
-    const [live, autosave] = [this.#live, this.#started?.autosave];
-    const start = this.getAttribute("scene") ?? "";
-    autosave?.leave();
-    try {
-      live.act((figure) => figure[how](start));
-      takeTurn(live);
-      this.#loaded = undefined;
-      this.#startsInLesson = live.figure.isInLesson();
-      if (!this.#startsInLesson) this.#ownStart = start;
-      const kept = autosave?.begin(start);
-      if (kept) live.act((figure) => figure.load(kept));
-      else this.attributeChangedCallback("autoplay");
-      this.attributeChangedCallback("fragments");
-    } catch (error) {
-      live.notify(error);
-    }
-    live.paint();
-  }
-
-  /** Work that is done after a lesson is not kept under its name, or its link would no longer open it. */
-  #leftLesson(): void {
-    if (!this.#startsInLesson) return;
-    this.#startsInLesson = false;
-    const kept = this.#started?.autosave.begin(this.#ownStart ?? "");
-    if (kept && this.#ownStart === undefined) this.#live.act((figure) => figure.load(kept));
-    if (this.id === PAGE_ID && location.hash)
-      history.replaceState(null, "", this.#ownStart?.startsWith("#") ? this.#ownStart : "#");
+  #onEffects({ announce, loaded, ownStart }: Effects): void {
+    if (loaded) supersedeImports(this.#live);
+    if (ownStart !== null && this.id === PAGE_ID) showInAddress(ownStart);
+    if (announce) queueMicrotask(() => this.dispatchEvent(new Event("change", { bubbles: true })));
   }
 
   #fail(words: string): void {

@@ -3,17 +3,17 @@
 import type { Export } from "../build/warpweft.js";
 import type { ExportOptions } from "./api";
 import { encodeMp4 } from "./mp4";
-import { breathe } from "./slices";
+import { yieldToBrowser } from "./slices";
 
-const USUAL_WIDTH: Record<string, number> = { png: 1920, svg: 1280, gif: 640, mp4: 1280, html: 1280, json: 1280 };
+const DEFAULT_WIDTH: Record<string, number> = { png: 1920, svg: 1280, gif: 640, mp4: 1280, html: 1280, json: 1280 };
 const GIF_RATE = 20;
 const MP4_RATE = 30;
 
 export async function exportAs(scene: Export, kind: string, options: ExportOptions): Promise<Blob> {
-  if (!Object.hasOwn(USUAL_WIDTH, kind)) {
-    throw new Error(`There is no export “${kind}”. Choose one of ${Object.keys(USUAL_WIDTH).join(", ")}.`);
+  if (!Object.hasOwn(DEFAULT_WIDTH, kind)) {
+    throw new Error(`There is no export “${kind}”. Choose one of ${Object.keys(DEFAULT_WIDTH).join(", ")}.`);
   }
-  const { width = USUAL_WIDTH[kind] ?? 0, filmstrip = false, onProgress, signal } = options;
+  const { width = DEFAULT_WIDTH[kind] ?? 0, filmstrip = false, onProgress, signal } = options;
   // A GIF is built in the figure's own memory, which a wider one could exhaust.
   const widest = kind === "gif" ? 1920 : 4096;
   if (!Number.isInteger(width) || width < 64 || width > widest) {
@@ -27,7 +27,7 @@ export async function exportAs(scene: Export, kind: string, options: ExportOptio
   async function* frames(rate: number, frameWidth: number): AsyncGenerator<HTMLCanvasElement> {
     const times = scene.clip(rate);
     for (const [index, time] of times.entries()) {
-      await breathe();
+      await yieldToBrowser();
       signal?.throwIfAborted();
       if (time !== times[index - 1]) scene.paintFrame(canvas, frameWidth, time);
       yield canvas;

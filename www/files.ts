@@ -2,10 +2,10 @@
 import { checkSceneSize, TableReader } from "../build/warpweft.js";
 import type { TableCounts } from "./api";
 import type { Live } from "./live";
-import { breathe } from "./slices";
+import { yieldToBrowser } from "./slices";
 
-const MOST_BYTES = 100e6;
-const MOST_PIXELS = 50e6;
+const MAX_BYTES = 100e6;
+const MAX_PIXELS = 50e6;
 /** Ink has far fewer cells than a picture of this size has pixels. */
 const LONGER_SIDE = 512;
 /** So much text is read between two chances for the page to draw. */
@@ -24,24 +24,23 @@ const extension = (file: Blob): string => /\.(\w+)$/.exec((file as File).name ??
 
 const latest = new WeakMap<Live, object>();
 
-/** Makes earlier imports give way, and gives a check that throws once this turn has passed too. */
-export function takeTurn(live: Live): () => void {
-  const turn = {};
-  latest.set(live, turn);
+/** Makes earlier imports give way, and gives a check that throws once a later one has done the same. */
+export function supersedeImports(live: Live): () => void {
+  const token = {};
+  latest.set(live, token);
   return () => {
-    if (latest.get(live) !== turn) throw new Error("A later file or scene took this one’s place.");
+    if (latest.get(live) !== token) throw new Error("A later file or scene took this one’s place.");
   };
 }
 
 /** A scene replaces everything; anything else becomes the target. */
 export async function openFile(live: Live, file: Blob): Promise<unknown> {
   const isPage = /^html?$/.test(extension(file)) || file.type === "text/html";
-  if (!isPage && extension(file) !== "json" && file.type !== "application/json") return importData(live, file);
+  if (!isPage && extension(file) !== "json" && file.type !== "application/json") return importData(live, file, true);
   checkSceneSize(file.size);
   const text = await file.text();
   if (!text.trim()) throw new Error("This file is empty.");
   live.act((figure) => figure.open(isPage ? sceneIn(text) : text));
-  takeTurn(live);
 }
 
 /** A parsed document is inert: it runs no script and fetches nothing. */
@@ -55,25 +54,25 @@ function sceneIn(page: string): string {
   return scene;
 }
 
-export async function importData(live: Live, file: Blob): Promise<TableCounts | undefined> {
+export async function importData(live: Live, file: Blob, byPerson: boolean): Promise<TableCounts | undefined> {
   if (!(file instanceof Blob)) throw new Error("importData takes a File or a Blob.");
-  if (file.size > MOST_BYTES) throw new Error("This file is larger than the limit of 100 MB.");
-  const checkTurn = takeTurn(live);
+  if (file.size > MAX_BYTES) throw new Error("This file is larger than the limit of 100 MB.");
+  const checkIsLatest = supersedeImports(live);
   const named = PICTURE_TYPES[extension(file)];
-  if (!named && !file.type.startsWith("image/")) return importTable(live, file, checkTurn);
+  if (!named && !file.type.startsWith("image/")) return importTable(live, file, byPerson, checkIsLatest);
   const { data, width } = await pixelsOf(new Blob([file], { type: named ? `image/${named}` : file.type }));
-  checkTurn();
-  live.act((figure) => figure.importPicture(new Uint8Array(data.buffer), width));
+  checkIsLatest();
+  live.act((figure) => figure.importPicture(new Uint8Array(data.buffer), width, byPerson));
 }
 
-async function importTable(live: Live, file: Blob, checkTurn: () => void): Promise<TableCounts> {
+async function importTable(live: Live, file: Blob, byPerson: boolean, checkIsLatest: () => void): Promise<TableCounts> {
   const [counter, reader] = [TableReader.counting(), new TableReader()];
   const progress = live.part<HTMLProgressElement>("reading");
   const pass = async (to: TableReader, slice: number): Promise<void> => {
     const decoder = new TextDecoder();
     for (let start = 0; start < file.size; start += slice) {
       const bytes = await file.slice(start, start + slice).arrayBuffer();
-      checkTurn();
+      checkIsLatest();
       to.feed(decoder.decode(bytes, { stream: start + slice < file.size }));
       [progress.value, progress.hidden] = [to === reader ? start / file.size : 0, start === 0];
     }
@@ -81,9 +80,9 @@ async function importTable(live: Live, file: Blob, checkTurn: () => void): Promi
   try {
     await pass(counter, 4 * SLICE);
     await pass(reader, SLICE);
-    await breathe();
-    checkTurn();
-    return JSON.parse(live.act((figure) => figure.importTable(reader)));
+    await yieldToBrowser();
+    checkIsLatest();
+    return JSON.parse(live.act((figure) => figure.importTable(reader, byPerson)));
   } finally {
     progress.hidden = true;
     counter.free();
@@ -99,7 +98,7 @@ async function pixelsOf(file: Blob): Promise<ImageData> {
     image.onerror = () => reject(new Error("This picture cannot be read. Use a PNG, JPEG, WebP or SVG file."));
   }).finally(() => URL.revokeObjectURL(image.src));
   const [width, height] = [image.naturalWidth || LONGER_SIDE, image.naturalHeight || LONGER_SIDE];
-  if (width * height > MOST_PIXELS && file.type !== "image/svg+xml") {
+  if (width * height > MAX_PIXELS && file.type !== "image/svg+xml") {
     throw new Error(`This picture has ${Math.ceil((width * height) / 1e6)} megapixels. The limit is 50 megapixels.`);
   }
   const scale = LONGER_SIDE / Math.max(width, height);

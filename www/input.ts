@@ -35,7 +35,7 @@ export function listenToStage(live: Live): void {
   stage.addEventListener("touchstart", (event) => event.stopPropagation(), { passive: true });
 }
 
-/** Buttons and fields name their command in `data-do`. */
+/** Buttons and fields name their action in `data-do`. */
 export function listenToControls(live: Live): void {
   const scrubber = live.part("scrubber");
   // A press on the filmstrip picks the still under it; only a drag goes between stills.
@@ -50,8 +50,8 @@ export function listenToControls(live: Live): void {
     const control = (event.target as Element).closest<HTMLInputElement>("[data-do]");
     if (!control?.dataset.do || (control.tagName === "BUTTON") !== (event.type === "click")) return;
     if (control.type === "number" && control.value === "") return;
-    const command = control === scrubber && pressedAt !== undefined ? "still" : control.dataset.do;
-    live.act((figure) => figure.command(command, control.value));
+    const action = control === scrubber && pressedAt !== undefined ? "go-to-still" : control.dataset.do;
+    live.act((figure) => figure.control(action, control.value));
   };
   live.root.addEventListener("click", pass);
   live.root.addEventListener("input", pass);

@@ -1,4 +1,5 @@
-// A figure at work: it carries orders to the trainer and asks for frames for as long as any are needed.
+// A figure at work: it carries requests to the trainers, does what follows from each action, and asks
+// for frames for as long as any are needed.
 
 import { Figure, type Parked } from "../build/warpweft.js";
 import type { Trained } from "./api";
@@ -6,7 +7,7 @@ import { Trainer } from "./trainer";
 import { guarded, panic } from "./wasm";
 
 /** Device pixels to a pixel of this window. */
-function density(): number {
+function pixelRatio(): number {
   const shown = frameElement?.getBoundingClientRect().width;
   if (shown && innerWidth) return (parent.devicePixelRatio * Math.ceil((shown / innerWidth) * 20 - 0.2)) / 20;
   if (parent === window) return devicePixelRatio;
@@ -16,38 +17,53 @@ function density(): number {
   return Math.max(devicePixelRatio, Math.min(across, down, 2 * devicePixelRatio));
 }
 
+/** What follows from the actions since it was last taken. */
+export interface Effects {
+  outcomes: (Trained & { job: number })[];
+  /** The `change` event is due. */
+  announce: boolean;
+  /** Another scene has replaced the document. */
+  loaded: boolean;
+  /** If that is the user's own, the `scene` attribute that it is saved under. */
+  ownStart: string | null;
+  saveIsDue: boolean;
+}
+
+export type Presence = "visible" | "hidden" | "printing";
+
+/** Milliseconds between a change and its autosave, so that a drag is not written at every move. */
+const SAVE_DELAY = 300;
+
 export class Live {
   private state: Figure | Parked;
   private attached = false;
   private readonly trainers: Trainer[];
-  private readonly requests = new Map<number, (outcome: Trained) => void>();
-  private visible = false;
-  private painted = false;
+  private readonly awaited = new Map<number, (outcome: Trained) => void>();
+  private presence: Presence = "hidden";
+  private saveTimer: number | undefined;
   private frameRequest = 0;
   private lastFrame: number | undefined;
-  private revision = 0;
 
   constructor(
     readonly root: ShadowRoot,
     module: WebAssembly.Module,
-    private readonly onChange: () => void,
+    private readonly onEffects: (effects: Effects) => void,
   ) {
     this.state = guarded(new Figure(root));
-    this.figure.suspend(true);
+    this.figure.request("presence", this.presence);
     queueMicrotask(this.park);
     const trainer = (_: unknown, index: number): Trainer =>
       new Trainer(
         module,
-        (report) => this.act((figure) => figure.hear(index, report)),
-        () => this.act((figure) => figure.restartTrainer(index)),
+        (report) => this.act((figure) => figure.onReport(index, report)),
+        () => this.act((figure) => figure.request("trainer-replaced", String(index))),
       );
     this.trainers = Array.from({ length: this.figure.trainers() }, trainer);
   }
 
   get figure(): Figure {
     if (this.state instanceof Figure) return this.state;
-    const figure = guarded(new Figure(this.root));
-    figure.resume(this.state);
+    const figure = guarded(new Figure(this.root, this.state));
     this.state = figure;
     queueMicrotask(this.park);
     return figure;
@@ -67,38 +83,46 @@ export class Live {
   }
 
   notify(words: unknown): void {
-    this.act((figure) => figure.notify(words instanceof Error ? words.message : String(words)));
+    this.act((figure) => figure.request("notify", words instanceof Error ? words.message : String(words)));
   }
 
   train(steps?: number, seconds?: number): Promise<Trained> {
-    return new Promise((resolve) => this.act((figure) => this.requests.set(figure.train(steps, seconds), resolve)));
+    return new Promise((resolve) => this.act((figure) => this.awaited.set(figure.train(steps, seconds), resolve)));
   }
 
   /** Out of sight, a figure neither trains of its own accord nor draws. */
-  setVisible(visible: boolean): void {
-    if (visible === this.visible) return;
-    this.visible = visible;
+  setPresence(presence: Presence): void {
+    if (presence === this.presence) return;
+    this.presence = presence;
     cancelAnimationFrame(this.frameRequest);
     this.frameRequest = 0;
     this.lastFrame = undefined;
-    this.act((figure) => figure.suspend(!visible));
+    this.act((figure) => figure.request("presence", presence));
+    if (presence === "printing") this.paint();
     // A lecture has dozens of figures, which must not each keep their workers.
-    if (!visible && this.figure.isIdle()) this.dismissTrainers();
+    if (presence !== "visible" && this.figure.isIdle()) this.dismissTrainers();
   }
 
-  /** Paints at once, in sight or not. The very first picture does not wait for the panels. */
+  /** Paints at once, in sight or not. */
   paint(): void {
     this.act((figure) => {
-      figure.measure(density());
-      if (this.painted) figure.wholeFrame();
-      else figure.openingFrame();
-      this.painted = true;
+      figure.measure(pixelRatio());
+      figure.paintNow();
     });
   }
 
   remeasure(): void {
-    if (!panic && this.figure.measure(density()) && this.visible) this.act((figure) => figure.frame(0));
+    if (!panic && this.figure.measure(pixelRatio()) && this.presence === "visible") {
+      this.act((figure) => figure.frame(0));
+    }
   }
+
+  /** Writes the user's work now, if there is any. */
+  readonly save = (): void => {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = undefined;
+    if (!panic) this.act((figure) => figure.request("save", ""));
+  };
 
   attach(): void {
     this.attached = true;
@@ -107,10 +131,11 @@ export class Live {
   /** Decks move their slides about, so the figure waits to see whether it is put back at once. */
   detach(): void {
     this.attached = false;
-    this.setVisible(false);
+    this.save();
+    this.setPresence("hidden");
     queueMicrotask(() => {
       if (this.attached) return;
-      this.act((figure) => figure.endRequest());
+      this.act((figure) => figure.request("stop-training", ""));
       this.park();
     });
   }
@@ -120,7 +145,7 @@ export class Live {
    * collected. If it is shown again, it carries on from its last weights.
    */
   private readonly park = (): void => {
-    if (this.attached || this.requests.size > 0 || panic || !(this.state instanceof Figure)) return;
+    if (this.attached || this.awaited.size > 0 || panic || !(this.state instanceof Figure)) return;
     this.dismissTrainers();
     this.state = this.state.park();
   };
@@ -128,27 +153,26 @@ export class Live {
   private dismissTrainers(): void {
     for (const [index, trainer] of this.trainers.entries()) {
       trainer.stop();
-      this.figure.restartTrainer(index);
+      this.figure.request("trainer-replaced", String(index));
     }
   }
 
   private dispatch(): void {
     for (const [index, trainer] of this.trainers.entries()) {
-      for (const order of this.figure.orders(index)) trainer.order(order);
+      for (const request of this.figure.takeRequests(index)) trainer.request(request);
     }
-    for (const { job, ...outcome } of JSON.parse(this.figure.outcomes()) as (Trained & { job: number })[]) {
-      this.requests.get(job)?.(outcome);
-      this.requests.delete(job);
+    const effects: Effects = JSON.parse(this.figure.takeEffects());
+    for (const { job, ...outcome } of effects.outcomes) {
+      this.awaited.get(job)?.(outcome);
+      this.awaited.delete(job);
       queueMicrotask(this.park);
     }
-    if (this.revision !== this.figure.revision()) {
-      this.revision = this.figure.revision();
-      queueMicrotask(this.onChange);
-    }
+    if (effects.saveIsDue) this.saveTimer ??= setTimeout(this.save, SAVE_DELAY);
+    this.onEffects(effects);
   }
 
   private wake(): void {
-    if (this.visible) this.frameRequest ||= requestAnimationFrame(this.frame);
+    if (this.presence === "visible") this.frameRequest ||= requestAnimationFrame(this.frame);
   }
 
   private readonly frame = (now: number): void => {

@@ -6,7 +6,7 @@ import type { Live } from "./live";
 import { PAGE_ID } from "./page";
 import { listenToShareDialog } from "./share-dialog";
 
-export function listenToMenus(host: HTMLElement, live: Live, restart: () => void): void {
+export function listenToMenus(host: HTMLElement, live: Live): void {
   const refreshShare = listenToShareDialog(live, host.id === PAGE_ID);
   listenToExportDialog(live);
   listenToEditing(host, live);
@@ -14,7 +14,6 @@ export function listenToMenus(host: HTMLElement, live: Live, restart: () => void
 
   const picker = live.part<HTMLInputElement>("picker");
   const actions: Record<string, () => unknown> = {
-    restart,
     // Not a form with method="dialog", which a sandbox blocks.
     close: () => live.root.querySelector<HTMLDialogElement>("dialog[open]")?.close(),
     open: () => picker.click(),
@@ -31,7 +30,7 @@ export function listenToMenus(host: HTMLElement, live: Live, restart: () => void
     if (act) actions[act]?.();
     if (open) live.part<HTMLDialogElement>(open).showModal();
     // What is shared is the moment that was on screen.
-    if (open === "share" || open === "export") live.act((figure) => figure.pause());
+    if (open === "share" || open === "export") live.act((figure) => figure.request("pause", ""));
     if (open === "share") refreshShare();
   });
 

@@ -14,3 +14,9 @@ export function followAddress(element: HTMLElement): void {
   addEventListener("hashchange", open);
   open();
 }
+
+/** Takes a lesson's name out of the address once it has been left, so that a reload finds the user's own work. */
+export function showInAddress(start: string): void {
+  const fragment = start.startsWith("#") ? start : "";
+  if (location.hash !== fragment) history.replaceState(null, "", fragment || "#");
+}

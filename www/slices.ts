@@ -2,7 +2,7 @@
 import type { Runner } from "../build/warpweft.js";
 
 /** Lets other tasks run. A timer would do too, but browsers slow timers down. */
-export function breathe(): Promise<unknown> {
+export function yieldToBrowser(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => resolve(port1.close());
@@ -10,20 +10,20 @@ export function breathe(): Promise<unknown> {
   });
 }
 
-/** Gives the function that takes orders. After one, the runner works in slices until it has nothing to do. */
+/** Gives the function that takes requests. After one, the runner works in slices until it has nothing to do. */
 export function workInSlices(
   runner: Runner,
   milliseconds: number,
   report: (json: string) => void,
   onIdle?: () => void,
-): (order: string) => void {
+): (request: string) => void {
   let working = false;
-  return async (order) => {
-    runner.obey(order);
+  return async (request) => {
+    runner.handleRequest(request);
     if (working) return;
     working = true;
     for (;;) {
-      await breathe();
+      await yieldToBrowser();
       const news = runner.work(milliseconds);
       if (news === undefined) break;
       report(news);

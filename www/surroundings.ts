@@ -13,9 +13,9 @@ export function watchSurroundings(host: HTMLElement, live: Live, connection: Abo
   let inViewport = false;
   let printing = false;
   const look = (): void => {
-    const visible = inViewport && !printing && !document.hidden && deck.isShowing;
-    live.setVisible(visible);
-    if (visible) live.remeasure();
+    const visible = inViewport && !document.hidden && deck.isShowing;
+    live.setPresence(printing ? "printing" : visible ? "visible" : "hidden");
+    if (visible && !printing) live.remeasure();
     if (deck.isShowing) return;
     // Left as they are, a modal dialog would make the deck inert, and a full screen would hide the next slide.
     live.root.querySelector<HTMLDialogElement>("dialog[open]")?.close();
@@ -62,14 +62,14 @@ export function watchSurroundings(host: HTMLElement, live: Live, connection: Abo
 
   restyle();
 
-  const calm = matchMedia("(prefers-reduced-motion: reduce)");
-  calm.addEventListener("change", () => live.figure.reduceMotion(calm.matches), { signal });
-  live.figure.reduceMotion(calm.matches);
+  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  const tellMotion = (): void => live.act((figure) => figure.request("reduced-motion", String(reducedMotion.matches)));
+  reducedMotion.addEventListener("change", tellMotion, { signal });
+  tellMotion();
 
   const print = ({ type }: Event): void => {
     printing = type === "beforeprint";
     look();
-    if (printing) live.act((figure) => figure.print());
   };
   addEventListener("beforeprint", print, { signal });
   addEventListener("afterprint", print, { signal });

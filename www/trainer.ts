@@ -1,17 +1,17 @@
 // The line to a trainer: in a worker, or on this thread where a host forbids workers.
-// A worker that dies is replaced: `onLost` asks for the orders with which a new one carries on.
+// A worker that dies is replaced: `onLost` asks for the requests with which a new one carries on.
 import { Runner } from "../build/warpweft.js";
 import { workInSlices } from "./slices";
 import { Watchdog } from "./watchdog";
 
 /** If so many workers in a row die before their first report, workers do not work here. */
-const MOST_LOSSES = 3;
+const MAX_LOSSES = 3;
 
 let workerUrl: string | undefined;
 
 export class Trainer {
-  private send?: (order: string) => void;
-  private hangUp?: () => void;
+  private send?: (request: string) => void;
+  private disconnect?: () => void;
   private losses = 0;
   private readonly watchdog = new Watchdog(() => this.replaceWorker());
 
@@ -21,14 +21,14 @@ export class Trainer {
     private readonly onLost: () => void,
   ) {}
 
-  order(order: string): void {
-    this.send ??= this.losses < MOST_LOSSES ? this.startWorker() : this.startHere();
-    this.send(order);
+  request(request: string): void {
+    this.send ??= this.losses < MAX_LOSSES ? this.startWorker() : this.startHere();
+    this.send(request);
   }
 
   stop(): void {
-    this.hangUp?.();
-    this.send = this.hangUp = undefined;
+    this.disconnect?.();
+    this.send = this.disconnect = undefined;
   }
 
   private replaceWorker(): void {
@@ -37,14 +37,14 @@ export class Trainer {
     this.onLost();
   }
 
-  private startWorker(): (order: string) => void {
+  private startWorker(): (request: string) => void {
     try {
       workerUrl ??= URL.createObjectURL(new Blob([`(${warpweftBundle})();`], { type: "text/javascript" }));
       const worker = new Worker(workerUrl);
-      let orders = 0;
+      let requests = 0;
       worker.onmessage = ({ data }: MessageEvent<string | number>) => {
-        this.watchdog.hear();
-        if (data === orders) this.watchdog.rest();
+        this.watchdog.onMessage();
+        if (data === requests) this.watchdog.rest();
         if (typeof data === "number") return;
         this.losses = 0;
         this.onReport(data);
@@ -53,29 +53,29 @@ export class Trainer {
         event.preventDefault();
         // A script that ran and threw gives an ErrorEvent. One that a policy kept from loading gives a bare event.
         if (event instanceof ErrorEvent) console.warn("Warpweft lost a worker:", event.message);
-        else this.losses = MOST_LOSSES;
+        else this.losses = MAX_LOSSES;
         this.replaceWorker();
       };
       worker.postMessage(this.module);
-      this.hangUp = () => {
+      this.disconnect = () => {
         worker.onmessage = null;
         worker.onerror = (event) => event.preventDefault();
         worker.terminate();
         this.watchdog.rest();
       };
-      return (order) => {
-        orders++;
+      return (request) => {
+        requests++;
         this.watchdog.expect();
-        worker.postMessage(order);
+        worker.postMessage(request);
       };
     } catch {
       return this.startHere();
     }
   }
 
-  private startHere(): (order: string) => void {
+  private startHere(): (request: string) => void {
     const runner = new Runner();
-    this.hangUp = () => runner.halt();
+    this.disconnect = () => runner.halt();
     return workInSlices(runner, 8, this.onReport);
   }
 }

@@ -24,7 +24,7 @@ export class Watchdog {
     }, TICK_MILLISECONDS);
   }
 
-  hear(): void {
+  onMessage(): void {
     this.patience = Math.max(this.patience, 2 * this.silence);
     this.silence = this.alarms = 0;
   }

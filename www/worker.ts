@@ -1,6 +1,6 @@
 // A classic worker, since from disk and in sandboxes Chromium refuses a module worker.
-// Its first message is the compiled module; the rest are orders. It answers with reports, and when it has
-// nothing left to do, with the number of orders that it has had.
+// Its first message is the compiled module; the rest are requests. It answers with reports, and when it has
+// nothing left to do, with the number of requests that it has had.
 import { initSync, Runner } from "../build/warpweft.js";
 import { workInSlices } from "./slices";
 
@@ -10,16 +10,16 @@ self.onunhandledrejection = (event) => {
 };
 self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   initSync({ module });
-  let orders = 0;
-  const obey = workInSlices(
+  let requests = 0;
+  const handle = workInSlices(
     new Runner(),
     14,
     (report) => postMessage(report),
-    () => postMessage(orders),
+    () => postMessage(requests),
   );
-  self.onmessage = ({ data: order }: MessageEvent<string>) => {
-    orders++;
-    obey(order);
+  self.onmessage = ({ data: request }: MessageEvent<string>) => {
+    requests++;
+    handle(request);
   };
 };
 self.onmessageerror = () => reportError(new Error("The module did not arrive."));

@@ -6,7 +6,7 @@ import { atLeast, atMost, detail } from "../report.js";
 function run(page, exhibit, bar) {
   return page.evaluate(
     async ([exhibit, bar]) => {
-      const read = () => [...figure.shadowRoot.querySelectorAll(".figures data")].map(({ value }) => Number(value));
+      const read = () => [...figure.shadowRoot.querySelectorAll(".metrics data")].map(({ value }) => Number(value));
       const began = performance.now();
       await figure.load({ version: 1, exhibit });
       // A figure starts training once it knows that it is in view.
@@ -40,7 +40,7 @@ export async function* proof(page) {
     const times = await page.evaluate(async (preset) => {
       await figure.load(preset);
       await figure.load({ version: 1, target: figure.save().target, model: { method: "construct" } });
-      const slider = figure.shadowRoot.querySelector("[data-dial=strips] input");
+      const slider = figure.shadowRoot.querySelector("[data-parameter=strips] input");
       return [8, 7.75, 7.5].map((position) => {
         const began = performance.now();
         slider.value = position;

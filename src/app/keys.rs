@@ -1,90 +1,86 @@
-//! Keys as commands. The help sheet in www/figure.html lists them.
+//! Keys as actions. The help sheet in www/figure.html lists them.
 
-use super::App;
-use super::tools::Tool;
+use crate::app::action::{
+    Action, CameraAction, ExhibitAction, LayerAction, PlaybackAction, PointerAction, SceneAction,
+    TargetAction, TrainingAction, ViewAction,
+};
+use crate::app::state::State;
+use crate::app::view::{Selection, Tool};
 
-impl App {
-    /// The command and value that a key stands for, by its DOM name.
-    pub fn command_for_key(&self, key: &str) -> Option<(&'static str, &'static str)> {
-        let for_tool = || if self.hand.tool == Tool::Probe { probe_key(key) } else { None };
-        let lets_go = key == "Escape" && self.hand.tool != Tool::Select;
-        let for_shape = (self.selected().is_some() || self.hand.handle.is_some() || lets_go)
-            .then(|| shape_key(key))
-            .flatten();
-        let for_lesson = || if self.is_in_lesson() { lesson_key(key) } else { None };
-        for_shape.or_else(for_tool).or_else(for_lesson).or_else(|| general_key(key))
-    }
+/// The action that a key stands for just now, by its DOM name.
+pub fn action_for_key(state: &State, key: &str) -> Option<Action> {
+    selection_key(state, key).or_else(|| general_key(state, key))
 }
 
-fn shape_key(key: &str) -> Option<(&'static str, &'static str)> {
-    Some(match key {
-        "ArrowLeft" => ("move-x", "-0.1"),
-        "ArrowRight" => ("move-x", "0.1"),
-        "ArrowDown" => ("move-y", "-0.1"),
-        "ArrowUp" => ("move-y", "0.1"),
-        "+" | "=" => ("grow", "1.1"),
-        "-" => ("grow", "0.909091"),
-        "w" => ("widen", "1.1"),
-        "W" => ("widen", "0.909091"),
-        "[" => ("turn", "7.5"),
-        "]" => ("turn", "-7.5"),
-        "Delete" | "Backspace" => ("remove", ""),
-        "d" => ("duplicate", ""),
-        "Escape" => ("deselect", ""),
-        _ => return None,
+/// The keys that act on whatever is selected, or on the probe.
+fn selection_key(state: &State, key: &str) -> Option<Action> {
+    let editor = &state.editor;
+    let arrow = match key {
+        "ArrowLeft" => Some([-0.1, 0.0]),
+        "ArrowRight" => Some([0.1, 0.0]),
+        "ArrowDown" => Some([0.0, -0.1]),
+        "ArrowUp" => Some([0.0, 0.1]),
+        _ => None,
+    };
+    Some(match (editor.selection, key) {
+        (_, "Escape") if editor.is_dragging() => PointerAction::Cancel.into(),
+        (Selection::Nothing, "Escape") if editor.tool == Tool::Select => return None,
+        (_, "Escape") => TargetAction::Tool(Tool::Select).into(),
+        (Selection::Nothing, _) => {
+            CameraAction::MoveProbe(arrow.filter(|_| editor.tool == Tool::Probe)?).into()
+        }
+        (Selection::Point(_), _) => ExhibitAction::MovePoint(arrow?.map(|by| by / 2.0)).into(),
+        (_, "+" | "=") => TargetAction::Resize([1.1; 2]).into(),
+        (_, "-") => TargetAction::Resize([1.0 / 1.1; 2]).into(),
+        (_, "w") => TargetAction::Resize([1.1, 1.0]).into(),
+        (_, "W") => TargetAction::Resize([1.0 / 1.1, 1.0]).into(),
+        (_, "[") => TargetAction::Turn(7.5).into(),
+        (_, "]") => TargetAction::Turn(-7.5).into(),
+        (_, "Delete" | "Backspace") => TargetAction::Remove.into(),
+        (_, "d") => TargetAction::Duplicate.into(),
+        _ => TargetAction::Move(arrow?).into(),
     })
 }
 
-fn probe_key(key: &str) -> Option<(&'static str, &'static str)> {
-    let (command, value) = shape_key(key).filter(|_| key.starts_with("Arrow"))?;
-    Some((if command == "move-x" { "probe-x" } else { "probe-y" }, value))
-}
-
-/// A clicker turns the lecture's pages.
-fn lesson_key(key: &str) -> Option<(&'static str, &'static str)> {
-    match key {
-        "PageDown" => Some(("page", "1")),
-        "PageUp" => Some(("page", "-1")),
-        _ => None,
-    }
-}
-
-fn general_key(key: &str) -> Option<(&'static str, &'static str)> {
+fn general_key(state: &State, key: &str) -> Option<Action> {
+    // With Shift, most keys go the other way.
+    let sign = if key.starts_with(char::is_uppercase) { -1.0 } else { 1.0 };
+    let is_in_lesson = state.session.visit.is_some();
     Some(match key {
-        " " | "k" => ("play", ""),
-        "ArrowRight" | "PageDown" | "l" => ("next", ""),
-        "ArrowLeft" | "PageUp" | "j" => ("previous", ""),
-        "Home" => ("first", ""),
-        "End" => ("last", ""),
-        "r" => ("reverse", ""),
-        "L" => ("loop", ""),
-        ">" => ("hasten", "2"),
-        "<" => ("hasten", "0.5"),
-        "t" => ("train", ""),
-        "T" => ("stride", ""),
-        "s" => ("slow", ""),
-        "R" => ("reset", ""),
-        "1" => ("density", ""),
-        "2" => ("grid", ""),
-        "3" => ("particles", ""),
-        "4" => ("outlines", ""),
-        "n" => ("select", "1"),
-        "N" => ("select", "-1"),
-        "a" => ("add", ""),
-        "v" => ("tool", "select"),
-        "p" => ("tool", "probe"),
-        "b" => ("bypass", ""),
-        "c" => ("bend-s", "0.1"),
-        "C" => ("bend-s", "-0.1"),
-        "e" => ("bend-t", "0.1"),
-        "E" => ("bend-t", "-0.1"),
-        "z" => ("zoom", "1.25"),
-        "Z" => ("zoom", "0.8"),
-        "x" => ("pan-x", "0.5"),
-        "X" => ("pan-x", "-0.5"),
-        "y" => ("pan-y", "0.5"),
-        "Y" => ("pan-y", "-0.5"),
-        "0" => ("home", ""),
+        // A clicker goes through the lessons.
+        "PageDown" if is_in_lesson => SceneAction::TurnStep(1).into(),
+        "PageUp" if is_in_lesson => SceneAction::TurnStep(-1).into(),
+        " " | "k" => PlaybackAction::TogglePlay.into(),
+        "ArrowRight" | "PageDown" | "l" => PlaybackAction::Next.into(),
+        "ArrowLeft" | "PageUp" | "j" => PlaybackAction::Previous.into(),
+        "Home" => PlaybackAction::First.into(),
+        "End" => PlaybackAction::Last.into(),
+        "r" => PlaybackAction::Reverse.into(),
+        "L" => PlaybackAction::Loop.into(),
+        ">" => PlaybackAction::ScaleSpeed(2.0).into(),
+        "<" => PlaybackAction::ScaleSpeed(0.5).into(),
+        "t" => TrainingAction::Train.into(),
+        "T" => TrainingAction::TrainStep.into(),
+        "s" => TrainingAction::Slow.into(),
+        "R" => TrainingAction::Reset.into(),
+        "1" => ViewAction::Density.into(),
+        "2" => ViewAction::Grid.into(),
+        "3" => ViewAction::Particles.into(),
+        "4" => ViewAction::Outlines.into(),
+        "n" | "N" if state.derived.exhibit().handles().is_empty() => {
+            TargetAction::Select(sign as isize).into()
+        }
+        "n" | "N" => ExhibitAction::SelectPoint(sign as isize).into(),
+        "a" => TargetAction::Add.into(),
+        "v" => TargetAction::Tool(Tool::Select).into(),
+        "p" => TargetAction::Tool(Tool::Probe).into(),
+        "b" => LayerAction::Bypass.into(),
+        "c" | "C" => LayerAction::RaiseS(0.1 * sign).into(),
+        "e" | "E" => LayerAction::RaiseT(0.1 * sign).into(),
+        "z" | "Z" => CameraAction::Zoom(1.25_f64.powf(sign)).into(),
+        "x" | "X" => CameraAction::Pan([0.5 * sign, 0.0]).into(),
+        "y" | "Y" => CameraAction::Pan([0.0, 0.5 * sign]).into(),
+        "0" => CameraAction::ResetView.into(),
         _ => return None,
     })
 }

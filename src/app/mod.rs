@@ -1,171 +1,148 @@
-//! Live state, with no browser in it. Data flows one way:
-//! gesture → edit → scene → trainer → weights → picture.
+//! Live state, with no browser in it.
+//!
+//! Every input is an [`Action`]. Applying one changes the [`State`] and gives one report of [`Changes`], from
+//! which the caches, the trainers, autosave and the pictures follow. Drawing only reads.
 
-mod captions;
-mod commands;
-mod edits;
-mod export;
-mod fit;
-mod gesture;
-mod gif;
-mod grips;
-mod history;
-mod imports;
-mod keys;
-mod lab;
-mod playback;
-mod playing;
-mod programme;
-mod protocol;
-mod readout;
-mod runner;
-mod screen;
-mod staging;
-mod steering;
-mod tinker;
-mod tools;
+// Each module may use only those above it, and tests/architecture.rs holds them to that.
+mod changes;
+
+mod document;
+
+mod derived;
+
 mod training;
-mod viewport;
-mod visits;
 
-pub use self::gif::Gif;
-pub use export::Snapshot;
-pub use gesture::Pointer;
-pub use programme::menus;
-pub use protocol::{Length, Report, Request};
-pub use readout::Shown;
-pub use runner::Runner;
-pub use screen::{Layout, Update};
-pub use steering::TRAINERS;
+mod view;
 
-use self::playing::Autoplay;
-use crate::draw::{Outlines, Timeline};
+mod session;
+
+mod state;
+
+mod controls;
+
+pub mod action;
+
+mod keys;
+
+mod render;
+
+pub use action::Action;
+pub use changes::Changes;
+pub use controls::pointer::Pointer;
+pub use controls::{Readout, Shown};
+pub use document::{Counts, Document, ImportedFile, UndoStep, WeightsStatus};
+pub use render::{Gif, Paint, Snapshot, Update};
+pub use session::{Autosave, Opening, Storage, StorageFull};
+pub use state::{Source, State};
+pub use training::{Length, Outcome, Report, Request, Runner, Speed, TRAINERS, Trigger};
+pub use view::{Playback, Presence, Sizes};
+
+use self::action::{HostAction, SceneAction};
+use crate::draw::{Detail, Pixel};
 use crate::flow::{Point, Stack};
-use crate::scene::Scene;
+use crate::scene::Refusal;
 
-#[derive(Default)]
 pub struct App {
-    /// Without its weights and time, which change too often to live there.
-    scene: Scene,
-    stack: Stack,
-    outlines: Outlines,
-    staged: staging::Staged,
-    timeline: Timeline,
-    lab: lab::Lab,
-    /// The user's own scene, during a lesson.
-    home: Option<Box<visits::Home>>,
-    /// The step that was opened, before any that it led to.
-    first_step: String,
-    playback: playback::Playback,
-    autoplay: Autoplay,
-    pub training: training::Training,
-    /// Whether it trains only when asked.
-    manual: bool,
-    /// Whether training is paused only so as to leave a hand edit alone.
-    paused_for_hand: bool,
-    fit: fit::Fit,
-    /// The KL that the last whole schedule reached.
-    fitted_kl: f64,
-    hand: gesture::Hand,
-    screen: screen::Screen,
-    history: history::History,
-    import: Option<imports::Import>,
-    tab: Tab,
-    notice: String,
-    pub reduced_motion: bool,
-    /// Counts changes that a host would want to hear of: edits, settings and finished training.
-    pub revision: u32,
+    state: State,
+    renderer: render::Renderer,
+    /// The changes that the shell has not yet been told of.
+    unreported: Changes,
 }
 
-/// The pages of the side panel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Tab {
-    #[default]
-    Flow,
-    Target,
-    Look,
-    Model,
-}
-
+/// What the element's `stats` gives.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Stats {
     pub steps: u32,
+    /// `None` if there is no target.
     pub kl: Option<f64>,
     pub training: bool,
     pub frames: u32,
 }
 
 impl App {
-    pub fn new(scene: Scene) -> Self {
-        let mut app = Self::default();
-        app.load(scene);
+    /// An app that waits for its first scene.
+    pub fn new(storage: Option<Box<dyn Storage>>) -> Self {
+        let state = State::new(Autosave::new(storage));
+        let mut app = Self { state, renderer: Default::default(), unreported: Changes::empty() };
+        app.update(HostAction::Tick(0.0));
         app
     }
 
-    /// Replaces the scene. One with weights is left as it is; one without starts training.
-    pub fn load(&mut self, mut scene: Scene) {
-        self.leave_for(&scene);
-        self.lab.forget();
-        self.training.stop();
-        self.training.paused = !scene.bypassed.is_empty();
-        self.history = Default::default();
-        self.paused_for_hand = self.training.paused;
-        self.hand.probe_is_pinned = scene.view.probe.is_some() && !scene.view.pair;
-        self.hand.tool = if self.hand.probe_is_pinned { tools::Tool::Probe } else { tools::Tool::Select };
-        self.stack = scene.stack();
-        let untrained = scene.weights.take().is_none();
-        if untrained {
-            scene.bypassed.clear();
-            self.training.paused = false;
-        }
-        let time = scene.view.time.take();
-        if !scene.lesson.is_empty() {
-            self.tab = Tab::Flow;
-        }
-        self.scene = scene;
-        self.autoplay = Autoplay::Off;
-        self.hand.let_go();
-        self.notice.clear();
-        self.target_changed();
-        self.playback = Default::default();
-        self.playback.time = time.unwrap_or(f64::MAX).clamp(0.0, self.duration());
-        self.count_afresh();
-        if untrained {
-            self.refit();
-        }
+    /// An app with a scene and no storage.
+    pub fn open(scene: &str) -> Result<Self, Refusal> {
+        let mut app = Self::new(None);
+        app.apply(Source::Program, SceneAction::Load(scene.into()))?;
+        Ok(app)
     }
 
-    /// A model that is off the stage and waits for its training has no weights worth keeping.
-    pub fn save(&self) -> Scene {
-        let mut scene = self.with_weights();
-        scene.weights.take_if(|_| self.training.benched && self.is_untrained());
-        scene
+    /// The one way for state to change.
+    pub fn apply(&mut self, source: Source, action: impl Into<Action>) -> Result<Changes, Refusal> {
+        let (outcome, changes) = self.state.change(source, |state| action.into().apply(state));
+        self.renderer.follow(changes);
+        self.unreported |= changes;
+        outcome.map(|()| changes)
     }
 
-    fn is_untrained(&self) -> bool {
-        self.training.own_plan().is_some() || self.stack == self.scene.fresh_stack()
+    /// Applies an action of the program's that cannot be refused.
+    pub fn update(&mut self, action: impl Into<Action>) -> Changes {
+        self.apply(Source::Program, action).unwrap_or_default()
     }
 
-    fn with_weights(&self) -> Scene {
-        let mut scene = Scene { weights: Some(self.stack.clone()), ..self.scene.clone() };
-        scene.view.time = Some(self.playback.time).filter(|&time| time < self.duration());
-        scene
+    pub fn state(&self) -> &State {
+        &self.state
     }
 
-    /// The scene to come back to. Half-trained weights would never be trained further, so they are left out.
-    pub fn autosave(&self) -> Option<Scene> {
-        if self.is_in_lesson() {
-            return self.home_to_autosave();
-        }
-        let mut scene = self.save();
-        if self.is_untrained() {
-            scene.weights = None;
-        }
-        if self.autoplay == Autoplay::Playing {
-            scene.view.time = None;
-        }
-        Some(scene)
+    pub fn action_for_key(&self, key: &str) -> Option<Action> {
+        keys::action_for_key(&self.state, key)
+    }
+
+    pub fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.unreported)
+    }
+
+    /// What one of the [`TRAINERS`] is to be told.
+    pub fn take_requests(&mut self, trainer: usize) -> Vec<Request> {
+        self.state.training.take_requests(trainer)
+    }
+
+    pub fn take_outcomes(&mut self) -> Vec<Outcome> {
+        self.state.training.take_outcomes()
+    }
+
+    pub fn needs_frame(&self) -> bool {
+        self.renderer.needs_frame(&self.state)
+    }
+
+    /// How many pictures of the stage have been drawn.
+    pub fn frames(&self) -> u32 {
+        self.renderer.frames()
+    }
+
+    pub fn paint(&mut self, paint: Paint) -> Update {
+        self.renderer.paint(&self.state, paint)
+    }
+
+    /// Has everything painted again, for canvases that are new.
+    pub fn repaint(&mut self) {
+        self.renderer.follow(Changes::DISPLAY);
+    }
+
+    pub fn readout(&self) -> Readout {
+        controls::read(&self.state)
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::of(&self.state)
+    }
+
+    pub fn stats(&self) -> Stats {
+        let State { document, derived, training, .. } = &self.state;
+        let kl = derived.kl(document).map(|estimate| estimate.shown());
+        Stats { steps: document.log.steps, kl, training: training.is_running(), frames: self.frames() }
+    }
+
+    fn flow(&self) -> &Stack {
+        self.state.derived.flow(&self.state.document)
     }
 
     pub fn forward(&self, points: &mut [Point]) {
@@ -177,24 +154,19 @@ impl App {
     }
 
     pub fn log_density(&self, points: &[Point]) -> Vec<f64> {
-        self.scene.base.pushed::<f64>(self.flow(), self.flow().duration(), points)
+        self.state.document.scene().base.pushed::<f64>(self.flow(), self.flow().duration(), points)
     }
 
-    /// The KL that is shown, or `None` if there is no target.
-    pub fn kl(&self) -> Option<f64> {
-        self.fit.kl(&self.scene, self.flow()).map(crate::measure::Estimate::shown)
+    /// The position at these shares of the stage's width and height, which no scaling by a host can upset.
+    pub fn pixel_at(&self, [across, down]: [f64; 2]) -> Pixel {
+        let [width, height] = self.state.context().size;
+        Pixel { x: across * width, y: down * height }
     }
 
-    pub fn stats(&self) -> Stats {
-        Stats {
-            steps: self.training.steps,
-            kl: self.kl(),
-            training: self.is_training(),
-            frames: self.frames(),
-        }
-    }
-
-    pub fn notify(&mut self, words: &str) {
-        words.clone_into(&mut self.notice);
+    /// Where the main pane shows a point of the plane, as such shares.
+    pub fn shares_of(&self, point: Point) -> [f64; 2] {
+        let camera = self.state.layout(Detail::Moving).camera_of(0);
+        let at = camera.to_pixel(point);
+        [at.x / camera.width, at.y / camera.height]
     }
 }

@@ -15,6 +15,34 @@ pub enum Handle {
     Turn,
 }
 
+impl Handle {
+    /// `bounds` once this handle has been dragged from one point to another.
+    /// With `constrained`, a resize keeps its proportions and a turn snaps to 15°.
+    pub fn dragged(self, bounds: BoundingBox, from: Point, to: Point, constrained: bool) -> BoundingBox {
+        /// No shape is resized to less than this either side of its centre.
+        const MIN_HALF: f64 = 0.04;
+        match self {
+            Self::Body => BoundingBox { centre: bounds.centre + (to - from), ..bounds },
+            Self::Corner(signs) => {
+                let mut half = bounds.half + (bounds.local(to) - bounds.local(from)).component_mul(&signs);
+                if constrained {
+                    half = bounds.half * (half.sum() / bounds.half.sum().max(MIN_HALF));
+                }
+                BoundingBox { half: half.sup(&bounds.half.inf(&Vector::repeat(MIN_HALF))), ..bounds }
+            }
+            Self::Turn => {
+                let (from, to) = (from - bounds.centre, to - bounds.centre);
+                let (angle, notch) =
+                    (bounds.angle + from.perp(&to).atan2(from.dot(&to)), 15_f64.to_radians());
+                BoundingBox {
+                    angle: if constrained { (angle / notch).round() * notch } else { angle },
+                    ..bounds
+                }
+            }
+        }
+    }
+}
+
 pub struct ShapeHandles {
     camera: Camera,
     /// A little larger than the shape's own, so that the handles of a tiny shape stay apart.

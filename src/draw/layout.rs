@@ -181,6 +181,11 @@ impl<'a> StageLayout<'a> {
         self
     }
 
+    /// The index of the subplot at a position, if that is a pane.
+    pub fn pane_at(&self, at: Pixel) -> Option<usize> {
+        self.subplots.iter().position(|subplot| subplot.area.contains(at) && subplot.pane().is_some())
+    }
+
     /// The subplot with this index, or the main one if there is none.
     pub fn subplot(&self, index: usize) -> &Subplot<'a> {
         self.subplots.get(index).unwrap_or(&self.subplots[0])

@@ -32,6 +32,11 @@ impl Metric {
     }
 }
 
+/// 16000 as "16,000".
+pub fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
 /// "1 shape", or "2 shapes".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

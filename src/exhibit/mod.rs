@@ -48,7 +48,7 @@ mod proof {
 }
 
 pub use definition::{CONSTRUCTED, Exhibit, ExhibitInfo};
-pub use metric::{Metric, counted, rounded};
+pub use metric::{Metric, counted, grouped, rounded};
 pub use parameter::{Parameter, Scale};
 use played_construction::PlayedConstruction;
 pub use playground::Playground;
@@ -56,7 +56,7 @@ pub use stage::StageContext;
 pub use trial::{Trial, TrialSpec};
 
 use crate::flow::Method;
-use crate::scene::{Refusal, Scene, Step};
+use crate::scene::{ExhibitConfig, Refusal, Scene, Step};
 use crate::train::Objective;
 
 /// Every exhibit, in the order of the menu.
@@ -91,6 +91,12 @@ impl ExhibitInfo {
         let name = if scene.model.method == Method::Construct { CONSTRUCTED } else { &scene.exhibit.name };
         Self::named(name).unwrap_or(&playground::INFO)
     }
+}
+
+/// Puts an exhibit in a scene, with its default parameters. The empty name is the playground's.
+pub fn choose(scene: &mut Scene, name: &str) {
+    scene.exhibit = ExhibitConfig::named(name);
+    scene.model.method = if name == CONSTRUCTED { Method::Construct } else { Method::Train };
 }
 
 /// What a trainer aims at for this scene: its exhibit's own objective if that declares one, and otherwise the

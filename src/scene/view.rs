@@ -62,6 +62,13 @@ pub enum Swaps {
     Folded,
 }
 
+impl View {
+    pub fn reset_camera(&mut self) {
+        self.centre = [0.0; 2];
+        self.zoom = 1.0;
+    }
+}
+
 impl Default for View {
     fn default() -> Self {
         Self {

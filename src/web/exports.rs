@@ -40,13 +40,13 @@ impl Export {
     }
 
     pub fn paint(&self, canvas: HtmlCanvasElement, width: f64, filmstrip: bool) -> Result<(), JsValue> {
-        Canvas::of(canvas)?.show(&self.snapshot.figure(width, filmstrip), 1.0)
+        Canvas::of(canvas)?.show(&self.snapshot.picture(width, filmstrip), 1.0)
     }
 
     pub fn svg(&self, width: f64, filmstrip: bool) -> String {
         let embed = |raster: &Raster| Canvas::holding(raster).and_then(|canvas| canvas.element.to_data_url());
         self.snapshot
-            .figure(width, filmstrip)
+            .picture(width, filmstrip)
             .to_svg(self.snapshot.scene.name(), &|raster| embed(raster).unwrap_or_default())
     }
 

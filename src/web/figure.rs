@@ -5,20 +5,22 @@ use web_sys::ShadowRoot;
 
 use super::exports::Export;
 use super::panels::Panels;
-use super::refusal;
+use super::storage::local_storage;
 use super::surfaces::Surfaces;
-use super::to_json;
-use crate::app::{App, Length, Pointer, Update};
+use super::{refusal, to_json};
+use crate::app::action::{
+    CameraAction, HostAction, LayerAction, PlaybackAction, PointerAction, SceneAction, ViewAction,
+};
+use crate::app::{Action, App, Changes, Length, Opening, Paint, Pointer, Source, TRAINERS, Trigger};
 use crate::draw::charts::Chart;
 use crate::flow::Point;
-use crate::scene::Scene;
 
 #[wasm_bindgen]
 pub struct Figure {
     pub(super) app: App,
     panels: Panels,
     surfaces: Surfaces,
-    density: f64,
+    pixel_ratio: f64,
 }
 
 /// A figure's state without its hold on the page, which a browser is then free to collect.
@@ -35,53 +37,202 @@ fn points(flat: &[f64]) -> Result<Vec<Point>, JsValue> {
     }
 }
 
+impl Figure {
+    /// Applies an action whose refusal is thrown to the caller.
+    pub(super) fn try_apply(&mut self, source: Source, action: impl Into<Action>) -> Result<(), JsValue> {
+        self.app.apply(source, action).map(drop).map_err(refusal)
+    }
+
+    /// Applies an action whose refusal is shown on the stage.
+    fn apply(&mut self, source: Source, action: Result<impl Into<Action>, String>) {
+        if let Err(words) = action.and_then(|action| self.app.apply(source, action)) {
+            self.app.update(ViewAction::Notify(words));
+            // A control may still show the choice that was refused.
+            self.panels.forget();
+        }
+    }
+}
+
 #[wasm_bindgen]
 impl Figure {
     #[wasm_bindgen(constructor)]
-    pub fn new(root: ShadowRoot) -> Result<Self, JsValue> {
+    pub fn new(root: ShadowRoot, parked: Option<Parked>) -> Result<Self, JsValue> {
         let panels = Panels::new(root);
         let surfaces = Surfaces::new(&panels)?;
-        Ok(Self { app: App::new(Scene::default()), panels, surfaces, density: 1.0 })
+        let mut app = parked.map_or_else(|| App::new(local_storage()), |parked| parked.0);
+        app.repaint();
+        Ok(Self { app, panels, surfaces, pixel_ratio: 1.0 })
     }
 
     pub fn park(self) -> Parked {
         Parked(self.app)
     }
 
-    pub fn resume(&mut self, parked: Parked) {
-        self.app = parked.0;
-        self.app.repaint();
+    // A person's input.
+
+    /// Applies the action that a control names, with the control's value.
+    pub fn control(&mut self, name: &str, value: &str) {
+        self.apply(Source::Person, Action::parse(name, value));
     }
 
-    // The scene and its model.
-
-    pub fn load(&mut self, text: &str) -> Result<(), JsValue> {
-        self.app.load(crate::exhibit::open(text).map_err(refusal)?);
-        Ok(())
+    /// Says whether the key meant anything.
+    pub fn key(&mut self, key: &str) -> bool {
+        let Some(action) = self.app.action_for_key(key) else { return false };
+        self.apply(Source::Person, Ok(action));
+        true
     }
+
+    /// Whether there is a shape or a probe for the arrows to move.
+    #[wasm_bindgen(js_name = needsArrows)]
+    pub fn needs_arrows(&self) -> bool {
+        self.app.action_for_key("ArrowUp").is_some()
+    }
+
+    /// `x` and `y` are shares of the stage's width and height.
+    pub fn pointer(&mut self, event: &str, x: f64, y: f64, coarse: bool, shift: bool) {
+        let pointer = Pointer { at: self.app.pixel_at([x, y]), coarse, shift };
+        let action = match event {
+            "pointerdown" => PointerAction::Down(pointer),
+            "pointermove" => PointerAction::Move(pointer),
+            "pointerup" => PointerAction::Up,
+            "pointerleave" => PointerAction::Leave,
+            _ => PointerAction::Cancel,
+        };
+        self.apply(Source::Person, Ok(action));
+    }
+
+    /// Magnifies the stage, and brings what was at one position to another.
+    pub fn zoom(&mut self, from_x: f64, from_y: f64, to_x: f64, to_y: f64, factor: f64) {
+        let [from, to] = [[from_x, from_y], [to_x, to_y]].map(|shares| self.app.pixel_at(shares));
+        self.apply(Source::Person, Ok(CameraAction::Pinch { from, to, factor }));
+    }
+
+    /// A pointer on the chart of curves. Its position and the chart's size are in ems.
+    #[wasm_bindgen(js_name = curvePointer)]
+    pub fn curve_pointer(&mut self, event: &str, x: f64, y: f64, width: f64, height: f64) {
+        let place = Chart::read_curves([x, y], [width, height]);
+        let action = match event {
+            "pointerdown" => LayerAction::GrabCurve(place),
+            "pointermove" => LayerAction::DragCurve(place),
+            _ => LayerAction::ReleaseCurve,
+        };
+        self.apply(Source::Person, Ok(action));
+    }
+
+    // The host's input.
+
+    /// Applies an action by name for a program, and throws any refusal.
+    pub fn request(&mut self, name: &str, value: &str) -> Result<(), JsValue> {
+        self.try_apply(Source::Program, Action::parse(name, value).map_err(refusal)?)
+    }
+
+    /// Opens the `scene` attribute. `scope` tells this figure's autosaves from all others.
+    pub fn start(&mut self, attribute: String, scope: String) {
+        self.apply(Source::Program, Ok(SceneAction::Start { attribute, scope }));
+    }
+
+    /// Like loading a scene, but as a person's edit that can be undone.
+    pub fn open(&mut self, text: String) -> Result<(), JsValue> {
+        self.try_apply(Source::Person, SceneAction::Open(text))
+    }
+
+    pub fn load(&mut self, text: String) -> Result<(), JsValue> {
+        self.try_apply(Source::Program, SceneAction::Load(text))
+    }
+
+    /// Plays one layer, or says that there is none that way.
+    pub fn step(&mut self, backwards: bool) -> bool {
+        let has_layer = self.app.state().playback.next_stop(backwards).is_some();
+        self.app.update(if backwards { PlaybackAction::Previous } else { PlaybackAction::Next });
+        has_layer
+    }
+
+    #[wasm_bindgen(js_name = setOpening)]
+    pub fn set_opening(&mut self, autoplay: bool, fragments: bool) {
+        let opening = match (fragments, autoplay) {
+            (true, _) => Opening::Fragments,
+            (false, true) => Opening::Autoplay,
+            (false, false) => Opening::AtRest,
+        };
+        self.app.update(HostAction::Opening(opening));
+    }
+
+    pub fn autotrain(&mut self, on: bool) {
+        self.app.update(HostAction::Trigger(if on { Trigger::EveryEdit } else { Trigger::RequestOnly }));
+    }
+
+    /// Starts a run, and gives the id that its outcome will have.
+    pub fn train(&mut self, steps: Option<u32>, seconds: Option<f64>) -> Result<u32, JsValue> {
+        let length = steps.map(Length::Steps).or(seconds.map(Length::Seconds));
+        self.try_apply(Source::Program, HostAction::Train(length))?;
+        Ok(self.app.state().training.job_id())
+    }
+
+    #[wasm_bindgen(js_name = onReport)]
+    pub fn on_report(&mut self, trainer: usize, report: &str) -> Result<(), JsValue> {
+        self.try_apply(
+            Source::Program,
+            HostAction::Report(trainer, serde_json::from_str(report).map_err(refusal)?),
+        )
+    }
+
+    // What the shell has to do after an action.
+
+    /// How many trainers it may have requests for.
+    pub fn trainers(&self) -> usize {
+        TRAINERS
+    }
+
+    #[wasm_bindgen(js_name = takeRequests)]
+    pub fn take_requests(&mut self, trainer: usize) -> Vec<String> {
+        self.app.take_requests(trainer).iter().map(to_json).collect()
+    }
+
+    /// JSON of the `Effects` in www/live.ts.
+    #[wasm_bindgen(js_name = takeEffects)]
+    pub fn take_effects(&mut self) -> String {
+        let (changes, outcomes) = (self.app.take_changes(), self.app.take_outcomes());
+        let session = &self.app.state().session;
+        let has_loaded = changes.contains(Changes::LOADED);
+        to_json(&serde_json::json!({
+            "outcomes": outcomes,
+            "announce": changes.intersects(Changes::ANNOUNCED),
+            "loaded": has_loaded,
+            "ownStart": (has_loaded && session.visit.is_none()).then_some(&session.own_start),
+            "saveIsDue": session.autosave.is_due(),
+        }))
+    }
+
+    /// Whether the trainers could go without a job in view being cut short.
+    #[wasm_bindgen(js_name = isIdle)]
+    pub fn is_idle(&self) -> bool {
+        let training = &self.app.state().training;
+        !training.is_running() && !training.is_awaited()
+    }
+
+    // Reading.
 
     pub fn save(&self) -> String {
-        self.app.save().to_json()
-    }
-
-    pub fn autosave(&self) -> Option<String> {
-        self.app.autosave().as_ref().map(Scene::to_json)
-    }
-
-    #[wasm_bindgen(js_name = isInLesson)]
-    pub fn is_in_lesson(&self) -> bool {
-        self.app.is_in_lesson()
-    }
-
-    pub fn revision(&self) -> u32 {
-        self.app.revision
+        self.app.state().saved_scene().to_json()
     }
 
     pub fn export(&self) -> Export {
         Export::new(self.app.snapshot())
     }
 
-    pub fn carry(&self, flat: &[f64], forward: bool) -> Result<Vec<f64>, JsValue> {
+    pub fn stats(&self) -> String {
+        to_json(&self.app.stats())
+    }
+
+    pub fn time(&self) -> f64 {
+        self.app.state().playback.time()
+    }
+
+    pub fn duration(&self) -> f64 {
+        self.app.state().playback.duration()
+    }
+
+    pub fn transform(&self, flat: &[f64], forward: bool) -> Result<Vec<f64>, JsValue> {
         let mut points = points(flat)?;
         if forward {
             self.app.forward(&mut points)
@@ -96,170 +247,28 @@ impl Figure {
         Ok(self.app.log_density(&points(flat)?))
     }
 
-    pub fn stats(&self) -> String {
-        to_json(&self.app.stats())
-    }
-
-    // Playing the layers.
-
-    #[wasm_bindgen(getter)]
-    pub fn time(&self) -> f64 {
-        self.app.time()
-    }
-
-    #[wasm_bindgen(setter)]
-    pub fn set_time(&mut self, time: f64) {
-        self.app.set_time(time);
-    }
-
-    pub fn duration(&self) -> f64 {
-        self.app.duration()
-    }
-
-    pub fn play(&mut self) {
-        self.app.play();
-    }
-
-    pub fn pause(&mut self) {
-        self.app.pause();
-    }
-
-    pub fn step(&mut self, backwards: bool) -> bool {
-        self.app.step(backwards)
-    }
-
-    pub fn autoplay(&mut self, on: bool) {
-        self.app.set_autoplay(on);
-    }
-
-    #[wasm_bindgen(js_name = reduceMotion)]
-    pub fn reduce_motion(&mut self, on: bool) {
-        self.app.reduced_motion = on;
-    }
-
-    // Training.
-
-    pub fn train(&mut self, steps: Option<u32>, seconds: Option<f64>) -> Result<u32, JsValue> {
-        self.app.train(steps.map(Length::Steps).or(seconds.map(Length::Seconds))).map_err(refusal)
-    }
-
-    pub fn autotrain(&mut self, on: bool) {
-        self.app.set_autotrain(on);
-    }
-
-    pub fn suspend(&mut self, suspended: bool) {
-        self.app.suspend(suspended);
-    }
-
-    #[wasm_bindgen(js_name = isIdle)]
-    pub fn is_idle(&self) -> bool {
-        self.app.is_idle()
-    }
-
-    /// How many trainers it may have orders for.
-    pub fn trainers(&self) -> usize {
-        crate::app::TRAINERS
-    }
-
-    pub fn orders(&mut self, trainer: usize) -> Vec<String> {
-        self.app.take_orders(trainer).iter().map(to_json).collect()
-    }
-
-    pub fn hear(&mut self, trainer: usize, report: &str) -> Result<(), JsValue> {
-        self.app.hear_from(trainer, &serde_json::from_str(report).map_err(refusal)?);
-        Ok(())
-    }
-
-    pub fn outcomes(&mut self) -> String {
-        to_json(&self.app.training.take_outcomes())
-    }
-
-    #[wasm_bindgen(js_name = restartTrainer)]
-    pub fn restart_trainer(&mut self, trainer: usize) {
-        self.app.restart_trainer(trainer);
-    }
-
-    /// Ends any call of `train` where it stands.
-    #[wasm_bindgen(js_name = endRequest)]
-    pub fn end_request(&mut self) {
-        self.app.training.stop_if_asked();
-    }
-
-    // Input. A refusal of something that the user did is shown, not thrown.
-
-    pub fn command(&mut self, name: &str, value: &str) {
-        if let Err(refusal) = self.app.command(name, value) {
-            self.app.notify(&refusal);
-            // The control still shows the choice that was refused.
-            self.panels.forget();
-        }
-    }
-
-    /// Whether there is a shape or a probe for the arrows to move.
-    #[wasm_bindgen(js_name = needsArrows)]
-    pub fn needs_arrows(&self) -> bool {
-        self.app.command_for_key("ArrowUp").is_some()
-    }
-
-    /// Says whether the key meant anything.
-    pub fn key(&mut self, key: &str) -> bool {
-        self.app.command_for_key(key).map(|(name, value)| self.command(name, value)).is_some()
-    }
-
-    /// `x` and `y` are shares of the stage's width and height, which no scaling by a host can upset.
-    pub fn pointer(&mut self, event: &str, x: f64, y: f64, coarse: bool, shift: bool) {
-        let (pointer, mut outcome) = (Pointer { at: self.app.pixel_at([x, y]), coarse, shift }, Ok(()));
-        match event {
-            "pointerdown" => self.app.pointer_down(pointer),
-            "pointermove" => outcome = self.app.pointer_move(pointer),
-            "pointerup" => outcome = self.app.pointer_up(),
-            "pointerleave" => self.app.pointer_leave(),
-            _ => self.app.pointer_cancel(),
-        }
-        outcome.unwrap_or_else(|refusal| self.app.notify(&refusal));
-    }
-
-    /// Magnifies the stage, and brings what was at one position to another.
-    pub fn zoom(&mut self, from_x: f64, from_y: f64, to_x: f64, to_y: f64, factor: f64) {
-        self.app.zoom(self.app.pixel_at([from_x, from_y]), self.app.pixel_at([to_x, to_y]), factor);
-    }
-
-    /// A pointer on the chart of curves. Its position and the chart's size are in ems.
-    #[wasm_bindgen(js_name = curvePointer)]
-    pub fn curve_pointer(&mut self, event: &str, x: f64, y: f64, width: f64, height: f64) {
-        let place = Chart::read_curves([x, y], [width, height]);
-        match event {
-            "pointerdown" => self.app.grab_curve(place),
-            "pointermove" => self.app.drag_curve(place),
-            _ => self.app.release_curve(),
-        }
-    }
-
     /// Where a point of the plane is, as shares of the stage's width and height.
     pub fn locate(&self, x: f64, y: f64) -> Vec<f64> {
         self.app.shares_of(Point::new(x, y)).into()
     }
 
-    pub fn notify(&mut self, words: &str) {
-        self.app.notify(words);
-    }
-
     // Drawing.
 
     /// Reads the sizes again, and says whether they have changed.
-    pub fn measure(&mut self, density: f64) -> Result<bool, JsValue> {
-        self.density = density;
-        let rebuilt = self.surfaces.label_stills(&self.panels, &self.app.timeline().stills())?;
-        if rebuilt {
+    pub fn measure(&mut self, pixel_ratio: f64) -> Result<bool, JsValue> {
+        self.pixel_ratio = pixel_ratio;
+        let has_new_stills =
+            self.surfaces.label_stills(&self.panels, &self.app.state().playback.timeline().stills())?;
+        if has_new_stills {
             self.app.repaint();
         }
-        Ok(self.app.set_layout(self.surfaces.measure(density)) || rebuilt)
+        let changes = self.app.update(HostAction::Resize(self.surfaces.measure(pixel_ratio)));
+        Ok(has_new_stills || !changes.is_empty())
     }
 
-    /// Reads the colours again, and has everything painted anew.
+    /// Reads the colours again.
     pub fn restyle(&mut self) -> Result<(), JsValue> {
-        self.app.set_theme(Surfaces::theme(&self.panels)?);
-        Ok(())
+        self.try_apply(Source::Program, HostAction::Theme(Surfaces::theme(&self.panels)?))
     }
 
     #[wasm_bindgen(js_name = needsFrame)]
@@ -267,34 +276,28 @@ impl Figure {
         self.app.needs_frame()
     }
 
+    /// Lets `seconds` pass, and paints what has changed.
     pub fn frame(&mut self, seconds: f64) -> Result<(), JsValue> {
-        self.paint(|app| app.frame(seconds))
+        self.app.update(HostAction::Tick(seconds));
+        self.paint(Paint::Frame(seconds))
     }
 
-    #[wasm_bindgen(js_name = openingFrame)]
-    pub fn opening_frame(&mut self) -> Result<(), JsValue> {
-        self.paint(App::stage_alone)
+    /// Paints now, since no frame may come. The very first picture does not wait for the panels.
+    #[wasm_bindgen(js_name = paintNow)]
+    pub fn paint_now(&mut self) -> Result<(), JsValue> {
+        self.paint(if self.app.frames() == 0 { Paint::Stage } else { Paint::Everything })
     }
 
-    #[wasm_bindgen(js_name = wholeFrame)]
-    pub fn whole_frame(&mut self) -> Result<(), JsValue> {
-        self.paint(App::whole_frame)
-    }
-
-    /// Paints the fitted picture for a printer, which will not wait for a worker or another frame.
-    pub fn print(&mut self) -> Result<(), JsValue> {
-        self.paint(App::printed_frame)
-    }
-
-    fn paint(&mut self, frame: impl FnOnce(&mut App) -> Update) -> Result<(), JsValue> {
-        self.measure(self.density)?;
-        let update = frame(&mut self.app);
-        self.surfaces.paint(&update, self.app.theme())?;
-        self.surfaces.mark(self.app.position())?;
-        self.panels.show(update.readout)?;
+    fn paint(&mut self, paint: Paint) -> Result<(), JsValue> {
+        self.measure(self.pixel_ratio)?;
+        let update = self.app.paint(paint);
+        let state = self.app.state();
+        self.surfaces.paint(&update, &state.display.theme)?;
+        self.surfaces.mark(state.playback.timeline().position(state.shown_time()))?;
+        update.readout.map_or(Ok(()), |readout| self.panels.show(readout))?;
         // What the panels now say may have shown a chart, which no later frame would notice.
         if !self.app.needs_frame() {
-            self.measure(self.density)?;
+            self.measure(self.pixel_ratio)?;
         }
         Ok(())
     }

@@ -3,8 +3,9 @@
 use wasm_bindgen::prelude::*;
 
 use super::figure::Figure;
-use super::refusal;
-use super::to_json;
+use super::{refusal, to_json};
+use crate::app::action::ImportAction;
+use crate::app::{ImportedFile, Source};
 use crate::scene::{check_size, import};
 
 #[wasm_bindgen]
@@ -33,28 +34,32 @@ pub fn check_scene_size(bytes: f64) -> Result<(), JsValue> {
     check_size(bytes as usize).map_err(refusal)
 }
 
+/// An import by `importData` is a program's, and is not autosaved.
+fn source(by_person: bool) -> Source {
+    if by_person { Source::Person } else { Source::Program }
+}
+
 #[wasm_bindgen]
 impl Figure {
-    /// Like `load`, but it can be undone.
-    pub fn open(&mut self, text: &str) -> Result<(), JsValue> {
-        self.app.open(crate::exhibit::open(text).map_err(refusal)?);
-        Ok(())
-    }
-
     /// Empties the reader, and gives the table's counts as JSON.
     #[wasm_bindgen(js_name = importTable)]
-    pub fn import_table(&mut self, reader: &mut TableReader) -> Result<String, JsValue> {
+    pub fn import_table(&mut self, reader: &mut TableReader, by_person: bool) -> Result<String, JsValue> {
         let table = std::mem::take(&mut reader.0).finish().map_err(refusal)?;
-        Ok(to_json(&self.app.import_table(table).map_err(refusal)?))
+        self.try_apply(source(by_person), ImportAction::File(ImportedFile::table(table)))?;
+        Ok(to_json(&self.app.state().document.import().map(|(import, _)| &import.counts)))
     }
 
     #[wasm_bindgen(js_name = importPicture)]
-    pub fn import_picture(&mut self, rgba: &[u8], width: usize) -> Result<(), JsValue> {
-        self.app.import_picture(rgba, width).map_err(refusal)
+    pub fn import_picture(&mut self, rgba: &[u8], width: usize, by_person: bool) -> Result<(), JsValue> {
+        self.try_apply(
+            source(by_person),
+            ImportAction::File(ImportedFile::picture(rgba, width).map_err(refusal)?),
+        )
     }
 
     #[wasm_bindgen(js_name = importText)]
-    pub fn import_text(&mut self, text: &str, rgba: &[u8], width: usize) -> Result<(), JsValue> {
-        self.app.import_text(text, rgba, width).map_err(refusal)
+    pub fn import_text(&mut self, text: String, rgba: &[u8], width: usize) -> Result<(), JsValue> {
+        let picture = import::Picture::new(rgba, width).map_err(refusal)?;
+        self.try_apply(Source::Person, ImportAction::Text(text, picture))
     }
 }

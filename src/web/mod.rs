@@ -6,6 +6,7 @@ mod exports;
 mod figure;
 mod imports;
 mod panels;
+mod storage;
 mod surfaces;
 mod worker;
 

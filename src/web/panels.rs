@@ -1,16 +1,15 @@
-//! Writes the app's readout into the markup. Users’ words go in as text or escaped.
+//! Writes the app's readout into the markup. Users’ words go in as text, or escaped.
 
 use js_sys::Reflect;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ShadowRoot};
 
 use super::refusal;
-use crate::app::Shown;
-use crate::scene::escape_markup;
+use crate::app::{Readout, Shown};
 
 pub struct Panels {
     root: ShadowRoot,
-    shown: Vec<(&'static str, Shown)>,
+    shown: Vec<(String, Shown)>,
 }
 
 impl Panels {
@@ -28,21 +27,25 @@ impl Panels {
         part.map(JsCast::unchecked_into).ok_or_else(|| refusal(format!("The markup has no {name}.")))
     }
 
+    /// Has the next readout set every field again.
     pub fn forget(&mut self) {
-        self.shown.clear();
+        // Markup that is written again would lose the focus, so only values are forgotten.
+        self.shown
+            .iter_mut()
+            .filter(|entry| matches!(entry.1, Shown::Value(_)))
+            .for_each(|entry| entry.0.clear());
     }
 
-    /// Touches only what has changed since last time. An empty readout is no news.
-    pub fn show(&mut self, readout: Vec<(&'static str, Shown)>) -> Result<(), JsValue> {
-        if readout.is_empty() {
-            return Ok(());
-        }
+    /// Touches only what has changed since last time.
+    pub fn show(&mut self, Readout(readout): Readout) -> Result<(), JsValue> {
         // New markup may hold parts for the entries after it.
         let mut is_new = false;
         for (index, entry) in readout.iter().enumerate() {
-            if is_new || self.shown.get(index) != Some(entry) {
-                is_new |= matches!(entry.1, Shown::Markup(_));
-                self.write(entry.0, &entry.1)?;
+            let (has_changed, is_markup) =
+                (self.shown.get(index) != Some(entry), matches!(entry.1, Shown::Markup(_)));
+            is_new |= has_changed && is_markup;
+            if has_changed || (is_new && !is_markup) {
+                self.write(&entry.0, &entry.1)?;
             }
         }
         self.shown = readout;
@@ -50,32 +53,16 @@ impl Panels {
     }
 
     fn write(&self, name: &str, shown: &Shown) -> Result<(), JsValue> {
-        let marker = match shown {
-            Shown::Text(_) => "text",
-            Shown::On(_) | Shown::Value(_) | Shown::Choice(..) => "do",
-            Shown::Present(_) => "if",
-            Shown::Attribute(..) | Shown::Markup(_) => "part",
-        };
-        for part in self.all(&format!("[data-{marker}={name}]"))? {
+        for part in self.all(&format!("[{}=\"{name}\"]", shown.marker()))? {
             let press = |on: bool| part.set_attribute("aria-pressed", &on.to_string());
             match shown {
                 Shown::Text(words) => part.set_text_content(Some(words)),
                 Shown::Markup(markup) => part.set_inner_html(markup),
-                Shown::On(on) => press(*on)?,
+                Shown::Pressed(on) => press(*on)?,
                 Shown::Value(value) if part.tag_name() == "BUTTON" => {
                     press(part.get_attribute("value").as_ref() == Some(value))?
                 }
                 Shown::Value(value) => _ = Reflect::set(&part, &"value".into(), &value.into())?,
-                Shown::Choice(names, chosen) => {
-                    let option = |(index, name): (usize, &String)| {
-                        format!(
-                            "<option value={index}{}>{}",
-                            if index == *chosen { " selected" } else { "" },
-                            escape_markup(name)
-                        )
-                    };
-                    part.set_inner_html(&names.iter().enumerate().map(option).collect::<String>());
-                }
                 Shown::Present(present) => _ = part.toggle_attribute_with_force("hidden", !present)?,
                 Shown::Attribute(attribute, value) => part.set_attribute(attribute, value)?,
             }

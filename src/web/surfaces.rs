@@ -6,7 +6,7 @@ use web_sys::{Element, HtmlElement};
 
 use super::canvas::Canvas;
 use super::panels::Panels;
-use crate::app::{Layout, Update, menus};
+use crate::app::{Sizes, Update};
 use crate::draw::Theme;
 use crate::scene::presets;
 
@@ -18,10 +18,9 @@ const WIDEST: f64 = 5120.0;
 pub struct Surfaces {
     stage: Canvas,
     charts: [Canvas; 2],
-    emblems: Vec<Canvas>,
+    preset_icons: Vec<Canvas>,
     stills: Vec<Canvas>,
-    /// The markup of the stills.
-    reel: String,
+    stills_markup: String,
     film: Element,
     scrubber: Element,
     film_width: f64,
@@ -49,16 +48,13 @@ impl Surfaces {
         };
         let buttons: String = presets().iter().map(|preset| button(&preset.name)).collect();
         panels.part::<Element>("presets")?.set_inner_html(&buttons);
-        for (name, options) in menus() {
-            panels.part::<Element>(name)?.set_inner_html(&options);
-        }
         let canvas = |name: &str| Canvas::of(panels.part(name)?);
         Ok(Self {
             stage: canvas("stage")?,
             charts: [canvas("curves")?, canvas("progress")?],
-            emblems: canvases(panels, "[data-part=presets] canvas")?,
+            preset_icons: canvases(panels, "[data-part=presets] canvas")?,
             stills: Vec::new(),
-            reel: String::new(),
+            stills_markup: String::new(),
             film: panels.part("film")?,
             scrubber: panels.part("scrubber")?,
             film_width: 0.0,
@@ -81,20 +77,21 @@ impl Surfaces {
     /// Gives the filmstrip these stills, and says whether that was a change.
     pub fn label_stills(&mut self, panels: &Panels, stills: &[(f64, &str)]) -> Result<bool, JsValue> {
         let still = |(_, label): &(f64, &str)| format!("<div><canvas></canvas><span>{label}</span></div>");
-        let (reel, count) = (stills.iter().map(still).collect::<String>(), stills.len());
-        if reel == self.reel {
+        let (markup, count) = (stills.iter().map(still).collect::<String>(), stills.len());
+        if markup == self.stills_markup {
             return Ok(false);
         }
-        panels.part::<Element>("stills")?.set_inner_html(&reel);
-        self.reel = reel;
+        panels.part::<Element>("stills")?.set_inner_html(&markup);
+        self.stills_markup = markup;
         self.film.unchecked_ref::<HtmlElement>().style().set_property("--stills", &count.to_string())?;
         self.scrubber.set_attribute("max", &(count - 1).to_string())?;
-        (self.stills, self.marked) = (canvases(panels, "[data-part=stills] canvas")?, [f64::NAN; 2]);
+        self.stills = canvases(panels, "[data-part=stills] canvas")?;
+        self.marked = [f64::NAN; 2];
         Ok(true)
     }
 
-    /// `density` is device pixels to one pixel of the viewport; a host's CSS scale or zoom comes on top.
-    pub fn measure(&mut self, density: f64) -> Layout {
+    /// `pixel_ratio` is device pixels to one pixel of the viewport; a host's CSS scale or zoom comes on top.
+    pub fn measure(&mut self, pixel_ratio: f64) -> Sizes {
         let width =
             |canvas: Option<&Canvas>| canvas.map_or(0.0, |canvas| canvas.element.client_width().into());
         let stage = &self.stage.element;
@@ -104,14 +101,14 @@ impl Surfaces {
         };
         // Layout rounds sizes, which is no reason to resample.
         let scale = ((scale * 50.0).round() / 50.0).max(0.25);
-        self.ratio = (density * scale).min(WIDEST / size[0]);
+        self.ratio = (pixel_ratio * scale).min(WIDEST / size[0]);
         self.film_width = self.film.client_width().into();
         self.em =
             style(&self.charts[0].element, "font-size").trim_end_matches("px").parse().unwrap_or(self.em);
-        Layout {
+        Sizes {
             stage: size,
             still: width(self.stills.first()),
-            preset_icon: width(self.emblems.first()),
+            preset_icon: width(self.preset_icons.first()),
             charts: [0, 1].map(|index| self.charts[index].element.client_height().into()),
             ratio: self.ratio,
         }
@@ -120,7 +117,8 @@ impl Surfaces {
     pub fn paint(&self, update: &Update, theme: &Theme) -> Result<(), JsValue> {
         let stills = update.stills.iter().map(|(index, picture)| (&self.stills[*index], picture));
         let stage = update.stage.iter().map(|picture| (&self.stage, picture));
-        for (canvas, picture) in stage.chain(stills).chain(self.emblems.iter().zip(&update.emblems)) {
+        for (canvas, picture) in stage.chain(stills).chain(self.preset_icons.iter().zip(&update.preset_icons))
+        {
             canvas.show(picture, self.ratio)?;
         }
         for (canvas, chart) in self.charts.iter().zip(&update.charts) {

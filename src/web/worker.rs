@@ -1,4 +1,4 @@
-//! The trainer, for a worker or for the main thread. Orders and reports travel as JSON.
+//! The trainer, for a worker or for the main thread. Requests and reports travel as JSON.
 
 use wasm_bindgen::prelude::*;
 
@@ -27,8 +27,9 @@ impl Runner {
         Self::default()
     }
 
-    pub fn obey(&mut self, order: &str) -> Result<(), JsValue> {
-        self.0.handle_request(serde_json::from_str(order).map_err(refusal)?, seconds());
+    #[wasm_bindgen(js_name = handleRequest)]
+    pub fn handle_request(&mut self, request: &str) -> Result<(), JsValue> {
+        self.0.handle_request(serde_json::from_str(request).map_err(refusal)?, seconds());
         Ok(())
     }
 

@@ -1,4 +1,6 @@
 use rand::RngExt;
+use warpweft::app::action::{ImportAction, LayerAction, PointerAction};
+use warpweft::app::{Action, ImportedFile, Source};
 use warpweft::density::{BOUND, seeded};
 use warpweft::flow::Point;
 use warpweft::scene::import::TableReader;
@@ -9,14 +11,14 @@ use crate::rig::{Rig, TWO_BLOBS};
 #[test]
 fn one_gesture_is_one_undo_step_with_the_weights_as_they_were() {
     let mut rig = Rig::fitted(TWO_BLOBS);
-    let before = rig.app.save();
+    let before = rig.save();
     rig.drag(&[[1.0, 0.0], [1.2, 0.5], [1.5, 1.0]]);
     rig.settle();
-    let after = rig.app.save();
-    for (command, expected) in [("undo", &before), ("redo", &after)] {
-        rig.press(command, "");
+    let after = rig.save();
+    for (action, expected) in [("undo", &before), ("redo", &after)] {
+        rig.press(action, "");
         rig.settle();
-        assert_eq!(&rig.app.save(), expected);
+        assert_eq!(&rig.save(), expected);
     }
 }
 
@@ -28,7 +30,7 @@ fn a_cancelled_gesture_leaves_nothing() {
         rig.press("tool", tool);
         rig.hold(&[[1.0, 0.0], [1.5, 1.0], [2.0, 1.0]]);
         assert_ne!(rig.shapes(), before);
-        rig.app.pointer_cancel();
+        rig.act(PointerAction::Cancel);
         rig.press("redo", "");
         assert_eq!(rig.shapes(), before);
     }
@@ -41,7 +43,7 @@ fn shapes_stop_at_the_working_square() {
     {
         let mut rig = Rig::new(preset);
         rig.drag(&[on_a_shape, [50.0, 50.0]]);
-        let frame = BoundingBox::of(rig.app.selected().unwrap().1);
+        let frame = BoundingBox::of(rig.app.state().editor.selected(&rig.shapes()).unwrap().1);
         let reach = if preset == "eight" { frame.centre } else { frame.corners()[0] };
         assert!((reach - Point::new(BOUND, BOUND)).norm() < 1e-3, "{preset}: {reach}");
     }
@@ -50,10 +52,10 @@ fn shapes_stop_at_the_working_square() {
 #[test]
 fn a_bent_curve_passes_through_the_hand() {
     let mut rig = Rig::fitted(TWO_BLOBS);
-    let curves = |rig: &Rig| rig.app.save().stack().couplings().last().unwrap().curves(0.0);
+    let curves = |rig: &Rig| rig.save().stack().couplings().last().unwrap().curves(0.0);
     let before = curves(&rig);
-    rig.press("bend-t", "0.5");
-    rig.press("bend-s", "-0.25");
+    rig.press("raise-t", "0.5");
+    rig.press("raise-s", "-0.25");
     let [s, t] = curves(&rig);
     assert!((s - before[0] + 0.25).abs() < 1e-5 && (t - before[1] - 0.5).abs() < 1e-5);
 }
@@ -61,18 +63,18 @@ fn a_bent_curve_passes_through_the_hand() {
 #[test]
 fn a_bypass_survives_a_link_and_ends_when_training_resumes() {
     let mut rig = Rig::fitted(TWO_BLOBS);
-    let fitted = rig.app.kl().unwrap();
+    let fitted = rig.kl().unwrap();
     rig.press("bypass", "");
-    let mut reopened = Rig::new(&rig.app.save().link());
-    assert!(reopened.app.kl().unwrap() > fitted + 0.1);
+    let mut reopened = Rig::new(&rig.save().link());
+    assert!(reopened.kl().unwrap() > fitted + 0.1);
     reopened.press("train", "");
-    assert!((reopened.app.kl().unwrap() - fitted).abs() < 0.005);
+    assert!((reopened.kl().unwrap() - fitted).abs() < 0.005);
 }
 
 #[test]
 fn a_hand_edits_pause_ends_with_its_weights() {
     let mut rig = Rig::fitted(TWO_BLOBS);
-    rig.press("bend-t", "0.5");
+    rig.press("raise-t", "0.5");
     rig.drag(&[[1.0, 0.0], [1.5, 1.0]]);
     assert!(!rig.app.stats().training);
     rig.press("preset", "eight");
@@ -85,23 +87,24 @@ fn what_the_hand_holds_is_safe_from_keys_and_other_fingers() {
     let other = rig.shapes()[0].clone();
     rig.hold(&[[1.0, 0.0], [1.5, 1.0]]);
     rig.press("select", "1");
-    rig.app.pointer_move(rig.pointer([2.0, 1.0])).unwrap();
-    rig.app.pointer_up().unwrap();
+    rig.act(PointerAction::Move(rig.pointer([2.0, 1.0])));
+    rig.act(PointerAction::Up);
     assert_eq!(rig.shapes()[0], other);
-    rig.app.grab_curve([0.0, 0.0]);
+    rig.act(LayerAction::GrabCurve([0.0, 0.0]));
     rig.press("couplings", "1");
-    rig.app.drag_curve([0.0, 1.0]);
-    assert_eq!(rig.app.save().stack(), rig.app.save().fresh_stack());
+    rig.act(LayerAction::DragCurve([0.0, 1.0]));
+    assert_eq!(rig.save().stack(), rig.save().fresh_stack());
 }
 
 #[test]
 fn a_tables_choices_keep_its_smoothing_and_outlast_an_undo() {
     let (mut rig, mut reader) = (Rig::new(TWO_BLOBS), TableReader::default());
     reader.feed("year,a,b,c\n2020,4,2,9\n2020,1,7,3\n2020,6,5,4\n").unwrap();
-    assert_eq!(rig.app.import_table(reader.finish().unwrap()).unwrap().unwrap().columns, ["a", "b"]);
+    rig.act(ImportAction::File(ImportedFile::table(reader.finish().unwrap())));
+    assert_eq!(rig.app.state().document.import().unwrap().0.counts.as_ref().unwrap().columns, ["a", "b"]);
     rig.press("blur", "-1");
     let before = rig.shapes();
-    assert!(rig.app.command("column-y", "0").is_err());
+    assert!(rig.app.apply(Source::Person, ImportAction::ColumnY(0)).is_err());
     rig.press("column-y", "3");
     assert_eq!((rig.text("blur"), rig.shapes() == before), ("0.10".into(), false));
     rig.press("undo", "");
@@ -114,20 +117,19 @@ fn weights_that_overflow_are_no_perfect_fit() {
     let mut stack = scene.fresh_stack();
     stack.set_rows(&vec![vec![50.0; 65]; 8]);
     scene.weights = Some(stack);
-    let kl = Rig::new(&scene.to_json()).app.kl().unwrap();
+    let kl = Rig::new(&scene.to_json()).kl().unwrap();
     assert!(kl.is_finite() && kl > 100.0);
 }
 
 #[test]
 fn random_use_always_leaves_a_scene_that_opens_again() {
-    const COMMANDS: &str = "undo= redo= remove= duplicate= add= select=1 deselect= bypass= bend-s=2 bend-t=-9 \
-        next= previous= first= last= scrub=1.3 reverse= play= pair= marginals= checker= zoom=9 zoom=0.1 home= \
-        pan-x=3 grow=3 grow=0.01 widen=5 turn=40 move-y=3 weight=1.5 blur=-1.7 blur=0 mollify=1 couplings=1 \
+    const ACTIONS: &str = "undo= redo= remove= duplicate= add= select=1 bypass= raise-s=2 raise-t=-9 \
+        next= previous= first= last= scrub=1.3 reverse= toggle-play= pair= marginals= checker= zoom=9 zoom=0.1 reset-view= \
+        pan=[3,0] resize=[3,3] resize=[0.01,0.01] resize=[5,1] turn=40 move=[0,3] weight=1.5 blur=-1.7 blur=0 blur-all=1 couplings=1 \
         couplings=5 mixing=none mixing=swap mixing=linear family=additive family=spline family=affine \
         base=square swaps=all swaps=folded field=stretch field=difference field=model preset=empty \
-        preset=pinwheel tool=ring tool=box tool=stroke tool=probe tool=select probe-x=1 stride= reset= tab=look";
-    let commands: Vec<_> =
-        COMMANDS.split_whitespace().filter_map(|command| command.split_once('=')).collect();
+        preset=pinwheel tool=ring tool=box tool=stroke tool=probe tool=select move-probe=[1,0] train-step= reset= tab=inspect";
+    let actions: Vec<_> = ACTIONS.split_whitespace().filter_map(|action| action.split_once('=')).collect();
     let (mut rig, mut random) = (Rig::new(TWO_BLOBS), seeded(1));
     for _ in 0..800 {
         if random.random_bool(0.25) {
@@ -136,12 +138,15 @@ fn random_use_always_leaves_a_scene_that_opens_again() {
             rig.hold(&way[..random.random_range(1..=3)]);
         }
         // Keys can be pressed in the middle of a drag.
-        let (name, value) = commands[random.random_range(0..commands.len())];
-        let _ = rig.app.command(name, value);
-        let _ = rig.app.pointer_move(rig.pointer([0.3, 0.2]));
-        let _ = rig.app.pointer_up();
-        rig.app.frame(0.1);
-        let saved = rig.app.save();
+        let (name, value) = actions[random.random_range(0..actions.len())];
+        let _ = rig.app.apply(Source::Person, Action::parse(name, value).unwrap());
+        let _ = rig.app.apply(Source::Person, PointerAction::Move(rig.pointer([0.3, 0.2])));
+        let _ = rig.app.apply(
+            Source::Person,
+            if random.random_bool(0.1) { PointerAction::Cancel } else { PointerAction::Up },
+        );
+        rig.frame(0.1);
+        let saved = rig.save();
         assert_eq!(Scene::open(&saved.to_json()).as_ref(), Ok(&saved), "after {name}");
     }
 }

@@ -1,5 +1,6 @@
 //! What holds of every exhibit.
 
+use warpweft::app::Paint;
 use warpweft::draw::{Mark, Picture};
 use warpweft::exhibit::{EXHIBITS, Scale, open};
 use warpweft::flow::Point;
@@ -19,7 +20,7 @@ fn is_finite(picture: &Picture) -> bool {
 }
 
 #[test]
-fn every_dial_at_its_extremes_gives_finite_pictures_and_figures_and_is_saved() {
+fn every_parameter_at_its_extremes_gives_finite_pictures_and_metrics_and_is_saved() {
     for entry in EXHIBITS {
         let mut rig = Rig::new(TWO_BLOBS);
         rig.press("exhibit", entry.name);
@@ -31,17 +32,17 @@ fn every_dial_at_its_extremes_gives_finite_pictures_and_figures_and_is_saved() {
             };
             for position in positions {
                 let case = format!("{} with {} at {position}", entry.name, parameter.name);
-                rig.press(&format!("dial-{}", place + 1), &position);
+                rig.press(&format!("parameter:{place}"), &position);
                 assert!(
-                    rig.app.metrics().iter().all(|figure| figure.value.is_finite()),
+                    rig.metrics().iter().all(|metric| metric.value.is_finite()),
                     "{case}: {:?}",
-                    rig.app.metrics()
+                    rig.metrics()
                 );
                 for share in [0.0, 0.37, 0.81, 1.0] {
-                    rig.app.set_time(share * rig.app.duration());
-                    assert!(is_finite(&rig.app.snapshot().figure(240.0, false)), "{case}");
+                    rig.set_time(share * rig.duration());
+                    assert!(is_finite(&rig.app.snapshot().picture(240.0, false)), "{case}");
                 }
-                let (saved, link) = (rig.app.save(), rig.app.save().link());
+                let (saved, link) = (rig.save(), rig.save().link());
                 assert_eq!(open(&saved.to_json()).unwrap(), saved, "{case}");
                 assert_eq!(open(&link).unwrap().exhibit, saved.exhibit, "{case}");
             }
@@ -57,14 +58,14 @@ fn every_exhibit_bears_an_empty_target_a_tiny_stage_and_any_points() {
         {
             let exhibit = format!(r#""exhibit": {{"name": "{}", "points": {points}}}"#, entry.name);
             let mut rig = Rig::new(&format!(r#"{{"version": 1, "target": {{"shapes": []}}, {exhibit}}}"#));
-            assert!(is_finite(&rig.app.snapshot().figure(16.0, false)), "{}", entry.name);
-            assert!(is_finite(&rig.app.whole_frame().stage.unwrap()), "{}", entry.name);
+            assert!(is_finite(&rig.app.snapshot().picture(16.0, false)), "{}", entry.name);
+            assert!(is_finite(&rig.app.paint(Paint::Everything).stage.unwrap()), "{}", entry.name);
         }
     }
 }
 
 #[test]
-fn an_unknown_exhibit_or_a_dial_out_of_range_is_refused_by_name() {
+fn an_unknown_exhibit_or_a_parameter_out_of_range_is_refused_by_name() {
     for (fields, cause) in [
         (r#""exhibit": {"name": "breadth"}"#, "no exhibit “breadth”"),
         (r#""exhibit": {"name": "fit-a-map", "dials": {"map": "knot"}}"#, "“map” must be one of twist"),
@@ -82,10 +83,10 @@ fn an_unknown_exhibit_or_a_dial_out_of_range_is_refused_by_name() {
 fn a_constructed_flow_trains_nothing_answers_for_the_model_and_follows_a_drag() {
     let mut rig =
         Rig::new(&TWO_BLOBS.replace(r#""couplings": 4"#, r#""method": "construct", "strips": 128"#));
-    assert!(rig.work().is_none() && !rig.app.stats().training && rig.app.save().weights.is_none());
+    assert!(rig.work().is_none() && !rig.app.stats().training && rig.save().weights.is_none());
     let peak = (0.5 / (std::f64::consts::TAU * 0.09)).ln();
     assert!((rig.app.log_density(&[Point::new(1.02, 0.0)])[0] - peak).abs() < 0.05);
-    assert!(rig.app.kl().unwrap() < 0.05);
+    assert!(rig.kl().unwrap() < 0.05);
 
     let mut points = [Point::new(0.7, -0.4)];
     rig.app.forward(&mut points);

@@ -1,4 +1,5 @@
-use warpweft::app::Pointer;
+use warpweft::app::action::PointerAction;
+use warpweft::app::{Changes, Pointer};
 use warpweft::draw::Pixel;
 
 use crate::rig::{Rig, TWO_BLOBS};
@@ -13,43 +14,47 @@ fn showing(exhibit: &str) -> Rig {
 fn a_sweep_can_be_cancelled_and_resumed_and_a_click_takes_its_model_to_the_playground() {
     let mut rig = showing("depth");
     let first = rig.work_on(1).unwrap();
-    rig.app.hear_from(1, &first);
+    rig.deliver(1, first);
     let late = rig.work_on(2).unwrap();
-    rig.press("run", "");
-    rig.app.hear_from(2, &late);
+    rig.press("run-trials", "");
+    rig.deliver(2, late);
     rig.settle();
-    assert!(!rig.app.stats().training && rig.figure("KL with 1 ") > 0.5 && rig.figure("KL with 2 ").is_nan());
+    assert!(!rig.app.stats().training && rig.metric("KL with 1 ") > 0.5 && rig.metric("KL with 2 ").is_nan());
 
-    rig.press("run", "");
+    rig.press("run-trials", "");
     rig.settle();
-    let deep = rig.figure("KL with 32");
-    assert!(deep < 0.05 && deep < rig.figure("KL with 2 "));
+    let deep = rig.metric("KL with 32");
+    assert!(deep < 0.05 && deep < rig.metric("KL with 2 "));
 
     let [x, y] = rig.app.shares_of([0.0, 0.0].into());
-    rig.app.pointer_down(Pointer { at: Pixel { x: 480.0 * x, y: 270.0 * y }, coarse: false, shift: false });
-    rig.app.pointer_up().unwrap();
-    let scene = rig.app.save();
-    assert_eq!((scene.model.couplings, scene.exhibit.name.as_str(), rig.app.kl()), (32, "", Some(deep)));
+    rig.act(PointerAction::Down(Pointer {
+        at: Pixel { x: 480.0 * x, y: 270.0 * y },
+        coarse: false,
+        shift: false,
+    }));
+    rig.act(PointerAction::Up);
+    let scene = rig.save();
+    assert_eq!((scene.model.couplings, scene.exhibit.name.as_str(), rig.kl()), (32, "", Some(deep)));
 
     rig.press("undo", "");
-    assert!(rig.figure("KL with 32") == deep && !rig.app.stats().training, "the sweep is kept");
+    assert!(rig.metric("KL with 32") == deep && !rig.app.stats().training, "the sweep is kept");
 }
 
 #[test]
 fn rivals_settle_just_above_their_floors_and_follow_a_drag() {
     for rival in ["no-swaps", "additive"] {
         let mut rig = showing("side-by-side");
-        rig.press("dial-1", rival);
+        rig.press("parameter:0", rival);
         let mut floors = Vec::new();
         for _ in 0..2 {
             rig.settle();
-            let gap = rig.figure("KL on the right") - rig.figure("Floor");
+            let gap = rig.metric("KL on the right") - rig.metric("Floor");
             assert!(
-                (0.0..0.15).contains(&gap) && rig.figure("KL on the left") < 0.15,
+                (0.0..0.15).contains(&gap) && rig.metric("KL on the left") < 0.15,
                 "{rival}: {:?}",
-                rig.app.metrics()
+                rig.metrics()
             );
-            floors.push(rig.figure("Floor"));
+            floors.push(rig.metric("Floor"));
             rig.drag(&[[1.0, 0.0], [1.5, 0.6]]);
         }
         assert!(rival == "additive" || floors[1] > floors[0] + 0.1, "the floor is the present target's");
@@ -58,10 +63,10 @@ fn rivals_settle_just_above_their_floors_and_follow_a_drag() {
 
 #[test]
 fn a_floor_is_drawn_only_where_it_is_proved() {
-    let has_floor = |rig: &Rig| rig.app.metrics().iter().any(|figure| figure.label.starts_with("Floor"));
+    let has_floor = |rig: &Rig| rig.metrics().iter().any(|metric| metric.label.starts_with("Floor"));
     let mut rig = showing("side-by-side");
     for (rival, proved) in [("linear", false), ("sigmoidal", false), ("own", false), ("additive", true)] {
-        rig.press("dial-1", rival);
+        rig.press("parameter:0", rival);
         assert_eq!(has_floor(&rig), proved, "{rival}");
     }
     rig.press("base", "square");
@@ -71,31 +76,31 @@ fn a_floor_is_drawn_only_where_it_is_proved() {
 #[test]
 fn a_reflection_is_fitted_only_with_the_parity_matched() {
     let mut rig = showing("fit-a-map");
-    rig.press("dial-1", "reflection");
+    rig.press("parameter:0", "reflection");
     let worst_error = |rig: &mut Rig| {
         let report = rig.work_on(1).unwrap();
-        rig.app.hear_from(1, &report);
-        rig.figure("Worst")
+        rig.deliver(1, report);
+        rig.metric("Worst")
     };
     assert!(worst_error(&mut rig) < 0.5 && rig.text("remark").contains("given an odd number of swaps"));
-    rig.press("dial-3", "wrong");
+    rig.press("parameter:2", "wrong");
     assert!(worst_error(&mut rig) > 1.0 && rig.text("remark").contains("without an odd number"));
 }
 
 #[test]
 fn sculpting_is_one_undo_step_and_is_trained_on_once_let_go() {
     let mut rig = showing("fit-a-map");
-    rig.press("dial-1", "flat");
+    rig.press("parameter:0", "flat");
     rig.hold(&[[0.0, 0.0], [0.5, 0.0], [1.0, 0.0]]);
-    assert!((rig.figure("Worst") - 1.0).abs() < 0.05 && !rig.app.stats().training);
-    let untrained = rig.figure("Mean");
-    rig.app.pointer_up().unwrap();
-    assert_eq!(rig.app.save().exhibit.points, [[0.0, 0.0], [1.0, 0.0]]);
+    assert!((rig.metric("Worst") - 1.0).abs() < 0.05 && !rig.app.stats().training);
+    let untrained = rig.metric("Mean");
+    rig.act(PointerAction::Up);
+    assert_eq!(rig.save().exhibit.points, [[0.0, 0.0], [1.0, 0.0]]);
     let report = rig.work_on(1).unwrap();
-    rig.app.hear_from(1, &report);
-    assert!(rig.figure("Mean") < untrained / 3.0);
+    rig.deliver(1, report);
+    assert!(rig.metric("Mean") < untrained / 3.0);
     rig.press("undo", "");
-    assert!(rig.app.save().exhibit.points.is_empty());
+    assert!(rig.save().exhibit.points.is_empty());
 }
 
 #[test]
@@ -105,16 +110,16 @@ fn the_playgrounds_model_waits_off_the_stage_and_trains_on_its_return() {
     rig.press("exhibit", "");
     assert!(rig.work_on(1).is_none());
     rig.settle();
-    assert!(rig.app.kl().unwrap() < 0.1);
+    assert!(rig.kl().unwrap() < 0.1);
 }
 
 #[test]
 fn a_finished_experiment_tells_its_host_and_needs_no_trainer() {
     let mut rig = showing("side-by-side");
-    let revision = rig.app.revision;
-    assert!(!rig.app.is_idle());
+    rig.app.take_changes();
+    assert!(rig.app.state().training.is_awaited());
     rig.settle();
-    assert!(rig.app.is_idle() && rig.app.revision > revision);
+    assert!(!rig.app.state().training.is_awaited() && rig.app.take_changes().intersects(Changes::ANNOUNCED));
 }
 
 #[test]
@@ -123,5 +128,5 @@ fn a_stroke_on_an_emptied_target_is_drawn_where_the_hand_goes() {
     rig.press("preset", "empty");
     rig.drag(&[[-2.0, 0.0], [0.0, 1.0], [2.0, 0.0]]);
     let centre = warpweft::scene::BoundingBox::of(&rig.shapes()[0]).centre;
-    assert!(centre.x.abs() < 0.1 && rig.app.save().exhibit.is_playground());
+    assert!(centre.x.abs() < 0.1 && rig.save().exhibit.is_playground());
 }

@@ -1,3 +1,5 @@
+use warpweft::app::Speed;
+use warpweft::app::action::SceneAction;
 use warpweft::exhibit::{EXHIBITS, ExhibitInfo, open};
 use warpweft::scene::{presets, steps};
 
@@ -35,20 +37,23 @@ fn the_users_scene_and_its_history_outlast_a_lesson_and_stay_the_autosave() {
     let untouched = rig.shapes();
     rig.drag(&[[1.0, 0.0], [1.0, 1.0]]);
     rig.settle();
-    let own = rig.app.save();
+    let own = rig.save();
 
     rig.press("lessons", "");
-    rig.press("page", "1");
+    rig.press("turn-step", "1");
     rig.press("preset", "rings");
-    assert_eq!((rig.app.save().lesson, rig.app.autosave()), (steps()[1].name.clone(), Some(own.clone())));
+    assert_eq!(
+        (rig.save().lesson, rig.app.state().own_scene()),
+        (steps()[1].name.clone(), Some(own.clone()))
+    );
     rig.press("leave", "");
-    assert_eq!(rig.app.save(), own);
+    assert_eq!(rig.save(), own);
 
-    rig.app.load(open("the-swap").unwrap());
-    assert_eq!(rig.app.autosave(), None);
-    rig.app.open(open("rings").unwrap());
+    rig.app.update(SceneAction::Load("the-swap".into()));
+    assert_eq!(rig.app.state().own_scene(), None);
+    rig.act(SceneAction::Open("rings".into()));
     rig.press("undo", "");
-    assert_eq!(rig.app.save(), own, "a file opened during a lesson replaces the user's scene, as an edit");
+    assert_eq!(rig.save(), own, "a file opened during a lesson replaces the user's scene, as an edit");
     rig.press("undo", "");
     assert_eq!(rig.shapes(), untouched);
 }
@@ -58,12 +63,12 @@ fn a_step_can_be_begun_again_and_leaves_no_slow_motion_behind() {
     let mut rig = Rig::new("the-argument");
     rig.press("slow", "");
     rig.press("exhibit", "construct");
-    assert_eq!((rig.app.save().lesson.as_str(), rig.app.training.slow), ("no-training", false));
+    assert_eq!((rig.save().lesson.as_str(), rig.app.state().training.speed), ("no-training", Speed::Full));
     rig.press("step-again", "");
-    assert_eq!(rig.app.save().lesson, "the-argument");
+    assert_eq!(rig.save().lesson, "the-argument");
 }
 
 #[test]
 fn a_scene_of_an_unknown_step_is_the_users_own() {
-    assert!(Rig::new(r#"{"version": 1, "lesson": "a-later-step"}"#).app.autosave().is_some());
+    assert!(Rig::new(r#"{"version": 1, "lesson": "a-later-step"}"#).app.state().own_scene().is_some());
 }

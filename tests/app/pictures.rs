@@ -16,9 +16,9 @@ fn shown(instant: MapAtTime) -> Point {
 
 #[test]
 fn however_swaps_are_shown_the_picture_moves_without_a_jump_to_the_targets_own_axes() {
-    let app = Rig::fitted(TWO_BLOBS).app;
-    let (stack, mut end) = (app.save().stack(), [START]);
-    app.forward(&mut end);
+    let rig = Rig::fitted(TWO_BLOBS);
+    let (stack, mut end) = (rig.save().stack(), [START]);
+    rig.app.forward(&mut end);
     for swaps in [Swaps::All, Swaps::First, Swaps::Folded] {
         let at =
             |time: f64| shown(MapAtTime::new(PlayedStack { stack: &stack, swaps }, Base::Gaussian, time));
@@ -31,7 +31,7 @@ fn however_swaps_are_shown_the_picture_moves_without_a_jump_to_the_targets_own_a
 
 #[test]
 fn the_probes_sum_is_the_density_of_the_heat_map_under_it() {
-    let stack = Rig::fitted(TWO_BLOBS).app.save().stack();
+    let stack = Rig::fitted(TWO_BLOBS).save().stack();
     for time in [0.0, 1.5, 2.3, 5.0, 7.7, 8.0] {
         let instant =
             MapAtTime::new(PlayedStack { stack: &stack, swaps: Swaps::First }, Base::Gaussian, time);

@@ -1,3 +1,5 @@
+use warpweft::app::Opening;
+use warpweft::app::action::HostAction;
 use warpweft::draw::PlayedStack;
 use warpweft::flow::Stack;
 use warpweft::scene::Swaps;
@@ -11,13 +13,14 @@ fn steps_stop_after_each_visible_layer() {
     {
         let mut rig = Rig::new(TWO_BLOBS);
         rig.press("swaps", swaps);
-        rig.app.set_time(0.0);
+        rig.set_time(0.0);
         for &stop in expected {
-            assert!(rig.app.step(false));
-            (0..4).for_each(|_| _ = rig.app.frame(0.5));
-            assert_eq!(rig.app.time(), f64::from(stop));
+            assert!(rig.app.state().playback.next_stop(false).is_some());
+            rig.press("next", "");
+            (0..4).for_each(|_| _ = rig.frame(0.5));
+            assert_eq!(rig.time(), f64::from(stop));
         }
-        assert!(!rig.app.step(false));
+        assert!(rig.app.state().playback.next_stop(false).is_none());
     }
 }
 
@@ -34,8 +37,8 @@ fn the_scrubber_and_time_agree() {
 #[test]
 fn autoplay_waits_for_the_fit_plays_once_and_ends_at_the_target() {
     let mut rig = Rig::new(TWO_BLOBS);
-    rig.app.set_autoplay(true);
-    let watch = |rig: &mut Rig| (0..40).map(|_| (rig.app.frame(0.5), rig.app.time()).1).collect::<Vec<_>>();
+    rig.app.update(HostAction::Opening(Opening::Autoplay));
+    let watch = |rig: &mut Rig| (0..40).map(|_| (rig.frame(0.5), rig.time()).1).collect::<Vec<_>>();
     assert!(watch(&mut rig).iter().all(|&time| time == 8.0));
     rig.settle();
     let times = watch(&mut rig);
@@ -47,7 +50,7 @@ fn a_reversed_loop_starts_again_from_the_target() {
     let mut rig = Rig::new(TWO_BLOBS);
     rig.press("loop", "");
     rig.press("reverse", "");
-    let times: Vec<f64> = (0..30).map(|_| (rig.app.frame(0.5), rig.app.time()).1).collect();
+    let times: Vec<f64> = (0..30).map(|_| (rig.frame(0.5), rig.time()).1).collect();
     assert!(times.windows(2).all(|pair| pair[1] <= pair[0] || pair == [0.0, 8.0]));
     assert!(times.windows(2).any(|pair| pair == [0.0, 8.0]));
 }

@@ -1,11 +1,40 @@
 //! An app with its trainers on the same thread, and short ways to work it.
 
-use warpweft::app::{App, Layout, Pointer, Report, Runner, Shown, TRAINERS};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use warpweft::app::action::{HostAction, PlaybackAction, PointerAction, SceneAction};
+use warpweft::app::{
+    Action, App, Changes, Paint, Pointer, Report, Runner, Shown, Sizes, Source, Storage, StorageFull,
+    TRAINERS, Update,
+};
 use warpweft::density::Shape;
+use warpweft::exhibit::Metric;
 use warpweft::flow::Point;
+use warpweft::scene::Scene;
 
 pub const TWO_BLOBS: &str = r#"{"version": 1, "model": {"couplings": 4}, "target": {"shapes": [
     {"kind": "blob", "mean": [-1, 0], "sd": [0.3, 0.3]}, {"kind": "blob", "mean": [1, 0], "sd": [0.3, 0.3]}]}}"#;
+
+/// Storage that several rigs can share, as tabs do.
+#[derive(Clone, Default)]
+pub struct SharedStorage(pub Rc<RefCell<BTreeMap<String, String>>>);
+
+impl Storage for SharedStorage {
+    fn get(&self, key: &str) -> Option<String> {
+        self.0.borrow().get(key).cloned()
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), StorageFull> {
+        self.0.borrow_mut().insert(key.into(), value.into());
+        Ok(())
+    }
+
+    fn remove(&mut self, key: &str) {
+        self.0.borrow_mut().remove(key);
+    }
+}
 
 pub struct Rig {
     pub app: App,
@@ -14,9 +43,59 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(scene: &str) -> Self {
-        let mut app = App::new(warpweft::exhibit::open(scene).unwrap());
-        app.set_layout(Layout { stage: [480.0, 270.0], still: 30.0, ratio: 1.0, ..Layout::default() });
+        Self::in_tab(scene, &SharedStorage::default())
+    }
+
+    /// A figure whose `scene` attribute is `scene`, in a browser with this storage.
+    pub fn in_tab(scene: &str, storage: &SharedStorage) -> Self {
+        let mut app = App::new(Some(Box::new(storage.clone())));
+        app.apply(Source::Program, SceneAction::Start { attribute: scene.into(), scope: String::new() })
+            .unwrap();
+        app.update(HostAction::Resize(Sizes {
+            stage: [480.0, 270.0],
+            still: 30.0,
+            ratio: 1.0,
+            ..Sizes::default()
+        }));
         Self { app, runners: Default::default() }
+    }
+
+    /// Does something as a person.
+    pub fn act(&mut self, action: impl Into<Action>) -> Changes {
+        self.app.apply(Source::Person, action).unwrap()
+    }
+
+    pub fn deliver(&mut self, trainer: usize, report: Report) {
+        self.app.update(HostAction::Report(trainer, report));
+    }
+
+    pub fn frame(&mut self, seconds: f64) -> Update {
+        self.app.update(HostAction::Tick(seconds));
+        self.app.paint(Paint::Frame(seconds))
+    }
+
+    pub fn save(&self) -> Scene {
+        self.app.state().saved_scene()
+    }
+
+    pub fn kl(&self) -> Option<f64> {
+        self.app.stats().kl
+    }
+
+    pub fn time(&self) -> f64 {
+        self.app.state().playback.time()
+    }
+
+    pub fn duration(&self) -> f64 {
+        self.app.state().playback.duration()
+    }
+
+    pub fn set_time(&mut self, time: f64) {
+        self.app.update(PlaybackAction::SetTime(time));
+    }
+
+    pub fn metrics(&self) -> Vec<Metric> {
+        self.app.state().derived.exhibit().metrics(&self.app.state().context())
     }
 
     pub fn fitted(scene: &str) -> Self {
@@ -25,16 +104,16 @@ impl Rig {
         rig
     }
 
-    /// Delivers the orders and lets the trainer do all that it may. The report is not yet delivered.
+    /// Delivers the requests and lets the trainer do all that it may. The report is not yet delivered.
     pub fn work(&mut self) -> Option<Report> {
         self.work_on(0)
     }
 
     pub fn work_on(&mut self, trainer: usize) -> Option<Report> {
         self.app
-            .take_orders(trainer)
+            .take_requests(trainer)
             .into_iter()
-            .for_each(|order| self.runners[trainer].handle_request(order, 0.0));
+            .for_each(|request| self.runners[trainer].handle_request(request, 0.0));
         self.runners[trainer].work(1.0, &|| 0.0)
     }
 
@@ -42,12 +121,12 @@ impl Rig {
         while let Some((trainer, report)) =
             (0..TRAINERS).find_map(|trainer| Some((trainer, self.work_on(trainer)?)))
         {
-            self.app.hear_from(trainer, &report);
+            self.deliver(trainer, report);
         }
     }
 
-    pub fn press(&mut self, command: &str, value: &str) {
-        self.app.command(command, value).unwrap();
+    pub fn press(&mut self, name: &str, value: &str) {
+        self.act(Action::parse(name, value).unwrap());
     }
 
     pub fn pointer(&self, [x, y]: [f64; 2]) -> Pointer {
@@ -55,25 +134,25 @@ impl Rig {
     }
 
     pub fn hold(&mut self, way: &[[f64; 2]]) {
-        self.app.pointer_down(self.pointer(way[0]));
-        way[1..].iter().for_each(|&point| self.app.pointer_move(self.pointer(point)).unwrap());
+        self.act(PointerAction::Down(self.pointer(way[0])));
+        way[1..].iter().for_each(|&point| _ = self.act(PointerAction::Move(self.pointer(point))));
     }
 
     pub fn drag(&mut self, way: &[[f64; 2]]) {
         self.hold(way);
-        self.app.pointer_up().unwrap();
+        self.act(PointerAction::Up);
     }
 
     pub fn shapes(&self) -> Vec<Shape> {
-        self.app.save().target.shapes
+        self.save().target.shapes
     }
 
-    /// The value of the exhibit's figure whose label starts so.
-    pub fn figure(&self, label: &str) -> f64 {
-        let metrics = self.app.metrics();
+    /// The value of the exhibit's metric whose label starts so.
+    pub fn metric(&self, label: &str) -> f64 {
+        let metrics = self.metrics();
         metrics
             .iter()
-            .find(|figure| figure.label.starts_with(label))
+            .find(|metric| metric.label.starts_with(label))
             .unwrap_or_else(|| panic!("no {label} in {metrics:?}"))
             .value
     }
@@ -83,6 +162,6 @@ impl Rig {
             Shown::Text(words) if key == name => Some(words),
             _ => None,
         };
-        self.app.readout().into_iter().find_map(words).unwrap()
+        self.app.readout().0.into_iter().find_map(words).unwrap()
     }
 }

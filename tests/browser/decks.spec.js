@@ -187,7 +187,7 @@ for (const place of PLACES) {
       await fitted(view);
       // Slow motion and a loop keep both clocks running.
       await view.evaluate(() => {
-        for (const name of ["slow", "reset", "loop", "play"])
+        for (const name of ["slow", "reset", "loop", "toggle-play"])
           figure.shadowRoot.querySelector(`[data-do=${name}]`).click();
       });
       await view.waitForFunction(() => figure.stats().steps > 0);
@@ -247,7 +247,7 @@ test("a frame from another site that was told nothing of the deck stops when its
   const view = await openDeck(page, sites, embed(sites, "cross-origin", {}));
   await fitted(view);
   await view.evaluate(() =>
-    ["loop", "play"].map((name) => figure.shadowRoot.querySelector(`[data-do=${name}]`).click()),
+    ["loop", "toggle-play"].map((name) => figure.shadowRoot.querySelector(`[data-do=${name}]`).click()),
   );
   await page.keyboard.press("PageDown");
   await expectSlide(page, 2);

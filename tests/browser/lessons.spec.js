@@ -22,7 +22,7 @@ async function reading(page, label) {
 /** Presses Home or End on a dial, and gives a figure before and after. */
 async function swing(page, dial, key, label) {
   const before = await reading(page, label);
-  await page.locator(`[data-dial=${dial}] input`).press(key);
+  await page.locator(`[data-parameter=${dial}] input`).press(key);
   return [before, await reading(page, label)];
 }
 

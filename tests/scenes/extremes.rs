@@ -1,10 +1,10 @@
 //! Every control at its ends, on the hardest targets that can be drawn.
 
 use serde_json::{Value, json};
+use warpweft::app::action::HostAction;
 use warpweft::app::{App, Length, Runner};
 use warpweft::exhibit::{self, EXHIBITS, Scale};
 use warpweft::flow::Point;
-use warpweft::scene::Scene;
 
 use super::safety::assert_refused_or_safe;
 
@@ -17,15 +17,15 @@ fn hard_targets() -> [Value; 3] {
 
 /// Trains until the app has had enough: for `steps`, or else for as long as it would of its own accord.
 fn assert_trains_soundly(scene: &Value, steps: Option<u32>) {
-    let (mut app, mut runner) = (App::new(Scene::open(&scene.to_string()).unwrap()), Runner::default());
+    let (mut app, mut runner) = (App::open(&scene.to_string()).unwrap(), Runner::default());
     if let Some(steps) = steps {
-        app.train(Some(Length::Steps(steps))).unwrap();
+        app.update(HostAction::Train(Some(Length::Steps(steps))));
     }
-    let before = app.kl().unwrap();
+    let before = app.stats().kl.unwrap();
     // A run that ends may start one other, and no more.
     for _ in 0..2 {
-        app.training.take_orders().into_iter().for_each(|order| runner.handle_request(order, 0.0));
-        runner.work(1.0, &|| 0.0).iter().for_each(|report| app.hear(report));
+        app.take_requests(0).into_iter().for_each(|request| runner.handle_request(request, 0.0));
+        runner.work(1.0, &|| 0.0).map(|report| app.update(HostAction::Report(0, report)));
     }
     let (stats, points) = (app.stats(), [Point::new(0.0, 0.0), Point::new(1.0, -1.0)]);
     let (mut carried, kl) = (points, stats.kl.unwrap());
@@ -34,7 +34,7 @@ fn assert_trains_soundly(scene: &Value, steps: Option<u32>) {
     let numbers = app.log_density(&points).iter().all(|density| !density.is_nan());
     let finite = carried.iter().all(|point| point.x.is_finite() && point.y.is_finite());
     assert!(!stats.training && stats.steps > 0 && kl < f64::MAX && numbers && finite, "{scene}");
-    assert_refused_or_safe(Ok(app.save()));
+    assert_refused_or_safe(Ok(app.state().saved_scene()));
 }
 
 fn every_extreme(steps: Option<u32>, stride: usize) {

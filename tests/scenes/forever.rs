@@ -66,7 +66,7 @@ fn a_version_1_link_to_a_constructed_flow_needs_no_training() {
     assert_eq!(shown(&scene), "construct: 32, The trained flow");
     assert_eq!(scene.target.preset(), Some("rings"));
     let [hole, ring] = [[0.05, 0.0], [0.05, 1.1]].map(Point::from);
-    let found = App::new(scene).log_density(&[hole, ring]);
+    let found = App::open(&scene.to_json()).unwrap().log_density(&[hole, ring]);
     assert!(found[0] + 2.0 < found[1], "{found:?}");
 }
 

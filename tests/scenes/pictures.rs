@@ -1,9 +1,8 @@
 use warpweft::app::{App, Snapshot};
 use warpweft::draw::Mark;
-use warpweft::scene::Scene;
 
 fn snapshot(fields: &str) -> Snapshot {
-    App::new(Scene::open(&format!(r#"{{"version":1,{fields}}}"#)).unwrap()).snapshot()
+    App::open(&format!(r#"{{"version":1,{fields}}}"#)).unwrap().snapshot()
 }
 
 #[test]
@@ -34,7 +33,7 @@ fn a_scene_that_plays_backwards_gives_a_clip_from_the_target() {
 #[test]
 fn a_long_title_is_wrapped_and_kept_whole() {
     for title in ["warp and weft ".repeat(14), "流".repeat(200)] {
-        let picture = snapshot(&format!(r#""title":"{title}""#)).figure(320.0, false);
+        let picture = snapshot(&format!(r#""title":"{title}""#)).picture(320.0, false);
         let text = |mark| if let Mark::Text { text, .. } = mark { Some(text) } else { None };
         let lines: Vec<String> = picture.marks.into_iter().filter_map(text).collect();
         assert!(lines.iter().all(|line| line.chars().count() < 60));
@@ -45,7 +44,7 @@ fn a_long_title_is_wrapped_and_kept_whole() {
 #[test]
 fn the_filmstrip_holds_the_base_and_every_coupling_within_its_edges() {
     for couplings in [1, 6, 16, 64] {
-        let figure = snapshot(&format!(r#""model":{{"couplings":{couplings}}}"#)).figure(600.0, true);
+        let figure = snapshot(&format!(r#""model":{{"couplings":{couplings}}}"#)).picture(600.0, true);
         let fits = |mark: &&Mark| {
             matches!(mark, Mark::Inset { corner, picture }
                 if corner.x + picture.width <= figure.width && corner.y + picture.height <= figure.height)

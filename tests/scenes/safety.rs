@@ -1,6 +1,7 @@
 //! What every reader owes: a refusal in words, or a scene that is safe. The targets in fuzz/ use this too.
 
-use warpweft::app::{App, Layout};
+use warpweft::app::action::HostAction;
+use warpweft::app::{App, Paint, Sizes};
 use warpweft::scene::Scene;
 use warpweft::train::{Schedule, Trainer};
 
@@ -18,11 +19,14 @@ pub fn assert_refused_or_safe(outcome: Result<Scene, String>) {
 
 /// It can be trained, drawn and saved, and what is saved opens again.
 fn assert_safe(mut scene: Scene) {
-    let mut app = App::new(scene.clone());
-    app.set_layout(Layout { stage: [64.0, 36.0], still: 8.0, ratio: 1.0, ..Layout::default() });
-    app.frame(0.016);
-    app.readout();
-    assert!(app.kl().is_none_or(f64::is_finite));
+    // The app refuses a few scenes more, for their exhibits.
+    let mut app = match App::open(&scene.to_json()) {
+        Ok(app) => app,
+        Err(refusal) => return assert_refused_or_safe(Err(refusal)),
+    };
+    app.update(HostAction::Resize(Sizes { stage: [64.0, 36.0], still: 8.0, ratio: 1.0, ..Sizes::default() }));
+    app.paint(Paint::Frame(0.016));
+    assert!(app.stats().kl.is_none_or(f64::is_finite));
     if let Some(target) = scene.target.distribution() {
         let mut trainer = Trainer::new(scene.stack(), scene.base, target, 1, scene.rate);
         trainer.run(Schedule::Fit, 3);

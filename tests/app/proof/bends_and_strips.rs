@@ -1,23 +1,25 @@
 //! The scenes in which layers bend one coordinate.
 
 use warpweft::app::Pointer;
+use warpweft::app::action::PointerAction;
+use warpweft::draw::Detail;
 use warpweft::flow::Point;
 
 use super::showing;
 use crate::rig::Rig;
 
-/// Two figures at each position of a dial.
+/// Two metrics at each position of a dial.
 fn along(rig: &mut Rig, parameter: &str, positions: &[&str], labels: [&str; 2]) -> Vec<[f64; 2]> {
     let read = |position: &&str| {
         rig.press(parameter, position);
-        labels.map(|label| rig.figure(label))
+        labels.map(|label| rig.metric(label))
     };
     positions.iter().map(read).collect()
 }
 
 #[test]
 fn a_tenth_of_delta_gives_a_tenth_of_the_error_and_ten_times_the_norm() {
-    let found = along(&mut showing("bend"), "dial-1", &["-2", "-3", "-4"], ["Worst", "Largest"]);
+    let found = along(&mut showing("bend"), "parameter:0", &["-2", "-3", "-4"], ["Worst", "Largest"]);
     for pair in found.windows(2) {
         let ratios = [pair[0][0] / pair[1][0], pair[1][1] / pair[0][1]];
         assert!(ratios.iter().all(|ratio| (9.0..11.0).contains(ratio)), "{found:?}");
@@ -27,24 +29,25 @@ fn a_tenth_of_delta_gives_a_tenth_of_the_error_and_ten_times_the_norm() {
 #[test]
 fn a_handle_of_the_curve_pushes_its_neighbours_and_can_be_undone() {
     let mut rig = showing("bend");
-    let before = rig.figure("Worst");
+    let before = rig.metric("Worst");
     // Over the graph, the app's camera is the graph's. The middle handle starts at its origin.
     let pointer = |at| Pointer { at, coarse: false, shift: false };
-    rig.app.pointer_move(pointer(rig.app.pixel_at([0.8, 0.3]))).unwrap();
-    let [from, to] = [0.0, -3.0].map(|y| pointer(rig.app.camera().to_pixel(Point::new(0.0, y))));
-    rig.app.pointer_down(from);
-    rig.app.pointer_move(to).unwrap();
-    rig.app.pointer_up().unwrap();
-    let points = rig.app.save().exhibit.points;
+    rig.act(PointerAction::Move(pointer(rig.app.pixel_at([0.8, 0.3]))));
+    let camera = rig.app.state().layout(Detail::Moving).camera_of(rig.app.state().editor.subplot);
+    let [from, to] = [0.0, -3.0].map(|y| pointer(camera.to_pixel(Point::new(0.0, y))));
+    rig.act(PointerAction::Down(from));
+    rig.act(PointerAction::Move(to));
+    rig.act(PointerAction::Up);
+    let points = rig.save().exhibit.points;
     assert!(points[0][1] == -1.5 && points.windows(2).all(|pair| pair[0][1] < pair[1][1]), "{points:?}");
-    assert!(rig.figure("Worst") > before);
+    assert!(rig.metric("Worst") > before);
     rig.press("undo", "");
-    assert_eq!(rig.figure("Worst"), before);
+    assert_eq!(rig.metric("Worst"), before);
 }
 
 #[test]
 fn more_strips_shrink_the_mean_error_and_not_the_worst() {
-    let found = along(&mut showing("staircase"), "dial-1", &["2", "4", "6"], ["Mean", "Worst"]);
+    let found = along(&mut showing("staircase"), "parameter:0", &["2", "4", "6"], ["Mean", "Worst"]);
     assert!(found.windows(2).all(|pair| pair[1][0] < pair[0][0] / 3.5), "{found:?}");
     assert!(found.iter().all(|[_, worst]| *worst > 0.35), "{found:?}");
 }
@@ -52,9 +55,9 @@ fn more_strips_shrink_the_mean_error_and_not_the_worst() {
 #[test]
 fn a_chain_keeps_within_a_bound_that_vanishes() {
     let mut rig = showing("composition");
-    let found = along(&mut rig, "dial-1", &["-1", "-2.5", "-4"], ["Whole", "Bound"]);
+    let found = along(&mut rig, "parameter:0", &["-1", "-2.5", "-4"], ["Whole", "Bound"]);
     assert!(found.iter().all(|[whole, bound]| whole < bound) && found[2][1] < 0.003, "{found:?}");
-    assert_eq!(rig.figure("Bound"), rig.figure("Second") + rig.figure("Stretch") * rig.figure("First"));
+    assert_eq!(rig.metric("Bound"), rig.metric("Second") + rig.metric("Stretch") * rig.metric("First"));
 }
 
 #[test]
@@ -63,8 +66,8 @@ fn both_richer_families_converge_in_the_sup_norm() {
         [("sigmoidal", "Sigmoids", 128.0, 1e-3), ("squares", "Degree", 12.0, 1e-6)]
     {
         let mut rig = showing("sup-norm");
-        rig.press("dial-1", family);
-        let found = along(&mut rig, "dial-2", &["1", "3", "5", "7"], ["Worst", measure]);
+        rig.press("parameter:0", family);
+        let found = along(&mut rig, "parameter:1", &["1", "3", "5", "7"], ["Worst", measure]);
         assert!(found.windows(2).all(|pair| pair[1][0] < pair[0][0]), "{found:?}");
         assert!(found[3][0] < error && found[3][1] == largest, "{found:?}");
     }
@@ -74,8 +77,8 @@ fn both_richer_families_converge_in_the_sup_norm() {
 fn padded_points_miss_home_by_what_leaked() {
     let mut rig = showing("padding");
     for (epsilon, outcome) in [(0.0, "home"), (0.1, "miss"), (0.3, "miss")] {
-        rig.press("dial-1", &epsilon.to_string());
-        assert!(["Leak", "Round-trip"].iter().all(|label| (rig.figure(label) - epsilon).abs() < 1e-12));
-        assert!(rig.figure("In the whole plane") < 1e-14 && rig.text("where").contains(outcome));
+        rig.press("parameter:0", &epsilon.to_string());
+        assert!(["Leak", "Round-trip"].iter().all(|label| (rig.metric(label) - epsilon).abs() < 1e-12));
+        assert!(rig.metric("In the whole plane") < 1e-14 && rig.text("caption").contains(outcome));
     }
 }

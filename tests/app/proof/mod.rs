@@ -18,7 +18,7 @@ fn set_count(rig: &mut Rig, parameter: &str, count: f64) {
 }
 
 #[test]
-fn any_list_of_points_gives_finite_figures_and_pictures() {
+fn any_list_of_points_gives_finite_metrics_and_pictures() {
     let falling: Vec<[f64; 2]> = (0..1024).map(|index| [4.0 - f64::from(index % 9); 2]).collect();
     let sliver = [[-4.0, -4.0], [4.0, 4.0], [4.0, 3.9999]];
     for points in [&[[4.0, -4.0]][..], &[[0.0; 2]; 5], &[[4.0; 2]; 2], &sliver, &falling] {
@@ -26,9 +26,9 @@ fn any_list_of_points_gives_finite_figures_and_pictures() {
             let rig = Rig::new(&format!(
                 r#"{{"version": 1, "exhibit": {{"name": "{name}", "points": {points:?}}}}}"#
             ));
-            assert!(rig.app.metrics().iter().all(|figure| figure.value.is_finite()), "{name}");
+            assert!(rig.metrics().iter().all(|metric| metric.value.is_finite()), "{name}");
             for share in [0.3, 0.7, 1.0] {
-                let picture = format!("{:?}", rig.app.snapshot().frame(share * rig.app.duration(), 320.0));
+                let picture = format!("{:?}", rig.app.snapshot().frame(share * rig.duration(), 320.0));
                 assert!(!picture.contains("NaN") && !picture.contains("inf"), "{name} at {share}");
             }
         }

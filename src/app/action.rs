@@ -1,0 +1,72 @@
+//! Every input, as one type.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub use crate::app::controls::camera::CameraAction;
+pub use crate::app::controls::exhibit::ExhibitAction;
+pub use crate::app::controls::host::HostAction;
+pub use crate::app::controls::imports::ImportAction;
+pub use crate::app::controls::layer::LayerAction;
+pub use crate::app::controls::model::ModelAction;
+pub use crate::app::controls::playback::PlaybackAction;
+pub use crate::app::controls::pointer::PointerAction;
+pub use crate::app::controls::scenes::SceneAction;
+pub use crate::app::controls::target::TargetAction;
+pub use crate::app::controls::training::TrainingAction;
+pub use crate::app::controls::view::ViewAction;
+use crate::app::state::State;
+use crate::scene::Refusal;
+
+#[derive(Deserialize, derive_more::From)]
+#[serde(untagged)]
+pub enum Action {
+    Playback(PlaybackAction),
+    View(ViewAction),
+    Camera(CameraAction),
+    Target(TargetAction),
+    Import(ImportAction),
+    Model(ModelAction),
+    Training(TrainingAction),
+    Layer(LayerAction),
+    Exhibit(ExhibitAction),
+    Scene(SceneAction),
+    Host(HostAction),
+    #[serde(skip)]
+    Pointer(PointerAction),
+}
+
+impl Action {
+    /// The action that a control names in `data-do`, with the control's value.
+    ///
+    /// The name is a variant's, in kebab case. A control in a list adds its place, as in `parameter:2`.
+    pub fn parse(name: &str, value: &str) -> Result<Self, Refusal> {
+        let readings = match name.split_once(':') {
+            Some((name, place)) => vec![json!({ name: [place.parse::<usize>().ok(), value] })],
+            None => {
+                let number = value.parse::<Value>().unwrap_or_else(|_| value.parse::<f64>().ok().into());
+                vec![json!(name), json!({ name: value }), json!({ name: number })]
+            }
+        };
+        let action = readings.into_iter().find_map(|reading| Self::deserialize(reading).ok());
+        action.ok_or_else(|| format!("The control “{name}” cannot take “{value:.30}”."))
+    }
+
+    pub(super) fn apply(self, state: &mut State) -> Result<(), Refusal> {
+        match self {
+            Self::Playback(action) => action.apply(state),
+            Self::View(action) => action.apply(state),
+            Self::Camera(action) => action.apply(state),
+            Self::Layer(action) => action.apply(state),
+            Self::Target(action) => action.apply(state)?,
+            Self::Import(action) => action.apply(state)?,
+            Self::Model(action) => action.apply(state)?,
+            Self::Training(action) => action.apply(state)?,
+            Self::Exhibit(action) => action.apply(state)?,
+            Self::Scene(action) => action.apply(state)?,
+            Self::Pointer(action) => action.apply(state)?,
+            Self::Host(action) => action.apply(state)?,
+        }
+        Ok(())
+    }
+}

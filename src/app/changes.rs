@@ -1,0 +1,84 @@
+//! The report of what an action changed. Caches, training, autosave and the `change` event all follow from it.
+
+use crate::flow::Architecture;
+use crate::scene::{Scene, View};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    pub struct Changes: u32 {
+        const TARGET = 1;
+        /// The architecture, the base or a setting of training.
+        const MODEL = 1 << 1;
+        /// Which exhibit is shown, or its parameters or points.
+        const EXHIBIT = 1 << 2;
+        /// The title, or any part of the view other than the camera and the probe.
+        const VIEW = 1 << 3;
+        const CAMERA = 1 << 4;
+        const PROBE = 1 << 5;
+        /// Something other than the trainer has replaced the weights.
+        const WEIGHTS = 1 << 6;
+        /// The weights have started again from the seed.
+        const RESET = 1 << 7;
+        /// The change is too large to follow, and calls for a full training run.
+        const REFIT = 1 << 8;
+        /// Undo or redo has brought back an earlier state.
+        const RESTORED = 1 << 9;
+        /// Another scene has taken the place of the whole document.
+        const LOADED = 1 << 10;
+        /// A file has become the target.
+        const IMPORTED = 1 << 11;
+        /// The trainer has reported new weights.
+        const TRAINED = 1 << 12;
+        /// An experiment has new results.
+        const TRIALS = 1 << 13;
+        /// A training run or an experiment has come to its end.
+        const FINISHED = 1 << 14;
+        /// The position in the layers, or whether they are playing.
+        const TIME = 1 << 15;
+        /// What is selected or pointed at.
+        const SELECTION = 1 << 16;
+        /// A drag that edits the scene has begun or ended.
+        const DRAG = 1 << 17;
+        /// The size of the stage or the stills, or the theme.
+        const DISPLAY = 1 << 18;
+        /// The size of a canvas in the side panel.
+        const PANEL = 1 << 19;
+
+        /// A person has played, paused or moved through the layers.
+        const PLAYED = 1 << 20;
+
+        /// The changes that a saved scene records.
+        const RECORDED = Self::TARGET.bits() | Self::MODEL.bits() | Self::EXHIBIT.bits() | Self::VIEW.bits()
+            | Self::CAMERA.bits() | Self::WEIGHTS.bits() | Self::LOADED.bits();
+        /// The changes that fire the element's `change` event.
+        const ANNOUNCED = Self::RECORDED.bits() | Self::PLAYED.bits() | Self::FINISHED.bits();
+    }
+}
+
+impl Changes {
+    /// These changes if `condition` holds, and none otherwise.
+    pub fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::empty() }
+    }
+
+    /// What differs between two scenes, apart from their weights and views.
+    pub fn between(old: &Scene, new: &Scene) -> Self {
+        // The method and strips are stored with the model, but they choose and set an exhibit.
+        let exhibit = |scene: &Scene| (scene.model.method, scene.model.strips);
+        let model = |scene: &Scene| {
+            let architecture = Architecture { method: old.model.method, strips: 0, ..scene.model };
+            (architecture, scene.base, scene.rate, scene.seed)
+        };
+        Self::TARGET.when(old.target != new.target)
+            | Self::REFIT.when(old.target.shapes.len() != new.target.shapes.len())
+            | Self::MODEL.when(model(old) != model(new))
+            | Self::EXHIBIT.when(old.exhibit != new.exhibit || exhibit(old) != exhibit(new))
+    }
+
+    pub fn between_views(old: &View, new: &View) -> Self {
+        let rest = View { centre: old.centre, zoom: old.zoom, probe: old.probe, ..*new };
+        Self::CAMERA.when((old.centre, old.zoom) != (new.centre, new.zoom))
+            | Self::PROBE.when(old.probe != new.probe)
+            | Self::VIEW.when(rest != *old)
+    }
+}

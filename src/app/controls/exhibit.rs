@@ -1,0 +1,198 @@
+//! Choosing an exhibit, setting its parameters, and its card in the panel.
+
+use serde::Deserialize;
+
+use super::readout::{Readout, options};
+use super::scenes;
+use super::target::cycled;
+use crate::app::document::{UndoStep, WeightsStatus};
+use crate::app::state::State;
+use crate::app::view::{Editor, Selection, Tab};
+use crate::draw::{Detail, Interaction};
+use crate::exhibit::{self, EXHIBITS, ExhibitInfo, Metric, Parameter, Scale};
+use crate::flow::{Point, Vector};
+use crate::scene::{ParameterValue, Refusal, Scene, Step, inside, steps};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ExhibitAction {
+    Exhibit(String),
+    /// The parameter in this place, and the value of its control.
+    Parameter(usize, String),
+    /// Takes a trial's model to the playground.
+    Adopt(usize),
+    RunTrials,
+    /// Selects the exhibit's point this many places on, going round.
+    SelectPoint(isize),
+    MovePoint([f64; 2]),
+}
+
+impl ExhibitAction {
+    pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
+        let (exhibit, selection) = (state.derived.exhibit(), state.editor.selection);
+        let selected = if let Selection::Point(index) = selection { Some(index) } else { None };
+        match self {
+            Self::Exhibit(_) | Self::SelectPoint(_) if state.editor.is_dragging() => {}
+            Self::Exhibit(name) => {
+                ExhibitInfo::named(&name).ok_or_else(|| format!("There is no exhibit “{name}”."))?;
+                // Within the lessons, an exhibit comes with its words.
+                let has_it = |step: &&Step| ExhibitInfo::of(&step.scene()).name == name;
+                match scenes::step(state).and_then(|_| steps().iter().find(has_it)) {
+                    Some(step) => scenes::digress(state, step),
+                    None => show(state, |scene| exhibit::choose(scene, &name))?,
+                }
+            }
+            Self::Parameter(place, position) => set_parameter(state, place, &position)?,
+            Self::Adopt(trial) => adopt(state, trial)?,
+            Self::RunTrials => state.training.toggle_trials(),
+            Self::SelectPoint(by) => {
+                let next = cycled(selected, by, exhibit.handles().len());
+                state.editor.selection = next.map_or(Selection::Nothing, Selection::Point);
+            }
+            Self::MovePoint(by) => {
+                let from =
+                    selected.and_then(|index| exhibit.handles().get(index).copied()).unwrap_or_default();
+                if let Some(points) = exhibit.dragged(selected, from, from + Vector::from(by)) {
+                    set_points(state, &points)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Changes the exhibit by this edit, and shows the new one whole and at its end.
+fn show(state: &mut State, edit: impl FnOnce(&mut Scene)) -> Result<(), Refusal> {
+    state.document.edit(UndoStep::Single, edit)?;
+    state.document.change_view(|view| {
+        view.reset_camera();
+        view.probe = None;
+        view.pair = false;
+    });
+    state.editor = Editor { has_edited: state.editor.has_edited, ..Editor::default() };
+    state.tab = Tab::Flow;
+    state.playback.go_to_end();
+    Ok(())
+}
+
+fn set_parameter(state: &mut State, place: usize, position: &str) -> Result<(), Refusal> {
+    let mut next = state.document.scene().clone();
+    let Some(parameter) = ExhibitInfo::of(&next).parameters.get(place) else { return Ok(()) };
+    match (&parameter.scale, parameter.setting(position)) {
+        (Scale::Couplings, ParameterValue::Number(couplings)) => next.model.couplings = couplings as usize,
+        (Scale::Strips, ParameterValue::Number(strips)) => next.model.strips = strips as usize,
+        (_, value) => next.exhibit.parameters.set(parameter.name, value),
+    }
+    parameter.check(&next)?;
+    // What was dragged belongs to the thing that the first menu chose.
+    if place == 0 && matches!(parameter.scale, Scale::Choice(_)) {
+        next.exhibit.points.clear();
+    }
+    state.document.edit(UndoStep::Joined(parameter.name), |scene| *scene = next)
+}
+
+pub fn set_points(state: &mut State, points: &[Point]) -> Result<(), Refusal> {
+    let points = points.iter().copied().map(inside).collect();
+    state.document.edit(UndoStep::Joined("gesture"), |scene| scene.exhibit.points = points)
+}
+
+pub fn adopt(state: &mut State, trial: usize) -> Result<(), Refusal> {
+    let trial = state.training.trials().get(trial).filter(|trial| trial.spec.map_is_mirrored.is_none());
+    let Some(trial) = trial.cloned() else { return Ok(()) };
+    show(state, |scene| {
+        scene.model = trial.spec.model;
+        exhibit::choose(scene, "");
+    })?;
+    let status = if trial.is_done() { WeightsStatus::Settled } else { WeightsStatus::Unfinished };
+    state.document.adopt_weights(trial.stack, status);
+    Ok(())
+}
+
+fn parameter_markup((place, parameter): (usize, &&Parameter)) -> String {
+    let (Parameter { name, label, .. }, [min, max, step]) = (parameter, parameter.slider());
+    let control = match parameter.scale {
+        Scale::Choice(choices) => {
+            let options = options(choices.iter().map(|&(name, label)| ("", name, label)));
+            format!("<select data-do=\"parameter:{place}\">{options}</select>")
+        }
+        _ => format!(
+            "<input type=range min={min} max={max} step={step} data-do=\"parameter:{place}\">\
+             <span class=number data-text=\"parameter:{place}\"></span>"
+        ),
+    };
+    format!("<label class=row data-parameter={name}><span class=name>{label}</span>{control}</label>")
+}
+
+/// Its value goes in separately, since a button that is made anew loses its click and its focus.
+fn metric_markup((place, Metric { label, trial, .. }): (usize, &Metric)) -> String {
+    let content = format!(
+        "<span>{label}</span><data data-part=\"metric:{place}\" data-text=\"metric:{place}\"></data>"
+    );
+    match trial {
+        Some(trial) => format!(
+            "<button class=row data-do=\"adopt\" value=\"{trial}\" title=\"Take this model to the playground\">{content}</button>"
+        ),
+        None => format!("<div class=row>{content}</div>"),
+    }
+}
+
+pub fn read(state: &State, out: &mut Readout) {
+    let (scene, exhibit, context) = (state.document.scene(), state.derived.exhibit(), state.context());
+    let (info, step) = (ExhibitInfo::of(scene), scenes::step(state).map(|(_, step)| step));
+    let (first_tab, sections) = match step {
+        Some(step) => ("Lesson", step.shows.as_str()),
+        None => (
+            if info.name.is_empty() { "Flow" } else { "Exhibit" },
+            match state.derived.is_playground() {
+                true => "presets couplings curves training",
+                false if info.presets => "presets",
+                false => "",
+            },
+        ),
+    };
+    let subplots = state.layout(Detail::Moving).subplots;
+    out.markup("exhibits", options(EXHIBITS.iter().map(|info| (info.group, info.name, info.title))));
+    out.value("exhibit", info.name);
+    out.attribute("app", "data-exhibit", info.name);
+    out.attribute("app", "data-shows", sections);
+    out.attribute(
+        "app",
+        "data-edits",
+        subplots.iter().any(|subplot| subplot.interaction == Interaction::Target),
+    );
+    out.text("first-tab", first_tab);
+    out.present("has-card", step.is_some() || !info.name.is_empty());
+    out.text("heading", step.map_or(info.title, |step| &step.title));
+    out.text("about", step.map_or(info.about, |step| &step.words));
+    out.text("remark", exhibit.remark(&context));
+
+    let progress = state.training.trials_progress();
+    let button = match progress {
+        _ if state.training.has_trial_job() => "Cancel",
+        Some(1.0..) => "Run again",
+        _ => "Run",
+    };
+    out.present("has-trials", progress.is_some());
+    out.attribute("trials", "value", format!("{:.2}", progress.unwrap_or_default()));
+    out.text("run-trials", button);
+
+    let metrics = exhibit.metrics(&context);
+    let score = exhibit.score(&metrics);
+    out.present("has-score", score.is_some());
+    out.text("score-label", score.as_ref().map_or("", |score| &score.label));
+    out.text("score", score.as_ref().map_or("", |score| &score.reading));
+
+    // Lists whose length varies come last, so that the rest keeps its places from one readout to the next.
+    out.markup("parameters", info.parameters.iter().enumerate().map(parameter_markup).collect());
+    for (place, parameter) in info.parameters.iter().enumerate() {
+        out.value(&format!("parameter:{place}"), parameter.position(scene));
+        if !matches!(parameter.scale, Scale::Choice(_)) {
+            out.text(&format!("parameter:{place}"), parameter.reading(scene));
+        }
+    }
+    out.markup("metrics", metrics.iter().enumerate().map(metric_markup).collect());
+    for (place, metric) in metrics.iter().enumerate() {
+        out.attribute(&format!("metric:{place}"), "value", metric.value.to_string());
+        out.text(&format!("metric:{place}"), &metric.reading);
+    }
+}

@@ -1,0 +1,73 @@
+//! What the host page, the browser and the trainers tell the app.
+
+use serde::Deserialize;
+
+use super::scenes::begin_playback;
+use crate::app::session::Opening;
+use crate::app::state::State;
+use crate::app::training::{Length, Report, Trigger};
+use crate::app::view::{Presence, Sizes};
+use crate::draw::Theme;
+use crate::scene::Refusal;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HostAction {
+    /// So many seconds have passed since the last frame.
+    Tick(f64),
+    #[serde(skip)]
+    Resize(Sizes),
+    #[serde(skip)]
+    Theme(Theme),
+    Presence(Presence),
+    ReducedMotion(bool),
+    #[serde(skip)]
+    Opening(Opening),
+    #[serde(skip)]
+    Trigger(Trigger),
+    /// Starts the training run that a program waits for.
+    #[serde(skip)]
+    Train(Option<Length>),
+    /// Ends that run where it stands.
+    StopTraining,
+    /// A report from the trainer of this index.
+    #[serde(skip)]
+    Report(usize, Report),
+    /// The trainer of this index has been replaced by one that knows nothing.
+    TrainerReplaced(usize),
+}
+
+impl HostAction {
+    pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
+        let State { document, derived, training, display, .. } = state;
+        match self {
+            Self::Tick(seconds) => {
+                training.tick(seconds);
+                state.playback.tick(seconds, document.view(), training.is_awaited());
+            }
+            Self::Resize(sizes) => display.sizes = sizes,
+            Self::Theme(theme) => display.theme = theme,
+            Self::Presence(presence) => {
+                display.presence = presence;
+                if presence == Presence::Printing {
+                    training.finish_here(document, derived);
+                }
+            }
+            Self::ReducedMotion(is_reduced) => display.reduced_motion = is_reduced,
+            Self::Opening(opening) => {
+                state.session.opening = opening;
+                begin_playback(state);
+            }
+            Self::Trigger(trigger) => training.set_trigger(trigger, document, derived),
+            Self::Train(length) => training.start_for_program(document, length)?,
+            Self::StopTraining => training.stop_for_program(),
+            Self::Report(trainer, report) => {
+                if let Some(news) = training.on_report(trainer, &report, document, derived) {
+                    state.notice = news.into();
+                }
+            }
+            Self::TrainerReplaced(trainer) => training.restart(trainer, document),
+        }
+        Ok(())
+    }
+}

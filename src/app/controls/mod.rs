@@ -1,0 +1,39 @@
+//! The controls, one file for each group. A file holds the group's actions, what they do, and what its panel says.
+
+pub mod camera;
+pub mod exhibit;
+pub mod host;
+pub mod imports;
+pub mod layer;
+pub mod model;
+pub mod playback;
+pub mod pointer;
+mod readout;
+pub mod scenes;
+mod shapes;
+pub mod target;
+pub mod training;
+pub mod view;
+
+pub use readout::{Readout, Shown};
+
+use crate::app::state::State;
+
+/// All that the panels say.
+pub fn read(state: &State) -> Readout {
+    let mut readout = Readout::default();
+    let groups = [
+        playback::read,
+        view::read,
+        camera::read,
+        target::read,
+        imports::read,
+        model::read,
+        training::read,
+        layer::read,
+        scenes::read,
+        exhibit::read,
+    ];
+    groups.iter().for_each(|read| read(state, &mut readout));
+    readout
+}

@@ -1,0 +1,66 @@
+//! The play buttons and the filmstrip.
+
+use serde::Deserialize;
+
+use super::readout::Readout;
+use crate::app::state::State;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PlaybackAction {
+    TogglePlay,
+    Play,
+    Pause,
+    Reverse,
+    Next,
+    Previous,
+    First,
+    Last,
+    SetTime(f64),
+    /// To a position on the filmstrip, counted in stills.
+    Scrub(f64),
+    /// To the still nearest such a position.
+    GoToStill(f64),
+    Speed(f64),
+    ScaleSpeed(f64),
+    Loop,
+}
+
+impl PlaybackAction {
+    pub fn apply(self, state: &mut State) {
+        let State { playback, document, display, .. } = state;
+        let backwards = document.view().backwards;
+        match self {
+            Self::TogglePlay if playback.is_playing() => playback.pause(),
+            Self::TogglePlay | Self::Play => playback.play(backwards),
+            Self::Pause => playback.pause(),
+            Self::Reverse => {
+                document.change_view(|view| view.backwards = !backwards);
+                playback.play(!backwards);
+            }
+            Self::Next => playback.step(false, display.reduced_motion),
+            Self::Previous => playback.step(true, display.reduced_motion),
+            Self::First => playback.go_to_start(),
+            Self::Last => playback.go_to_end(),
+            Self::SetTime(time) => playback.set_time(time),
+            Self::Scrub(position) => playback.set_time(playback.timeline().time_at(position)),
+            Self::GoToStill(position) => Self::Scrub(position.round()).apply(state),
+            Self::Speed(speed) => document.change_view(|view| view.speed = speed.clamp(0.25, 4.0)),
+            Self::ScaleSpeed(factor) => Self::Speed(factor * document.view().speed).apply(state),
+            Self::Loop => document.change_view(|view| view.looping ^= true),
+        }
+    }
+}
+
+pub fn read(state: &State, out: &mut Readout) {
+    let (view, is_playing) = (state.document.view(), state.playback.is_playing());
+    let caption = state.derived.exhibit().caption(&state.context());
+    out.text("caption", &caption);
+    out.attribute("scrubber", "aria-valuetext", caption);
+    out.present("playing", is_playing);
+    out.present("resting", !is_playing);
+    out.attribute("play", "aria-label", if is_playing { "Pause the layers" } else { "Play the layers" });
+    out.pressed("reverse", view.backwards);
+    out.pressed("loop", view.looping);
+    out.value("speed", view.speed);
+}

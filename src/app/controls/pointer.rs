@@ -1,0 +1,222 @@
+//! Gestures on the stage. Mouse, touch and pen all arrive as the same plain data.
+
+use super::camera::{CameraAction, camera, place_probe};
+use super::exhibit::{adopt, set_points};
+use super::shapes::{add, change_selected, default_weight, selected};
+use crate::app::document::UndoStep;
+use crate::app::state::State;
+use crate::app::view::{Gesture, Hover, PEN_STEP, Selection, Tool};
+use crate::density::{BOUND, Shape};
+use crate::draw::{Camera, Detail, Handle, Interaction, Pixel, ShapeHandles, StageLayout};
+use crate::scene::{BoundingBox, Refusal};
+
+const GESTURE: UndoStep = UndoStep::Joined("gesture");
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pointer {
+    pub at: Pixel,
+    /// A finger needs larger targets than a mouse or pen.
+    pub coarse: bool,
+    /// Keeps proportions in a resize, and snaps a turn.
+    pub shift: bool,
+}
+
+impl Pointer {
+    /// How many pixels it may miss by, or move without dragging.
+    fn slack(self) -> f64 {
+        if self.coarse { 14.0 } else { 5.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum PointerAction {
+    Down(Pointer),
+    Move(Pointer),
+    Up,
+    /// The system or the user has called the gesture off, so its edit is taken back.
+    Cancel,
+    Leave,
+}
+
+impl PointerAction {
+    pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
+        match self {
+            Self::Down(pointer) => press(state, pointer),
+            Self::Move(pointer) => return drag(state, pointer),
+            Self::Up => return release(state),
+            Self::Cancel => {
+                if state.editor.is_dragging() {
+                    state.document.abandon_step();
+                }
+                state.editor.gesture = Gesture::Idle;
+            }
+            Self::Leave => {
+                if probe_follows_pointer(state) {
+                    state.document.change_view(|view| view.probe = None);
+                }
+                state.editor.hover = Hover::Ground;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The selected shape's handles. A stroke keeps no angle, so while it turns they come from the gesture.
+pub fn shape_handles(state: &State, layout: &StageLayout) -> Option<ShapeHandles> {
+    let (editor, (_, shape)) = (&state.editor, selected(state)?);
+    let bounds = match editor.gesture {
+        Gesture::DraggingShape { handle: Handle::Turn, bounds, .. } => bounds,
+        _ => BoundingBox::of(shape),
+    };
+    let is_editable =
+        editor.tool == Tool::Select && layout.subplot(editor.subplot).interaction == Interaction::Target;
+    is_editable.then(|| ShapeHandles::new(shape, bounds, layout.camera_of(editor.subplot)))
+}
+
+/// A handle of the selected shape, or else the smallest shape under the pointer.
+fn shape_under(
+    state: &State,
+    layout: &StageLayout,
+    camera: &Camera,
+    pointer: Pointer,
+) -> Option<(usize, Handle)> {
+    let is_near =
+        |&(_, at): &(Handle, Pixel)| at.distance(pointer.at) <= 7.0 * camera.pen() + pointer.slack();
+    let handle = shape_handles(state, layout).and_then(|handles| handles.grips().into_iter().find(is_near));
+    let covering = |slack: f64| {
+        let shapes = state.document.shapes().iter().enumerate().rev();
+        let size = |shape: &Shape| BoundingBox::of(shape).half.sum();
+        let hits =
+            shapes.filter(|(_, shape)| shape.covers(camera.to_plane(pointer.at), slack / camera.scale));
+        hits.min_by(|a, b| size(a.1).total_cmp(&size(b.1))).map(|(index, _)| (index, Handle::Body))
+    };
+    let held = selected(state).zip(handle).map(|((index, _), (handle, _))| (index, handle));
+    held.or_else(|| covering(0.0)).or_else(|| covering(pointer.slack()))
+}
+
+/// The drag of the exhibit's points that a press would begin.
+fn point_drag(state: &State, camera: &Camera, pointer: Pointer) -> Option<Gesture> {
+    let exhibit = state.derived.shared_exhibit()?;
+    let gaps = exhibit.handles().into_iter().map(|handle| camera.to_pixel(handle).distance(pointer.at));
+    let near = gaps.enumerate().filter(|(_, gap)| *gap <= 10.0 * camera.pen() + pointer.slack());
+    let (point, from) =
+        (near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|near| near.0), camera.to_plane(pointer.at));
+    exhibit.dragged(point, from, from).map(|_| Gesture::DraggingPoint { exhibit, point, from })
+}
+
+/// Notes what the pointer is over, and gives the gesture that a press would begin there.
+fn aim(state: &mut State, pointer: Pointer) -> Gesture {
+    let (layout, at) = (state.layout(Detail::Moving), pointer.at);
+    let subplot = layout.pane_at(at);
+    let interaction = subplot.map(|subplot| layout.subplot(subplot).interaction);
+    // The base beside the stage has no shapes, so the camera of the editor stays with the stage.
+    let subplot = subplot.filter(|_| interaction != Some(Interaction::Base)).unwrap_or(state.editor.subplot);
+    let camera = layout.camera_of(subplot);
+    let (hover, gesture) = match (interaction, state.editor.tool) {
+        (None, _) => (Hover::Nothing, Gesture::Idle),
+        (Some(Interaction::Nothing), _) => (Hover::Nothing, Gesture::Panning(at)),
+        (Some(Interaction::Points), _) => point_drag(state, &camera, pointer)
+            .map_or((Hover::Nothing, Gesture::Panning(at)), |gesture| (Hover::Point, gesture)),
+        (Some(Interaction::Trial(trial)), _) => (Hover::Trial, Gesture::PressingTrial(at, trial)),
+        (Some(Interaction::Base), _) | (_, Tool::Probe) => (Hover::Ground, Gesture::Probing),
+        (_, tool) => match shape_under(state, &layout, &camera, pointer).filter(|_| tool == Tool::Select) {
+            Some((index, handle)) => {
+                let original = Box::new(state.document.shapes()[index].clone());
+                let (from, bounds) = (camera.to_plane(at), BoundingBox::of(&original));
+                (Hover::Shape(index, handle), Gesture::DraggingShape { handle, from, original, bounds })
+            }
+            None => (Hover::Ground, Gesture::Pressing(at)),
+        },
+    };
+    drop(layout);
+    state.editor.subplot = subplot;
+    state.editor.hover = hover;
+    gesture
+}
+
+fn press(state: &mut State, pointer: Pointer) {
+    state.document.close_step();
+    state.editor.gesture = aim(state, pointer);
+    if let Hover::Shape(index, _) = state.editor.hover {
+        state.editor.selection = Selection::Shape(index);
+    }
+    if let Gesture::Probing = state.editor.gesture {
+        state.editor.probe_is_pinned = pointer.coarse || !state.editor.probe_is_pinned;
+        place_probe(state, pointer.at);
+    }
+}
+
+fn drag(state: &mut State, pointer: Pointer) -> Result<(), Refusal> {
+    let (camera, tool) = (camera(state), state.editor.tool);
+    let to = camera.to_plane(pointer.at);
+    match &mut state.editor.gesture {
+        Gesture::Idle => {
+            aim(state, pointer);
+            if probe_follows_pointer(state) {
+                place_probe(state, pointer.at);
+            }
+        }
+        Gesture::Probing => place_probe(state, pointer.at),
+        Gesture::Pressing(at) | Gesture::PressingTrial(at, _)
+            if at.distance(pointer.at) <= pointer.slack() => {}
+        &mut Gesture::Pressing(at) if tool != Tool::Select => {
+            let (trail, weight) = (vec![camera.to_plane(at), to], default_weight(state));
+            state.editor.gesture = Gesture::Idle;
+            add(state, GESTURE, tool.shape(&trail, weight))?;
+            state.editor.gesture = Gesture::Drawing { trail, weight };
+        }
+        &mut (Gesture::Pressing(from) | Gesture::PressingTrial(from, _) | Gesture::Panning(from)) => {
+            state.editor.gesture = Gesture::Panning(pointer.at);
+            CameraAction::Pinch { from, to: pointer.at, factor: 1.0 }.apply(state);
+        }
+        Gesture::Drawing { trail, .. }
+            if tool == Tool::Stroke && (to - trail[trail.len() - 1]).norm() < PEN_STEP => {}
+        Gesture::Drawing { trail, weight } => {
+            trail.push(to);
+            let drawn = tool.shape(trail, *weight);
+            change_selected(state, GESTURE, |shape| *shape = drawn)?;
+        }
+        Gesture::DraggingShape { handle, from, original, bounds } => {
+            let moved = handle.dragged(BoundingBox::of(original), *from, to, pointer.shift);
+            if let Some(changed) = moved.refit(original).filter(|_| moved != *bounds) {
+                *bounds = moved;
+                change_selected(state, GESTURE, |shape| *shape = changed)?;
+            }
+        }
+        Gesture::DraggingPoint { exhibit, point, from } => {
+            let held = point.map_or(*from, |point| exhibit.handles()[point]);
+            let points =
+                exhibit.dragged(*point, held, (held + (to - *from)).map(|at| at.clamp(-BOUND, BOUND)));
+            set_points(
+                state,
+                &points.ok_or("That is as far as this can be shaped. Undo, or choose it afresh.")?,
+            )?;
+        }
+        Gesture::DraggingCurve(_) => {}
+    }
+    Ok(())
+}
+
+fn release(state: &mut State) -> Result<(), Refusal> {
+    let tool = state.editor.tool;
+    match std::mem::take(&mut state.editor.gesture) {
+        Gesture::Pressing(at) => {
+            add(state, UndoStep::Single, tool.shape(&[camera(state).to_plane(at)], default_weight(state)))?;
+        }
+        Gesture::PressingTrial(_, trial) => adopt(state, trial)?,
+        Gesture::Drawing { .. } => state.document.refit(),
+        _ => {}
+    }
+    state.document.close_step();
+    // A drawing takes many strokes, but any other new shape is next moved or resized.
+    match tool {
+        Tool::Stroke => state.editor.selection = Selection::Nothing,
+        Tool::Probe => {}
+        _ => state.editor.tool = Tool::Select,
+    }
+    Ok(())
+}
+
+fn probe_follows_pointer(state: &State) -> bool {
+    (state.editor.tool == Tool::Probe || state.document.view().pair) && !state.editor.probe_is_pinned
+}

@@ -1,0 +1,85 @@
+//! The training buttons, and the distances between the model and the target.
+
+use serde::Deserialize;
+
+use super::readout::Readout;
+use crate::app::state::State;
+use crate::app::training::Speed;
+use crate::app::view::Tab;
+use crate::exhibit::{counted, grouped};
+use crate::scene::Refusal;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TrainingAction {
+    /// Pauses training that is running, and otherwise starts or resumes it.
+    Train,
+    TrainStep,
+    Slow,
+    Reset,
+}
+
+impl TrainingAction {
+    pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
+        let State { training, document, .. } = state;
+        match self {
+            Self::Train if training.is_model_running() => training.pause(),
+            Self::Train => training.resume(document),
+            Self::TrainStep => training.step(document),
+            Self::Slow => {
+                training.speed = if training.speed == Speed::Slow { Speed::Full } else { Speed::Slow }
+            }
+            Self::Reset => document.start_afresh(|_| {})?,
+        }
+        Ok(())
+    }
+}
+
+/// For screen readers. It holds still during training, so that it is spoken once.
+fn summary(state: &State, kl: Option<&str>) -> String {
+    match kl {
+        None => "The target is empty.".into(),
+        Some(_) if state.training.is_running() => "Training.".into(),
+        Some(_) if !state.derived.is_playground() => {
+            let metrics = state.derived.exhibit().metrics(&state.context());
+            metrics.iter().map(|metric| format!("{}: {}. ", metric.label, metric.reading)).collect()
+        }
+        Some(kl) => format!(
+            "A flow of {} fits a target of {} with a KL divergence of {kl} nats. Zero would be a perfect fit.",
+            counted(state.document.scene().model.couplings, "coupling"),
+            counted(state.document.shapes().len(), "shape"),
+        ),
+    }
+}
+
+pub fn read(state: &State, out: &mut Readout) {
+    let State { training, document, derived, .. } = state;
+    let estimate = derived.kl(document);
+    let kl = estimate.map(|estimate| match estimate.shown() {
+        kl @ ..100.0 => format!("{kl:.*}", 2 + usize::from(kl < 0.1)),
+        _ => "> 100".into(),
+    });
+    let error = estimate.map(|estimate| estimate.standard_error).filter(|&error| error > 0.0);
+    out.text("summary", summary(state, kl.as_deref()));
+    out.present("has-kl", kl.is_some() && derived.is_playground());
+    out.text("kl", kl.unwrap_or_default());
+    out.text("kl-error", error.map_or(String::new(), |error| format!("± {:.3}", error.min(100.0))));
+
+    // These take too long to keep up with training.
+    let is_at_rest = state.tab == Tab::Inspect && !training.is_model_running() && !state.editor.is_dragging();
+    let distances = is_at_rest.then(|| derived.distances(document)).flatten();
+    out.text("tv", distances.map_or("…".into(), |found| format!("{:.3}", found.total_variation)));
+    out.text(
+        "beta",
+        distances.map_or("…".into(), |found| format!("{:.3} to {:.3}", found.beta[0], found.beta[1])),
+    );
+
+    let button = match training.is_model_running() {
+        true => "Pause",
+        false if training.has_job() || training.is_paused(document) => "Resume",
+        false => "Train",
+    };
+    out.text("steps", grouped(document.log.steps as usize));
+    out.text("train", button);
+    out.pressed("slow", training.speed == Speed::Slow);
+}

@@ -1,0 +1,91 @@
+//! What is computed from the document and kept until the document changes.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use crate::app::changes::Changes;
+use crate::app::document::Document;
+use crate::draw::Outlines;
+use crate::exhibit::{Exhibit, ExhibitInfo, Playground};
+use crate::flow::Stack;
+use crate::measure::{Distances, Estimate, Evaluator, Floors};
+
+#[derive(Clone, Default)]
+pub struct Derived {
+    /// `None` while the target is empty.
+    evaluator: Option<Rc<Evaluator>>,
+    outlines: Outlines,
+    /// `None` for the playground, whether it was chosen or stands in for an exhibit that needs a target.
+    exhibit: Option<Rc<dyn Exhibit>>,
+    kl: OnceCell<Option<Estimate>>,
+    distances: OnceCell<Option<Distances>>,
+}
+
+impl Derived {
+    /// The changes after which the exhibit is built again.
+    pub const REBUILDS: Changes = Changes::TARGET.union(Changes::MODEL).union(Changes::EXHIBIT);
+
+    /// During a drag the target is measured coarsely, and it is measured again at the end.
+    pub fn follow(&mut self, changes: Changes, document: &Document, is_dragging: bool) {
+        let scene = document.scene();
+        let is_coarse = self.evaluator().is_some_and(|evaluator| evaluator.coarse);
+        let changes = changes | Changes::TARGET.when(is_coarse && !is_dragging);
+        if changes.contains(Changes::TARGET) {
+            self.outlines.update(&scene.target.blurred());
+            self.evaluator =
+                scene.target.distribution().map(|target| Rc::new(Evaluator::new(target, is_dragging)));
+        }
+        if changes.intersects(Self::REBUILDS) {
+            let info = ExhibitInfo::of(scene);
+            self.exhibit = (info.build)(scene, self.evaluator.as_ref()).filter(|_| !info.name.is_empty());
+        }
+        if changes.intersects(Self::REBUILDS | Changes::WEIGHTS | Changes::TRAINED) {
+            self.kl.take();
+            self.distances.take();
+        }
+    }
+
+    pub fn evaluator(&self) -> Option<&Evaluator> {
+        self.evaluator.as_deref()
+    }
+
+    pub fn outlines(&self) -> &Outlines {
+        &self.outlines
+    }
+
+    pub fn exhibit(&self) -> &(dyn Exhibit + 'static) {
+        self.exhibit.as_deref().unwrap_or(&Playground)
+    }
+
+    /// The exhibit as it is now, for a drag that outlasts it.
+    pub fn shared_exhibit(&self) -> Option<Rc<dyn Exhibit>> {
+        self.exhibit.clone()
+    }
+
+    pub fn is_playground(&self) -> bool {
+        self.exhibit.is_none()
+    }
+
+    /// The flow of `forward`, `inverse` and `logDensity`.
+    pub fn flow<'a>(&'a self, document: &'a Document) -> &'a Stack {
+        self.exhibit().flow().unwrap_or(document.stack())
+    }
+
+    pub fn kl(&self, document: &Document) -> Option<Estimate> {
+        *self.kl.get_or_init(|| self.kl_of(document, self.flow(document)))
+    }
+
+    /// For a model with a floor the KL is integrated, since the noise of samples could take it below.
+    pub fn kl_of(&self, document: &Document, stack: &Stack) -> Option<Estimate> {
+        let (evaluator, scene) = (self.evaluator()?, document.scene());
+        Some(match Floors::are_proved(scene.base, &scene.model) {
+            true => evaluator.integrated_kl(scene.base, stack),
+            false => evaluator.sampled_kl(scene.base, stack),
+        })
+    }
+
+    pub fn distances(&self, document: &Document) -> Option<Distances> {
+        let measure = || Some(self.evaluator()?.distances(document.scene().base, self.flow(document)));
+        *self.distances.get_or_init(measure)
+    }
+}

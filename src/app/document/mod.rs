@@ -1,0 +1,328 @@
+//! The scene being worked on, with its weights and its undo history.
+//!
+//! Every edit goes through a method here. So the scene is always within its limits, the weights always suit the
+//! model, and no change goes unreported.
+
+mod history;
+mod import;
+
+use history::History;
+pub use history::UndoStep;
+pub use import::{Counts, Import, ImportedFile};
+
+use crate::app::changes::Changes;
+use crate::density::Shape;
+use crate::flow::{Layer, Stack};
+use crate::scene::{Bypass, MAX_TITLE, Refusal, Scene, View, check_shapes};
+
+/// The chart of training looks back this many steps.
+const CHARTED_STEPS: u32 = 40_000;
+
+/// Whether the weights still need training.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WeightsStatus {
+    /// They have finished training, or came with the scene.
+    Settled,
+    /// They have not caught up with the latest edit.
+    Unfinished,
+    /// A person has changed them, so training leaves them alone until it is asked.
+    HandEdited,
+}
+
+/// How the weights came to be, since the last load or reset.
+#[derive(Clone, Default)]
+pub struct TrainingLog {
+    pub steps: u32,
+    /// KL against steps.
+    pub curve: Vec<(u32, f64)>,
+    /// The KL that the last full run reached.
+    pub fitted_kl: f64,
+}
+
+impl TrainingLog {
+    pub fn record(&mut self, kl: f64) {
+        self.curve.retain(|&(earlier, _)| earlier < self.steps && earlier + CHARTED_STEPS >= self.steps);
+        self.curve.push((self.steps, kl));
+    }
+}
+
+/// All that undo brings back.
+struct Checkpoint {
+    scene: Scene,
+    /// The weights as rows, which take an eighth of the room of their tables.
+    rows: Vec<Vec<f32>>,
+    status: WeightsStatus,
+    log: TrainingLog,
+    import: Option<Import>,
+}
+
+pub struct Document {
+    /// Without its weights and time, which change too often to live there.
+    scene: Scene,
+    stack: Stack,
+    status: WeightsStatus,
+    pub log: TrainingLog,
+    import: Option<Import>,
+    history: History<Checkpoint>,
+    changes: Changes,
+}
+
+impl Document {
+    /// A scene with weights is left as it is. One without them needs training.
+    pub fn new(mut scene: Scene) -> Self {
+        let stack = scene.stack();
+        let status = if scene.weights.is_some() { WeightsStatus::Settled } else { WeightsStatus::Unfinished };
+        if scene.weights.take().is_none() {
+            scene.bypassed.clear();
+        }
+        scene.view.time = None;
+        let (log, history) = Default::default();
+        let mut document =
+            Self { scene, stack, status, log, history, import: None, changes: Changes::empty() };
+        document.report_loaded();
+        document
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn view(&self) -> &View {
+        &self.scene.view
+    }
+
+    pub fn shapes(&self) -> &[Shape] {
+        &self.scene.target.shapes
+    }
+
+    pub fn stack(&self) -> &Stack {
+        &self.stack
+    }
+
+    pub fn with_weights(&self) -> Scene {
+        Scene { weights: Some(self.stack.clone()), ..self.scene.clone() }
+    }
+
+    pub fn status(&self) -> WeightsStatus {
+        if self.scene.bypassed.is_empty() { self.status } else { WeightsStatus::HandEdited }
+    }
+
+    pub fn has_fresh_weights(&self) -> bool {
+        self.stack == self.scene.fresh_stack()
+    }
+
+    /// The last import and the index of its shape, if that is still in the target.
+    pub fn import(&self) -> Option<(&Import, usize)> {
+        let import = self.import.as_ref()?;
+        Some((import, self.shapes().iter().position(|shape| import.made(shape))?))
+    }
+
+    /// What has changed since the last call.
+    pub fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.changes)
+    }
+
+    /// Reports every part as new, for a document that has just come on show.
+    pub fn report_loaded(&mut self) {
+        self.changes = Changes::RECORDED;
+    }
+
+    /// Changes the target, model or exhibit. An edit that would break a limit is refused and changes nothing.
+    pub fn edit(&mut self, step: UndoStep, change: impl FnOnce(&mut Scene)) -> Result<(), Refusal> {
+        let next = self.checked(change)?;
+        let changes = Changes::between(&self.scene, &next);
+        if !changes.is_empty() {
+            self.remember(step);
+            self.replace_scene(next, changes);
+        }
+        if changes.contains(Changes::MODEL) {
+            self.reset_weights();
+        } else if changes.contains(Changes::TARGET) {
+            self.unsettle();
+        }
+        Ok(())
+    }
+
+    /// Like [`Document::edit`], but training starts again from the seed whatever has changed.
+    pub fn start_afresh(&mut self, change: impl FnOnce(&mut Scene)) -> Result<(), Refusal> {
+        let next = self.checked(change)?;
+        let changes = Changes::between(&self.scene, &next);
+        self.remember(UndoStep::Single);
+        self.replace_scene(next, changes);
+        self.reset_weights();
+        Ok(())
+    }
+
+    /// Makes a file the whole target.
+    pub fn start_from(&mut self, import: Import) -> Result<(), Refusal> {
+        self.start_afresh(|scene| scene.target = import.target())?;
+        // A table can take hundreds of megabytes, so only the latest file is kept.
+        self.history.past_mut().iter_mut().for_each(|checkpoint| checkpoint.import = None);
+        self.import = Some(import);
+        self.changes |= Changes::IMPORTED;
+        Ok(())
+    }
+
+    /// Notes that the imported file is now read in another way.
+    pub fn set_import(&mut self, import: Import) {
+        self.import = Some(import);
+    }
+
+    /// Replaces the whole scene, as an edit that can be undone.
+    pub fn open(&mut self, scene: Scene) {
+        self.remember(UndoStep::Single);
+        *self = Self { history: std::mem::take(&mut self.history), ..Self::new(scene) };
+    }
+
+    /// The view and the title are no part of undo.
+    pub fn change_view(&mut self, change: impl FnOnce(&mut View)) {
+        let before = self.scene.view;
+        change(&mut self.scene.view);
+        self.changes |= Changes::between_views(&before, &self.scene.view);
+    }
+
+    pub fn set_title(&mut self, title: &str) {
+        self.scene.title = title.chars().take(MAX_TITLE).collect();
+        self.changes |= Changes::VIEW;
+    }
+
+    /// Asks for a full training run from the present weights.
+    pub fn refit(&mut self) {
+        self.unsettle();
+        self.changes |= Changes::REFIT;
+    }
+
+    /// Puts in weights that were trained elsewhere for the present model, as part of the last edit.
+    pub fn adopt_weights(&mut self, stack: Stack, status: WeightsStatus) {
+        self.reset_weights();
+        self.stack = stack;
+        self.status = status;
+    }
+
+    pub fn edit_layer(&mut self, index: usize, layer: Layer) {
+        self.remember(UndoStep::Joined("layer"));
+        self.stack.layers[index] = layer;
+        self.status = WeightsStatus::HandEdited;
+        self.changes |= Changes::WEIGHTS;
+    }
+
+    /// Puts the identity in a layer's place, or the layer back.
+    pub fn toggle_bypass(&mut self, index: usize) {
+        self.remember(UndoStep::Single);
+        match self.scene.bypassed.iter().position(|bypass| bypass.index == index) {
+            Some(place) => self.stack.layers[index] = self.scene.bypassed.remove(place).layer,
+            None => {
+                let identity = self.scene.fresh_stack().layers.swap_remove(index);
+                let layer = std::mem::replace(&mut self.stack.layers[index], identity);
+                self.scene.bypassed.push(Bypass { index, layer });
+            }
+        }
+        self.changes |= Changes::WEIGHTS;
+    }
+
+    /// Gives the weights back to training, with every bypassed layer in its place.
+    pub fn release_to_training(&mut self) {
+        for Bypass { index, layer } in std::mem::take(&mut self.scene.bypassed) {
+            self.stack.layers[index] = layer;
+            self.changes |= Changes::TRAINED;
+        }
+        self.status = WeightsStatus::Unfinished;
+    }
+
+    pub fn set_trained_weights(&mut self, rows: &[Vec<f32>], steps: u32) {
+        self.stack.set_rows(rows);
+        self.log.steps = steps;
+        self.changes |= Changes::TRAINED;
+    }
+
+    pub fn finish_training(&mut self) {
+        self.status = WeightsStatus::Settled;
+        self.changes |= Changes::FINISHED;
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    pub fn undo(&mut self) {
+        let earlier = self.history.undo(self.checkpoint());
+        self.restore(earlier);
+    }
+
+    pub fn redo(&mut self) {
+        let later = self.history.redo(self.checkpoint());
+        self.restore(later);
+    }
+
+    /// Takes back the edit under way, as if it had never begun.
+    pub fn abandon_step(&mut self) {
+        let earlier = self.history.abandon();
+        self.restore(earlier);
+    }
+
+    pub fn close_step(&mut self) {
+        self.history.close();
+    }
+
+    fn checked(&self, change: impl FnOnce(&mut Scene)) -> Result<Scene, Refusal> {
+        let mut next = self.scene.clone();
+        change(&mut next);
+        next.model.validate()?;
+        check_shapes(&next.target.shapes)?;
+        Ok(next)
+    }
+
+    fn replace_scene(&mut self, next: Scene, changes: Changes) {
+        self.changes |= changes | Changes::between_views(&self.scene.view, &next.view);
+        self.scene = next;
+    }
+
+    fn unsettle(&mut self) {
+        if self.status == WeightsStatus::Settled {
+            self.status = WeightsStatus::Unfinished;
+        }
+    }
+
+    fn reset_weights(&mut self) {
+        self.stack = self.scene.fresh_stack();
+        self.scene.bypassed.clear();
+        self.status = WeightsStatus::Unfinished;
+        self.log = TrainingLog::default();
+        self.changes |= Changes::WEIGHTS | Changes::RESET;
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        let Self { scene, stack, status, log, import, .. } = self;
+        Checkpoint {
+            scene: scene.clone(),
+            rows: stack.rows(),
+            status: *status,
+            log: log.clone(),
+            import: import.clone(),
+        }
+    }
+
+    fn remember(&mut self, step: UndoStep) {
+        if !self.history.joins(step) {
+            self.history.begin(step, self.checkpoint());
+        }
+    }
+
+    fn restore(&mut self, checkpoint: Option<Checkpoint>) {
+        let Some(Checkpoint { scene, rows, status, log, import }) = checkpoint else { return };
+        let changes = Changes::between(&self.scene, &scene) | Changes::WEIGHTS | Changes::RESTORED;
+        self.replace_scene(
+            Scene { view: self.scene.view, title: self.scene.title.clone(), ..scene },
+            changes,
+        );
+        self.stack = self.scene.fresh_stack();
+        self.stack.set_rows(&rows);
+        self.status = status;
+        self.log = log;
+        self.import = import.or(self.import.take());
+    }
+}

@@ -1,0 +1,216 @@
+//! What needs drawing, and when. It only reads the state.
+//!
+//! Pictures are coarse while things move, and are refined at rest, a little in each frame. Once they are sharp,
+//! nothing asks for another frame.
+
+mod export;
+mod gif;
+mod pictures;
+
+use std::collections::VecDeque;
+
+pub use export::Snapshot;
+
+pub use self::gif::Gif;
+use crate::app::changes::Changes;
+use crate::app::controls::{self, Readout};
+use crate::app::state::State;
+use crate::app::view::Presence;
+use crate::draw::charts::Chart;
+use crate::draw::{Detail, HeatMap, HeatMaps, Picture};
+
+/// The work that one frame may spend on the stage's heat map, in cells × couplings.
+const MOVING_WORK: f64 = 650_000.0;
+const REFINING_WORK: f64 = 3_000_000.0;
+/// The work of a whole sharp heat map. More would add little that the eye could see.
+const MAX_WORK: f64 = 60_000_000.0;
+/// While anything trains, the least seconds between paintings of the panels, and of a stage that is not moving.
+/// Drawing slows the trainer on a machine whose two threads share a core.
+const TRAINING_PERIOD: f64 = 0.045;
+/// Seconds without change before refining starts.
+const SETTLING: f64 = 0.08;
+
+/// How much of the figure one call paints.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Paint {
+    /// The stage alone, so that the first picture comes quickly.
+    Stage,
+    /// One frame's share, this many seconds after the last.
+    Frame(f64),
+    /// Every part, since no later frame may come. For a printer it is sharp at once.
+    Everything,
+}
+
+/// What one frame has to paint.
+#[derive(Default)]
+pub struct Update {
+    pub stage: Option<Picture>,
+    pub stills: Vec<(usize, Picture)>,
+    pub preset_icons: Vec<Picture>,
+    /// The current coupling's curves, and KL against steps.
+    pub charts: [Option<Chart>; 2],
+    pub readout: Option<Readout>,
+}
+
+bitflags::bitflags! {
+    /// The parts that are out of date.
+    #[derive(Clone, Copy, Default)]
+    struct Stale: u8 {
+        const STAGE = 1;
+        const STILLS = 2;
+        const ICONS = 4;
+    }
+}
+
+#[derive(Default)]
+enum Refinement {
+    #[default]
+    Due,
+    Waiting(f64),
+    Running(Vec<Option<HeatMap>>),
+    Done,
+}
+
+#[derive(Default)]
+pub struct Renderer {
+    stale: Stale,
+    /// The stills still to be painted, with those that have waited longest first.
+    still_queue: VecDeque<usize>,
+    /// The heat maps on show; `None` once they are out of date.
+    heat_maps: Option<HeatMaps>,
+    refinement: Refinement,
+    /// The charts on show.
+    charts: [Option<Chart>; 2],
+    since_panels: f64,
+    frames: u32,
+}
+
+impl Renderer {
+    /// Marks as stale whatever these changes affect.
+    pub fn follow(&mut self, changes: Changes) {
+        let overlays = Changes::SELECTION | Changes::PROBE | Changes::PANEL;
+        let stage_only = overlays | Changes::TIME | Changes::PLAYED | Changes::CAMERA;
+        if !changes.is_empty() {
+            self.stale |= Stale::STAGE;
+        }
+        if !overlays.contains(changes) {
+            self.heat_maps = None;
+            self.refinement = Refinement::Due;
+        }
+        if !stage_only.contains(changes) {
+            self.stale |= Stale::STILLS;
+        }
+        if changes.intersects(Changes::DISPLAY | Changes::PANEL) {
+            self.stale |= Stale::ICONS;
+            self.charts = Default::default();
+        }
+    }
+
+    /// How many pictures of the stage have been drawn.
+    pub fn frames(&self) -> u32 {
+        self.frames
+    }
+
+    pub fn needs_frame(&self, state: &State) -> bool {
+        let is_sharp = self.stale.is_empty() && matches!(self.refinement, Refinement::Done);
+        !is_sharp || !self.still_queue.is_empty() || is_moving(state)
+    }
+
+    pub fn paint(&mut self, state: &State, paint: Paint) -> Update {
+        let is_training = state.training.is_running();
+        let max_stills = match paint {
+            Paint::Stage => return Update { stage: self.stage(state), ..Update::default() },
+            Paint::Frame(seconds) => {
+                self.since_panels += seconds;
+                if is_training && seconds > 0.0 && self.since_panels < TRAINING_PERIOD {
+                    let moves = is_moving(state) || !state.editor.is_idle();
+                    return if moves { self.paint(state, Paint::Stage) } else { Update::default() };
+                }
+                self.refine(state, seconds);
+                if is_training { 2 } else { 3 }
+            }
+            Paint::Everything => {
+                if state.display.presence == Presence::Printing {
+                    self.show_sharp(state.layout(Detail::Still).heat_maps(MAX_WORK, resolution(state)));
+                }
+                usize::MAX
+            }
+        };
+        self.since_panels = 0.0;
+        let charts = pictures::charts(state).map(Some);
+        let before = std::mem::replace(&mut self.charts, charts.clone());
+        Update {
+            stage: self.stage(state),
+            stills: self.stills(state, max_stills),
+            preset_icons: if self.take(Stale::ICONS) { pictures::preset_icons(state) } else { Vec::new() },
+            charts: [0, 1].map(|index| charts[index].clone().filter(|_| charts[index] != before[index])),
+            readout: Some(controls::read(state)),
+        }
+    }
+
+    /// Whether a part is stale. The caller paints it, so it no longer is.
+    fn take(&mut self, part: Stale) -> bool {
+        let is_stale = self.stale.contains(part);
+        self.stale.remove(part);
+        is_stale
+    }
+
+    fn refine(&mut self, state: &State, seconds: f64) {
+        let layout = || state.layout(Detail::Still);
+        self.refinement = match std::mem::take(&mut self.refinement) {
+            Refinement::Due => Refinement::Waiting(SETTLING),
+            Refinement::Waiting(left) if left > 0.0 => Refinement::Waiting(left - seconds),
+            Refinement::Waiting(_) => {
+                Refinement::Running(layout().blank_heat_maps(MAX_WORK, resolution(state)))
+            }
+            Refinement::Running(mut heat_maps) => match layout().advance(&mut heat_maps, REFINING_WORK) {
+                true => return self.show_sharp(layout().finish(heat_maps)),
+                false => Refinement::Running(heat_maps),
+            },
+            Refinement::Done => Refinement::Done,
+        };
+    }
+
+    fn show_sharp(&mut self, heat_maps: HeatMaps) {
+        self.heat_maps = Some(heat_maps);
+        self.refinement = Refinement::Done;
+        self.stale |= Stale::STAGE;
+    }
+
+    fn stage(&mut self, state: &State) -> Option<Picture> {
+        if !self.take(Stale::STAGE) {
+            return None;
+        }
+        self.frames += 1;
+        let is_sharp = matches!(self.refinement, Refinement::Done);
+        let layout = state.layout(if is_sharp { Detail::Still } else { Detail::Moving });
+        let heat_maps =
+            self.heat_maps.get_or_insert_with(|| layout.heat_maps(MOVING_WORK, resolution(state)));
+        let mut picture = layout.picture(heat_maps, (!is_sharp).then_some(state.display.sizes.ratio));
+        pictures::draw_selection(&mut picture, state, &layout);
+        Some(picture)
+    }
+
+    /// The stills that have waited longest, so that all keep up while the weights change.
+    fn stills(&mut self, state: &State, max_count: usize) -> Vec<(usize, Picture)> {
+        let stills = state.playback.timeline().stills();
+        if self.take(Stale::STILLS) {
+            let unqueued: Vec<usize> =
+                (0..stills.len()).filter(|index| !self.still_queue.contains(index)).collect();
+            self.still_queue.extend(unqueued);
+        }
+        self.still_queue.retain(|&index| index < stills.len() && state.display.sizes.still > 0.0);
+        let due = self.still_queue.drain(..max_count.min(self.still_queue.len()));
+        due.map(|index| (index, pictures::still(state, stills[index].0, MOVING_WORK))).collect()
+    }
+}
+
+/// Whether the layers or slow motion move on with every frame.
+fn is_moving(state: &State) -> bool {
+    state.playback.needs_ticks(state.training.is_awaited()) || state.training.needs_ticks()
+}
+
+/// Cells of a heat map to a CSS pixel, at which there is one for every pixel of the screen.
+fn resolution(state: &State) -> f64 {
+    state.display.sizes.ratio.powi(2)
+}

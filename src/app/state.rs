@@ -1,0 +1,183 @@
+//! All live state, and the one place where its parts are brought into line after an action.
+
+use crate::app::changes::Changes;
+use crate::app::derived::Derived;
+use crate::app::document::Document;
+use crate::app::session::{Autosave, Session, Visit};
+use crate::app::training::Training;
+use crate::app::view::{Display, Editor, Gesture, Playback, Presence, Tab, Tool};
+use crate::draw::{Detail, StageLayout};
+use crate::exhibit::StageContext;
+use crate::scene::Scene;
+
+/// Who an action comes from. Only a person's changes are autosaved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Person,
+    /// The host page, the browser or a trainer.
+    Program,
+}
+
+pub struct State {
+    pub document: Document,
+    pub derived: Derived,
+    pub training: Training,
+    pub playback: Playback,
+    pub editor: Editor,
+    pub session: Session,
+    pub display: Display,
+    pub tab: Tab,
+    pub notice: String,
+}
+
+impl State {
+    pub fn new(autosave: Autosave) -> Self {
+        Self {
+            document: Document::new(Scene::default()),
+            derived: Derived::default(),
+            training: Training::default(),
+            playback: Playback::default(),
+            editor: Editor::default(),
+            // Until a scene is opened, the document is a placeholder that no lesson should set aside.
+            session: Session { autosave, visit: Some(Visit::default()), ..Session::default() },
+            display: Display::default(),
+            tab: Tab::default(),
+            notice: String::new(),
+        }
+    }
+
+    /// Makes a change, brings every other part into line with it, and reports what is different now.
+    pub fn change<T>(&mut self, source: Source, change: impl FnOnce(&mut Self) -> T) -> (T, Changes) {
+        let playback = |state: &Self| (state.shown_time(), state.playback.is_playing());
+        let editor = |state: &Self| (state.editor.appearance(), state.tab);
+        let (playback_before, editor_before) = (playback(self), editor(self));
+        let (was_dragging, was_pinned) = (self.editor.is_dragging(), self.editor.probe_is_pinned);
+        let (sizes, theme) = (self.display.sizes, self.display.theme.clone());
+
+        let result = change(self);
+
+        let mut changes = self.document.take_changes() | self.training.take_changes();
+        self.update_editor(changes);
+        let is_dragging = self.editor.is_dragging();
+        changes |= Changes::DRAG.when(is_dragging != was_dragging);
+        self.derived.follow(changes, &self.document, is_dragging);
+        self.training.set_audience(&self.derived, self.display.presence == Presence::Visible);
+        self.training.follow(changes, &self.document, &self.derived, is_dragging);
+        self.update_playback(changes);
+
+        let now = self.display.sizes;
+        let stage_differs = (now.stage, now.still, now.ratio) != (sizes.stage, sizes.still, sizes.ratio);
+        changes |= Changes::TIME.when(playback(self) != playback_before)
+            | Changes::SELECTION.when(editor(self) != editor_before)
+            | Changes::DISPLAY.when(stage_differs || self.display.theme != theme)
+            | Changes::PANEL.when(now != sizes);
+        // A probe that merely follows the pointer is not worth saving.
+        let is_pinned = self.editor.probe_is_pinned;
+        changes |=
+            Changes::VIEW.when(is_pinned != was_pinned || (is_pinned && changes.contains(Changes::PROBE)));
+        changes |= Changes::PLAYED.when(source == Source::Person && changes.contains(Changes::TIME));
+        self.update_autosave(source, changes);
+        (result, changes)
+    }
+
+    /// The time on the stage. A printer is shown the end, wherever the layers stand.
+    pub fn shown_time(&self) -> f64 {
+        if self.display.presence == Presence::Printing {
+            self.playback.duration()
+        } else {
+            self.playback.time()
+        }
+    }
+
+    /// What the exhibit needs in order to lay out the stage.
+    pub fn context(&self) -> StageContext<'_> {
+        StageContext {
+            scene: self.document.scene(),
+            view: *self.document.view(),
+            stack: self.document.stack(),
+            trials: self.training.trials(),
+            evaluator: self.derived.evaluator(),
+            outlines: self.derived.outlines(),
+            theme: &self.display.theme,
+            size: self.display.sizes.stage.map(|side| side.max(1.0)),
+            time: self.shown_time(),
+            detail: Detail::Moving,
+            is_training: self.training.is_model_running(),
+            legend: self.tab == Tab::Inspect,
+        }
+    }
+
+    pub fn layout(&self, detail: Detail) -> StageLayout<'_> {
+        self.derived.exhibit().layout(&StageContext { detail, ..self.context() })
+    }
+
+    /// The scene with its weights and time. A model that waits off the stage for its training has no weights to keep.
+    pub fn saved_scene(&self) -> Scene {
+        let mut scene = self.document.with_weights();
+        scene.view.time = self.playback.position();
+        scene.weights.take_if(|_| !self.derived.exhibit().shows_model() && self.is_untrained(&self.document));
+        scene
+    }
+
+    /// The user's own scene as autosave keeps it. A lesson's step is never kept, so that it always opens as written.
+    pub fn own_scene(&self) -> Option<Scene> {
+        let (document, time) = match &self.session.visit {
+            None => (&self.document, self.playback.position().filter(|_| !self.playback.is_autoplaying())),
+            Some(visit) => {
+                visit.own.as_ref().filter(|_| self.session.autosave.has_work()).map(|own| (&own.0, own.1))?
+            }
+        };
+        let mut scene = document.with_weights();
+        scene.view.time = time;
+        // Half-trained weights would never be trained further.
+        scene.weights.take_if(|_| self.is_untrained(document));
+        Some(scene)
+    }
+
+    fn is_untrained(&self, document: &Document) -> bool {
+        self.training.would_continue(document) || document.has_fresh_weights()
+    }
+
+    fn update_editor(&mut self, changes: Changes) {
+        let (editor, view) = (&mut self.editor, self.document.view());
+        let holds_old_layer =
+            changes.contains(Changes::RESET) && matches!(editor.gesture, Gesture::DraggingCurve(_));
+        if changes.intersects(Changes::LOADED | Changes::RESTORED | Changes::IMPORTED) || holds_old_layer {
+            editor.deselect();
+        }
+        if changes.contains(Changes::LOADED) {
+            editor.probe_is_pinned = view.probe.is_some() && !view.pair;
+            editor.tool = if editor.probe_is_pinned { Tool::Probe } else { Tool::Select };
+        } else {
+            editor.has_edited |= changes.contains(Changes::TARGET);
+        }
+        // A notice speaks of the target and model as they were.
+        if changes.intersects(Changes::TARGET | Changes::MODEL | Changes::RESET | Changes::RESTORED) {
+            let import = self.document.import().filter(|_| changes.contains(Changes::IMPORTED));
+            self.notice = import.and_then(|(import, _)| import.warning()).unwrap_or_default().into();
+        }
+    }
+
+    fn update_playback(&mut self, changes: Changes) {
+        if changes.intersects(Derived::REBUILDS | Changes::VIEW | Changes::RESET) {
+            let timeline = self.derived.exhibit().timeline(&self.context());
+            self.playback.set_timeline(timeline);
+        }
+        if changes.contains(Changes::RESET) {
+            self.playback.go_to_end();
+        } else if changes.contains(Changes::TARGET) && !changes.contains(Changes::LOADED) {
+            self.playback.interrupt_autoplay();
+        }
+    }
+
+    /// An action that loads a scene tells autosave of it directly, since what follows depends on where it came from.
+    fn update_autosave(&mut self, source: Source, changes: Changes) {
+        let autosave = &mut self.session.autosave;
+        match source {
+            _ if self.session.visit.is_some() || changes.contains(Changes::LOADED) => {}
+            Source::Person if changes.intersects(Changes::RECORDED | Changes::PLAYED) => autosave.on_edit(),
+            _ if changes.contains(Changes::FINISHED) => autosave.on_training_finished(),
+            _ => {}
+        }
+    }
+}

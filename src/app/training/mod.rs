@@ -1,0 +1,373 @@
+//! When the model and the experiments train, and what becomes of the trainers' reports.
+//!
+//! The document owns the weights; a trainer only reports. Nothing here has a thread or a clock.
+
+mod control;
+mod protocol;
+mod runner;
+mod slot;
+mod trials;
+
+use control::{Event, Gate, Run};
+pub use control::{Speed, Trigger};
+pub use protocol::{Length, Report, Request};
+use protocol::{Plan, needs_full_run};
+pub use runner::Runner;
+pub use slot::Outcome;
+use slot::{Owner, TrainerSlot};
+use trials::{TRIAL_SLOTS, TrialScheduler};
+
+use crate::app::changes::Changes;
+use crate::app::derived::Derived;
+use crate::app::document::{Document, WeightsStatus};
+use crate::exhibit::{self, Trial};
+use crate::scene::{Refusal, Scene};
+use crate::train::Schedule;
+
+/// Trainer 0 is the model's own, and the rest are the experiments'.
+pub const TRAINERS: usize = 1 + TRIAL_SLOTS;
+/// The Step button takes this many steps, since one moves nothing that a class could see.
+const STEPS_A_PRESS: u32 = 10;
+/// The chart has about this many points for a full run.
+const POINTS_A_RUN: u32 = 20;
+
+/// Whether anyone can see the result of a trainer's work.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Audience {
+    /// The exhibit does not show it.
+    #[default]
+    None,
+    /// The exhibit shows it, but the figure is out of sight.
+    Away,
+    Watching,
+}
+
+#[derive(Default)]
+pub struct Training {
+    run: Run,
+    pub speed: Speed,
+    trigger: Trigger,
+    model: TrainerSlot,
+    model_audience: Audience,
+    scheduler: TrialScheduler,
+    trials_audience: Audience,
+    changes: Changes,
+}
+
+/// The scene as the model's trainer needs it. With an exhibit, the trainer would aim at the exhibit's objective.
+fn trainer_scene(document: &Document) -> Scene {
+    let mut scene = document.with_weights();
+    exhibit::choose(&mut scene, "");
+    scene
+}
+
+impl Training {
+    /// Starts, retargets and stops jobs, as an action's changes require.
+    pub fn follow(&mut self, changes: Changes, document: &Document, derived: &Derived, is_dragging: bool) {
+        if changes.contains(Changes::LOADED) {
+            self.run = Run::Running;
+        } else if changes.contains(Changes::TARGET) {
+            self.run = self.run.after(Event::TargetEdited);
+        }
+        if changes.intersects(Changes::WEIGHTS | Changes::REFIT) {
+            self.start_if_due(document, Schedule::Fit);
+        } else if changes.contains(Changes::TARGET) && !self.model.retarget(document.scene()) {
+            self.start_if_due(document, Schedule::Follow);
+        }
+        if changes.intersects(Changes::LOADED | Changes::RESET) {
+            self.scheduler.forget_followers();
+        }
+        if changes.intersects(Derived::REBUILDS | Changes::RESET | Changes::DRAG) {
+            self.plan_trials(document, derived, is_dragging);
+        }
+    }
+
+    /// Notes which trainers have work on the stage. Out of sight, nothing trains of its own accord.
+    pub fn set_audience(&mut self, derived: &Derived, is_visible: bool) {
+        let audience = |is_on_stage| match (is_on_stage, is_visible) {
+            (false, _) => Audience::None,
+            (true, false) => Audience::Away,
+            (true, true) => Audience::Watching,
+        };
+        self.model_audience = audience(derived.exhibit().shows_model());
+        self.trials_audience = audience(!derived.exhibit().trials().is_empty());
+    }
+
+    pub fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.changes)
+    }
+
+    pub fn trials(&self) -> &[Trial] {
+        self.scheduler.trials()
+    }
+
+    /// How far the exhibit's trials have come, from 0 to 1; `None` if it has none.
+    pub fn trials_progress(&self) -> Option<f64> {
+        (self.trials_audience != Audience::None).then(|| self.scheduler.progress())
+    }
+
+    pub fn has_job(&self) -> bool {
+        self.model.has_job()
+    }
+
+    pub fn has_trial_job(&self) -> bool {
+        self.trials_audience != Audience::None && self.scheduler.has_job()
+    }
+
+    pub fn is_paused(&self, document: &Document) -> bool {
+        self.run != Run::Running || document.status() == WeightsStatus::HandEdited
+    }
+
+    /// Whether the app would go on training this document of its own accord.
+    pub fn would_continue(&self, document: &Document) -> bool {
+        document.status() == WeightsStatus::Unfinished
+            && self.run == Run::Running
+            && self.trigger == Trigger::EveryEdit
+    }
+
+    pub fn is_model_running(&self) -> bool {
+        let may_run = self.run == Run::Running && self.model_audience == Audience::Watching;
+        self.model.owner().is_some_and(|owner| may_run || owner == Owner::Program)
+    }
+
+    /// Whether the model or an experiment is training just now.
+    pub fn is_running(&self) -> bool {
+        self.is_model_running() || (self.trials_audience == Audience::Watching && self.scheduler.has_job())
+    }
+
+    /// Whether anything on the stage has training left to do.
+    pub fn is_awaited(&self) -> bool {
+        (self.has_job() && self.model_audience != Audience::None) || self.has_trial_job()
+    }
+
+    /// Whether slow motion needs [`Training::tick`] to go on.
+    pub fn needs_ticks(&self) -> bool {
+        self.speed == Speed::Slow && self.is_model_running()
+    }
+
+    pub fn tick(&mut self, seconds: f64) {
+        if self.needs_ticks() {
+            self.model.grant_seconds(seconds);
+        }
+        if self.trials_audience == Audience::Watching && self.scheduler.has_job() {
+            self.scheduler.tick(seconds);
+        }
+    }
+
+    pub fn pause(&mut self) {
+        self.run = self.run.after(Event::Pause);
+        self.model.stop_job_of(Owner::Program);
+        self.model.withdraw_credit();
+    }
+
+    pub fn resume(&mut self, document: &mut Document) {
+        self.run = self.run.after(Event::Resume);
+        self.ensure_job(document, Schedule::Fit);
+    }
+
+    /// Trained weights step on gently. A full run would begin by blurring the target, and spoil them.
+    pub fn step(&mut self, document: &mut Document) {
+        if self.run == Run::Running {
+            self.model.stop_job_of(Owner::Program);
+            self.model.withdraw_credit();
+        }
+        self.run = self.run.after(Event::Step);
+        self.ensure_job(
+            document,
+            if document.has_fresh_weights() { Schedule::Fit } else { Schedule::Follow },
+        );
+        self.model.grant(STEPS_A_PRESS);
+    }
+
+    /// Starts a full run from the present weights, for a program that waits for its [`Outcome`].
+    pub fn start_for_program(
+        &mut self,
+        document: &mut Document,
+        length: Option<Length>,
+    ) -> Result<(), Refusal> {
+        if document.shapes().is_empty() {
+            return Err("There is no target to train on. Add a shape first.".into());
+        }
+        self.run = self.run.after(Event::Resume);
+        document.release_to_training();
+        let mut plan = Plan::default_for(Schedule::Fit, &document.scene().model);
+        plan.length = length.unwrap_or(plan.length);
+        self.model.start(trainer_scene(document), document.log.steps, plan, Owner::Program);
+        Ok(())
+    }
+
+    /// The id of the model's latest job.
+    pub fn job_id(&self) -> u32 {
+        self.model.latest_id()
+    }
+
+    pub fn stop_for_program(&mut self) {
+        self.model.stop_job_of(Owner::Program);
+    }
+
+    pub fn set_trigger(&mut self, trigger: Trigger, document: &Document, derived: &Derived) {
+        if std::mem::replace(&mut self.trigger, trigger) == trigger {
+            return;
+        }
+        if trigger == Trigger::RequestOnly {
+            self.scheduler.cancel();
+            self.model.stop_job_of(Owner::App);
+        } else {
+            self.plan_trials(document, derived, false);
+            if !self.has_job() {
+                self.start_if_due(document, Schedule::Fit);
+            }
+        }
+    }
+
+    /// Runs the exhibit's trials, or cancels them if they are running.
+    pub fn toggle_trials(&mut self) {
+        if self.scheduler.has_job() {
+            self.scheduler.cancel()
+        } else {
+            self.scheduler.run()
+        }
+        self.changes |= Changes::TRIALS;
+    }
+
+    /// What one of the [`TRAINERS`] is to be told.
+    pub fn take_requests(&mut self, trainer: usize) -> Vec<Request> {
+        let gate = self.gate(trainer);
+        self.slot(trainer).take_requests(gate)
+    }
+
+    pub fn take_outcomes(&mut self) -> Vec<Outcome> {
+        self.model.take_outcomes()
+    }
+
+    /// Takes in a trainer's report, and gives any news of it that the user should hear.
+    pub fn on_report(
+        &mut self,
+        trainer: usize,
+        report: &Report,
+        document: &mut Document,
+        derived: &Derived,
+    ) -> Option<&'static str> {
+        if let Some(slot) = trainer.checked_sub(1) {
+            if self.scheduler.on_report(slot, report, derived.evaluator()) {
+                self.changes |= Changes::TRIALS | Changes::FINISHED.when(!self.scheduler.has_job());
+            }
+            return None;
+        }
+        let progress = self.model.on_report(report)?;
+        document.set_trained_weights(&report.rows, report.steps);
+        // Measuring every report would slow the page, so the chart has a point only every so many steps.
+        let gap = if self.gate(0) == Gate::Metered { 0 } else { chart_gap(document) };
+        let is_due = document.log.curve.last().is_none_or(|last| last.0 + gap <= report.steps);
+        let kl = (is_due || progress.ended.is_some()).then(|| record_kl(document, derived)).flatten();
+        if let Some(ended) = progress.ended {
+            let is_poor = kl.is_some_and(|kl| needs_full_run(ended, kl, &mut document.log.fitted_kl));
+            if is_poor && progress.owner == Owner::App && !report.gave_up {
+                document.refit();
+            } else {
+                document.finish_training();
+            }
+        }
+        if report.gave_up {
+            Some("Training kept diverging and has stopped at its last good weights. Lower the learning rate.")
+        } else {
+            let news = "Training diverged, so it rolled back to its last good weights and halved its rate.";
+            progress.rolled_back.then_some(news)
+        }
+    }
+
+    /// Hands a lost trainer's job to its replacement, from the last weights that it reported.
+    pub fn restart(&mut self, trainer: usize, document: &Document) {
+        match trainer.checked_sub(1) {
+            Some(slot) => self.scheduler.restart(slot),
+            None => self.model.restart(|| trainer_scene(document)),
+        }
+    }
+
+    /// Does the rest of the stage's training on this thread, since a printer will not wait for a worker.
+    pub fn finish_here(&mut self, document: &mut Document, derived: &Derived) {
+        let is_due = |training: &Self, trainer: usize| match trainer.checked_sub(1) {
+            Some(slot) => training.has_trial_job() && training.scheduler.slots[slot].trainer.has_job(),
+            None => {
+                training.is_awaited()
+                    && training.model.owner() == Some(Owner::App)
+                    && training.run == Run::Running
+            }
+        };
+        while let Some(trainer) = (0..TRAINERS).find(|&trainer| is_due(self, trainer)) {
+            self.restart(trainer, document);
+            let mut runner = Runner::default();
+            self.slot(trainer)
+                .take_requests(Gate::Open)
+                .into_iter()
+                .for_each(|request| runner.handle_request(request, 0.0));
+            let (job, gap) = (self.slot(trainer).latest_id(), chart_gap(document));
+            while let Some(report) = runner.take_steps(gap) {
+                self.on_report(trainer, &report, document, derived);
+            }
+            // A job that could not run at all must not be tried for ever.
+            if self.slot(trainer).latest_id() == job {
+                self.slot(trainer).stop();
+            }
+        }
+    }
+
+    fn slot(&mut self, trainer: usize) -> &mut TrainerSlot {
+        trainer.checked_sub(1).map_or(&mut self.model, |slot| &mut self.scheduler.slots[slot].trainer)
+    }
+
+    fn gate(&self, trainer: usize) -> Gate {
+        let audience = if trainer == 0 { self.model_audience } else { self.trials_audience };
+        match audience {
+            Audience::Watching if trainer == 0 && (self.run, self.speed) != (Run::Running, Speed::Full) => {
+                Gate::Metered
+            }
+            Audience::Watching => Gate::Open,
+            Audience::None | Audience::Away => Gate::Closed,
+        }
+    }
+
+    fn start(&mut self, document: &Document, schedule: Schedule) {
+        if !document.shapes().is_empty() {
+            let plan = Plan::default_for(schedule, &document.scene().model);
+            self.model.start(trainer_scene(document), document.log.steps, plan, Owner::App);
+        }
+    }
+
+    /// Stops the present job, so that no report on its way can overwrite an edit, and starts any that is due.
+    fn start_if_due(&mut self, document: &Document, schedule: Schedule) {
+        self.model.stop();
+        if document.status() == WeightsStatus::Unfinished && self.trigger == Trigger::EveryEdit {
+            self.start(document, schedule);
+        }
+    }
+
+    fn ensure_job(&mut self, document: &mut Document, schedule: Schedule) {
+        document.release_to_training();
+        if !self.has_job() {
+            self.start(document, schedule);
+        }
+    }
+
+    fn plan_trials(&mut self, document: &Document, derived: &Derived, is_dragging: bool) {
+        let specs = derived.exhibit().trials();
+        // Trials that cannot follow a drag wait for its end.
+        let defer =
+            self.trigger == Trigger::RequestOnly || (is_dragging && !specs.iter().any(|spec| spec.follows()));
+        if !specs.is_empty() {
+            self.scheduler.plan(document.scene(), specs, defer);
+        }
+    }
+}
+
+/// The steps between two points of the chart.
+fn chart_gap(document: &Document) -> u32 {
+    Schedule::Fit.default_steps(&document.scene().model) / POINTS_A_RUN
+}
+
+/// Measures the trained model, and adds the result to its chart.
+fn record_kl(document: &mut Document, derived: &Derived) -> Option<f64> {
+    let kl = derived.kl_of(document, document.stack())?.shown();
+    document.log.record(kl);
+    Some(kl)
+}

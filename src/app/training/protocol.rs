@@ -1,0 +1,81 @@
+//! What the app and its trainer say to each other. Jobs are numbered, so a late reply is harmless.
+
+use serde::{Deserialize, Serialize};
+
+use crate::flow::Architecture;
+use crate::scene::{Mixture, Scene};
+use crate::train::Schedule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Length {
+    Steps(u32),
+    Seconds(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub schedule: Schedule,
+    pub length: Length,
+    /// The steps and seconds of it that a lost trainer has done.
+    pub done: (u32, f64),
+}
+
+impl Plan {
+    pub fn default_for(schedule: Schedule, model: &Architecture) -> Self {
+        Self { schedule, length: Length::Steps(schedule.default_steps(model)), done: (0, 0.0) }
+    }
+}
+
+/// Whether a schedule that has ended at this KL should be followed by a full run. A full run notes its KL instead.
+pub fn needs_full_run(ended: Schedule, kl: f64, fitted_kl: &mut f64) -> bool {
+    const POOR_FIT: f64 = 0.1;
+    if ended == Schedule::Fit {
+        *fitted_kl = kl;
+    }
+    kl > POOR_FIT.max(1.5 * *fitted_kl)
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Train this scene's weights, which have had `steps` steps so far.
+    Start { job: u32, scene: Box<Scene>, steps: u32, plan: Plan },
+    /// Carry on with the trainer's own weights, which are fresher than the app's.
+    Retarget { job: u32, target: Mixture },
+    /// Go no further than this many steps. Pausing, stepping and slow motion all come down to this.
+    Allow(u32),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub job: u32,
+    #[serde(with = "packed")]
+    pub rows: Vec<Vec<f32>>,
+    pub steps: u32,
+    /// Since the plan began.
+    pub seconds: f64,
+    /// Through the schedule, from 0 to 1.
+    pub progress: f64,
+    pub rollbacks: u32,
+    pub gave_up: bool,
+}
+
+/// Each row of weights as its bytes in base64. As decimals, they took a fifth of the main thread's time to read.
+mod packed {
+    use base64::Engine;
+    use base64::engine::general_purpose::STANDARD;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(rows: &[Vec<f32>], out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(rows.iter().map(|row| STANDARD.encode(bytemuck::cast_slice(row))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Vec<f32>>, D::Error> {
+        let row = |text: &String| {
+            let bytes = STANDARD.decode(text).map_err(|_| D::Error::custom("a row is not base64"))?;
+            Ok(bytes.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect())
+        };
+        Vec::<String>::deserialize(input)?.iter().map(row).collect()
+    }
+}

@@ -1,0 +1,133 @@
+//! The tool in use, the selection, and the gesture under way.
+
+use std::rc::Rc;
+
+use super::tools::Tool;
+use crate::density::Shape;
+use crate::draw::{Handle, Pixel};
+use crate::exhibit::Exhibit;
+use crate::flow::{Layer, Point};
+use crate::scene::BoundingBox;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Selection {
+    #[default]
+    Nothing,
+    Shape(usize),
+    /// One of the exhibit's own points.
+    Point(usize),
+}
+
+/// What the pointer is over.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Hover {
+    /// Empty ground, where the tool would act.
+    #[default]
+    Ground,
+    Shape(usize, Handle),
+    /// Something of the exhibit's that can be dragged.
+    Point,
+    Trial,
+    /// A place where a press would only pan.
+    Nothing,
+}
+
+/// A drag of a coupling's curve.
+pub struct CurveDrag {
+    pub layer: usize,
+    /// 0 for s, 1 for t.
+    pub curve: usize,
+    pub original: Layer,
+    /// The chart's scale, which holds still during the drag.
+    pub tick: f64,
+}
+
+#[derive(Default)]
+pub enum Gesture {
+    #[default]
+    Idle,
+    /// Down on empty ground: a click, unless the pointer moves.
+    Pressing(Pixel),
+    /// Down on a trial's picture: a click, unless the pointer moves.
+    PressingTrial(Pixel, usize),
+    Panning(Pixel),
+    Probing,
+    /// Drawing a new shape, which is the selected one.
+    Drawing {
+        trail: Vec<Point>,
+        weight: f64,
+    },
+    /// `bounds` is where the drag of `handle`, which began at `from`, has taken `original`.
+    DraggingShape {
+        handle: Handle,
+        from: Point,
+        original: Box<Shape>,
+        bounds: BoundingBox,
+    },
+    /// Moving the points of `exhibit`, which is as it was when the drag began.
+    DraggingPoint {
+        exhibit: Rc<dyn Exhibit>,
+        point: Option<usize>,
+        from: Point,
+    },
+    DraggingCurve(CurveDrag),
+}
+
+#[derive(Default)]
+pub struct Editor {
+    pub tool: Tool,
+    pub selection: Selection,
+    pub hover: Hover,
+    /// The subplot that the pointer was last over.
+    pub subplot: usize,
+    pub gesture: Gesture,
+    pub probe_is_pinned: bool,
+    /// Whether the target has ever been edited, after which the hint on dragging goes.
+    pub has_edited: bool,
+}
+
+impl Editor {
+    /// Whether a drag is editing the target or the exhibit.
+    pub fn is_dragging(&self) -> bool {
+        matches!(
+            self.gesture,
+            Gesture::DraggingShape { .. } | Gesture::Drawing { .. } | Gesture::DraggingPoint { .. }
+        )
+    }
+
+    pub fn is_idle(&self) -> bool {
+        matches!(self.gesture, Gesture::Idle)
+    }
+
+    pub fn selected<'a>(&self, shapes: &'a [Shape]) -> Option<(usize, &'a Shape)> {
+        let Selection::Shape(index) = self.selection else { return None };
+        Some((index, shapes.get(index)?))
+    }
+
+    /// Drops the selection and any gesture.
+    pub fn deselect(&mut self) {
+        self.selection = Selection::Nothing;
+        self.hover = Hover::Ground;
+        self.gesture = Gesture::Idle;
+    }
+
+    /// All of it that shows on the stage, so that a change can be noticed.
+    pub fn appearance(&self) -> impl PartialEq + use<> {
+        (self.tool, self.selection, self.hover, self.subplot, std::mem::discriminant(&self.gesture))
+    }
+
+    /// The name of the CSS cursor that says what a press would do.
+    pub fn cursor(&self) -> &'static str {
+        match (&self.gesture, self.hover) {
+            (Gesture::DraggingShape { .. } | Gesture::Panning(_) | Gesture::DraggingPoint { .. }, _) => {
+                "grabbing"
+            }
+            (_, Hover::Shape(_, Handle::Corner(signs))) if signs.x == signs.y => "nesw-resize",
+            (_, Hover::Shape(_, Handle::Corner(_))) => "nwse-resize",
+            (_, Hover::Shape(..) | Hover::Point) => "grab",
+            (_, Hover::Trial) => "pointer",
+            (_, Hover::Ground) => "crosshair",
+            (_, Hover::Nothing) => "default",
+        }
+    }
+}

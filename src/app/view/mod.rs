@@ -1,0 +1,53 @@
+//! How the document is being looked at and handled. None of this is part of undo.
+
+mod editor;
+mod playback;
+mod tools;
+
+pub use editor::{CurveDrag, Editor, Gesture, Hover, Selection};
+pub use playback::{HOLD, Playback};
+use serde::{Deserialize, Serialize};
+pub use tools::{PEN_STEP, Tool};
+
+use crate::draw::Theme;
+
+/// The tabs of the side panel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tab {
+    #[default]
+    Flow,
+    Target,
+    Inspect,
+    Model,
+}
+
+/// The sizes of the canvases in CSS pixels, with zero for those that are not shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sizes {
+    pub stage: [f64; 2],
+    pub still: f64,
+    pub preset_icon: f64,
+    /// A chart on a hidden tab is not painted, so it must be painted when its height changes.
+    pub charts: [f64; 2],
+    /// Device pixels to one CSS pixel, with any scaling by the host.
+    pub ratio: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Presence {
+    #[default]
+    Visible,
+    Hidden,
+    Printing,
+}
+
+/// What the browser says of the figure's surroundings.
+#[derive(Default)]
+pub struct Display {
+    pub sizes: Sizes,
+    pub theme: Theme,
+    pub presence: Presence,
+    pub reduced_motion: bool,
+}

@@ -1,0 +1,96 @@
+//! The markup and the shell name only actions and readouts that exist, and nothing is read out in vain.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use warpweft::app::{Action, Shown};
+use warpweft::exhibit::EXHIBITS;
+
+use crate::rig::{Rig, TWO_BLOBS};
+
+/// All that the panels say in any exhibit.
+fn readouts() -> Vec<(String, Shown)> {
+    let mut rig = Rig::new(TWO_BLOBS);
+    let in_exhibit = |info: &&warpweft::exhibit::ExhibitInfo| {
+        rig.press("exhibit", info.name);
+        rig.app.readout().0
+    };
+    EXHIBITS.iter().flat_map(in_exhibit).collect()
+}
+
+/// The figure's markup, with all that the readouts add to it.
+fn markup(readouts: &[(String, Shown)]) -> String {
+    let added = readouts
+        .iter()
+        .filter_map(|(_, shown)| if let Shown::Markup(markup) = shown { Some(&**markup) } else { None });
+    [include_str!("../../www/figure.html")].into_iter().chain(added).collect()
+}
+
+/// Each quoted name that follows `before`, with the text after it.
+fn names_after<'a>(text: &'a str, before: &str) -> Vec<(&'a str, &'a str)> {
+    text.split(&format!("{before}\"")).skip(1).map(|rest| rest.split_once('"').unwrap()).collect()
+}
+
+fn shell() -> String {
+    let files =
+        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www")).unwrap().map(|entry| entry.unwrap().path());
+    files
+        .filter(|path| path.extension().is_some_and(|kind| kind == "ts"))
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect()
+}
+
+#[test]
+fn every_control_names_an_action_that_takes_its_values() {
+    let markup = markup(&readouts());
+    for (name, rest) in names_after(&markup, "data-do=") {
+        let (tag, content) = rest.split_once('>').unwrap();
+        let options =
+            content.split("</select>").next().filter(|_| content.starts_with("<option")).unwrap_or("");
+        let mut values: Vec<&str> = [tag, options]
+            .iter()
+            .flat_map(|text| names_after(text, " value="))
+            .map(|value| value.0)
+            .collect();
+        // Sliders, fields and menus that the readout fills have no value in the markup.
+        if values.is_empty() {
+            values.push(if name == "family" { "affine" } else { "1" });
+        }
+        for value in values {
+            assert!(Action::parse(name, value).is_ok(), "{name} with {value}");
+        }
+    }
+    assert!(Action::parse("no-such-action", "1").is_err() && Action::parse("mixing", "stirred").is_err());
+}
+
+#[test]
+fn the_shell_names_only_actions_and_parts_that_exist() {
+    let (shell, markup) = (shell(), markup(&[]));
+    for (name, _) in [".control(", ".request("].iter().flat_map(|call| names_after(&shell, call)) {
+        assert!(
+            ["1", "true", "target", "hidden"].iter().any(|value| Action::parse(name, value).is_ok()),
+            "{name}"
+        );
+    }
+    for (name, _) in names_after(&shell, ".part(") {
+        assert!(markup.contains(&format!("data-part=\"{name}\"")), "{name}");
+    }
+}
+
+#[test]
+fn the_markup_and_the_readout_name_the_same_parts() {
+    let readouts = readouts();
+    let markup = markup(&readouts);
+    for marker in ["data-text", "data-if", "data-part", "data-do"] {
+        let marked: BTreeSet<&str> =
+            names_after(&markup, &format!("{marker}=")).into_iter().map(|name| name.0).collect();
+        let read: BTreeSet<&str> =
+            readouts.iter().filter(|entry| entry.1.marker() == marker).map(|entry| &*entry.0).collect();
+        // The presets' buttons are made with their canvases.
+        let unused: Vec<_> = read.difference(&marked).filter(|name| **name != "preset").collect();
+        assert!(unused.is_empty(), "nothing shows {unused:?}");
+        if matches!(marker, "data-text" | "data-if") {
+            assert_eq!(marked, read);
+        }
+    }
+}

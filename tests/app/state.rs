@@ -1,0 +1,98 @@
+//! The parts of the state, each alone, and the report of what an action changed.
+
+use warpweft::app::action::{
+    CameraAction, ModelAction, PlaybackAction, PointerAction, TargetAction, TrainingAction,
+};
+use warpweft::app::{Autosave, Changes, Document, Paint, Playback, UndoStep, WeightsStatus};
+use warpweft::draw::Timeline;
+use warpweft::scene::Scene;
+
+use crate::rig::{Rig, SharedStorage, TWO_BLOBS};
+
+fn document() -> Document {
+    let mut document = Document::new(Scene::open(TWO_BLOBS).unwrap());
+    document.finish_training();
+    document.take_changes();
+    document
+}
+
+#[test]
+fn a_refused_or_empty_edit_leaves_no_trace() {
+    let mut document = document();
+    assert!(document.edit(UndoStep::Single, |scene| scene.model.couplings = 1000).is_err());
+    document.edit(UndoStep::Single, |_| {}).unwrap();
+    assert_eq!((document.take_changes(), document.can_undo()), (Changes::empty(), false));
+    assert_eq!((document.scene().model.couplings, document.status()), (4, WeightsStatus::Settled));
+}
+
+#[test]
+fn a_documents_weights_always_suit_its_model() {
+    let mut document = document();
+    document.edit(UndoStep::Single, |scene| scene.model.couplings = 7).unwrap();
+    assert_eq!(document.take_changes(), Changes::MODEL | Changes::WEIGHTS | Changes::RESET);
+    assert_eq!((document.stack().couplings().count(), document.status()), (7, WeightsStatus::Unfinished));
+    document.undo();
+    assert_eq!((document.stack().couplings().count(), document.status()), (4, WeightsStatus::Settled));
+}
+
+#[test]
+fn edits_of_one_name_are_one_step_until_it_is_closed() {
+    let mut document = document();
+    for blur in [0.1, 0.2, 0.3] {
+        document.edit(UndoStep::Joined("blur"), |scene| scene.target.blur = blur).unwrap();
+        if blur == 0.2 {
+            document.close_step();
+        }
+    }
+    let blurs = [(); 2].map(|()| (document.undo(), document.scene().target.blur).1);
+    assert_eq!((blurs, document.can_undo()), ([0.2, 0.0], false));
+}
+
+#[test]
+fn the_end_of_the_layers_stays_the_end_and_any_other_time_stays_within_them() {
+    for (start, expected) in [(None, [4.0, 9.0, 2.0]), (Some(3.0), [3.0, 3.0, 2.0])] {
+        let mut playback = Playback::at(start);
+        let times = [4, 9, 2]
+            .map(|count| (playback.set_timeline(Timeline::numbered("base", count)), playback.time()).1);
+        assert_eq!(times, expected);
+    }
+}
+
+#[test]
+fn autosave_keeps_nothing_until_a_person_has_edited() {
+    let storage = SharedStorage::default();
+    let mut autosave = Autosave::new(Some(Box::new(storage.clone())));
+    assert_eq!(autosave.open("key".into()), None);
+    autosave.on_training_finished();
+    autosave.save(|| "trained".into()).unwrap();
+    assert!(storage.0.borrow().is_empty());
+    autosave.on_edit();
+    autosave.save(|| "edited".into()).unwrap();
+    assert_eq!(autosave.open("key".into()), Some("edited"));
+}
+
+#[test]
+fn each_action_reports_just_what_it_changed() {
+    let mut rig = Rig::fitted(TWO_BLOBS);
+    assert_eq!(rig.act(CameraAction::Zoom(2.0)), Changes::CAMERA);
+    assert_eq!(rig.act(PlaybackAction::First), Changes::TIME | Changes::PLAYED);
+    assert_eq!(rig.act(PlaybackAction::First), Changes::empty());
+    assert_eq!(rig.act(TargetAction::Select(1)), Changes::SELECTION);
+    assert_eq!(rig.act(TargetAction::Move([0.1, 0.0])), Changes::TARGET);
+    assert_eq!(rig.act(ModelAction::Couplings(4)), Changes::empty());
+    assert_eq!(
+        rig.act(TrainingAction::Reset),
+        Changes::WEIGHTS | Changes::RESET | Changes::TIME | Changes::PLAYED
+    );
+    assert_eq!(rig.act(PointerAction::Up), Changes::empty());
+}
+
+#[test]
+fn painting_changes_nothing() {
+    let mut rig = Rig::fitted(TWO_BLOBS);
+    rig.app.take_changes();
+    let before = (rig.save(), rig.app.readout().0, rig.app.state().document.log.curve.clone());
+    rig.app.paint(Paint::Everything);
+    assert_eq!((rig.save(), rig.app.readout().0, rig.app.state().document.log.curve.clone()), before);
+    assert_eq!(rig.app.take_changes(), Changes::empty());
+}
