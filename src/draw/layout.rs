@@ -28,7 +28,8 @@ pub enum Interaction {
 
 enum Content<'a> {
     Pane(Box<Pane<'a>>, Vec<Overlay<'a>>),
-    Chart(Box<Chart>),
+    /// Makes the chart. Its data may be costly to measure, so this runs only when it is drawn.
+    Chart(Box<dyn Fn() -> Chart + 'a>),
 }
 
 /// One part of the stage: a pane or a chart, under an optional title.
@@ -47,7 +48,7 @@ impl<'a> Subplot<'a> {
         Self { area, interaction: Interaction::Nothing, title: String::new(), content }
     }
 
-    pub fn of_chart(area: Area, chart: Chart) -> Self {
+    pub fn of_chart(area: Area, chart: impl Fn() -> Chart + 'a) -> Self {
         Self {
             area,
             interaction: Interaction::Nothing,
@@ -90,7 +91,7 @@ impl<'a> Subplot<'a> {
                 pane.add_legend(&mut picture);
                 picture
             }
-            Content::Chart(chart) => chart.picture(self.area.width, self.area.height, theme, em),
+            Content::Chart(chart) => chart().picture(self.area.width, self.area.height, theme, em),
         }
     }
 }

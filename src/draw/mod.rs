@@ -31,6 +31,7 @@ mod probe;
 mod render;
 mod svg;
 mod theme;
+pub mod ticks;
 mod timed;
 mod timeline;
 

@@ -1,6 +1,6 @@
 //! The numbers that an exhibit reports.
 
-use crate::draw::charts::power_of_ten;
+use crate::draw::ticks::power_of_ten;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Metric {

@@ -117,7 +117,9 @@ impl<'a> StageContext<'a> {
         Subplot::of_pane(area, pane).titled(title, self.em())
     }
 
-    pub fn titled_chart(&self, title: impl Into<String>, area: Area, chart: Chart) -> Subplot<'a> {
-        Subplot::of_chart(area, chart).titled(title, self.em())
+    /// A subplot whose chart is made only if it is drawn.
+    pub fn chart(&self, area: Area, make: impl Fn(&Self) -> Chart + 'a) -> Subplot<'a> {
+        let stage = *self;
+        Subplot::of_chart(area, move || make(&stage))
     }
 }

@@ -1,7 +1,7 @@
 //! Measurements along a slider, as a chart with dots where the slider stands.
 
+use crate::draw::Theme;
 use crate::draw::charts::{Chart, Style};
-use crate::draw::{Colour, Theme};
 
 /// A slider's value, and what is measured there.
 pub type SweepPoint = (f64, [f64; 2]);
@@ -12,7 +12,7 @@ pub fn sweep([first, last]: [f64; 2], steps: u32, measure: &dyn Fn(f64) -> [f64;
     values.map(|value| (value, measure(value))).collect()
 }
 
-/// Adds a line for each label.
+/// Adds a line for each label, from the measurement in the same place, with a dot for `now`.
 pub fn with_sweeps(
     mut chart: Chart,
     theme: &Theme,
@@ -31,18 +31,4 @@ pub fn with_sweeps(
         );
     }
     chart
-}
-
-impl Chart {
-    /// Adds a line, and a large dot of its colour for where the slider stands `now`.
-    pub(super) fn with_sweep(
-        self,
-        label: &str,
-        style: Style,
-        colour: Colour,
-        line: Vec<(f64, f64)>,
-        now: (f64, f64),
-    ) -> Self {
-        self.with(label, style, colour, line).with("", Style::Dots, colour, vec![now])
-    }
 }

@@ -3,8 +3,6 @@
 use std::f64::consts::TAU;
 
 use js_sys::Array;
-use plotters::prelude::IntoDrawingArea;
-use plotters_canvas::CanvasBackend;
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
@@ -99,22 +97,16 @@ impl Canvas {
         }
     }
 
+    /// Fills the canvas with a chart, on a clear background so that the panel shows through.
     pub fn chart(&self, chart: &Chart, theme: &Theme, em: f64, ratio: f64) -> Result<(), JsValue> {
         let (width, height) =
             (f64::from(self.element.client_width()), f64::from(self.element.client_height()));
         if width == 0.0 {
             return Ok(());
         }
-        // Plotters rounds to whole pixels, so on an ordinary screen its curves need finer ones.
-        let ratio = ratio.max(2.0);
-        self.resize(width * ratio, height * ratio);
-        self.context.clear_rect(0.0, 0.0, width * ratio + 1.0, height * ratio + 1.0);
-        self.context.set_line_join("round");
-        let backend =
-            CanvasBackend::with_canvas_object(self.element.clone()).ok_or_else(|| refusal("No canvas."))?;
-        chart
-            .draw(&backend.into_drawing_area(), theme, em * ratio)
-            .map_err(|_| refusal("A chart could not be drawn."))
+        self.context.reset_transform()?;
+        self.context.clear_rect(0.0, 0.0, self.size()[0], self.size()[1]);
+        self.show(&Picture { paper: Colour::default(), ..chart.picture(width, height, theme, em) }, ratio)
     }
 
     fn paint(&self, picture: &Picture) -> Result<(), JsValue> {

@@ -36,7 +36,8 @@ type Scores = [f64; 3];
 
 /// The finished trials of the depth in this place of [`DEPTHS`], each with its index.
 fn finished(stage: &StageContext, place: usize) -> Vec<(usize, Scores)> {
-    let (Some(evaluator), base) = (stage.evaluator, stage.scene.base) else { return Vec::new() };
+    let Some(evaluator) = stage.evaluator else { return Vec::new() };
+    let base = stage.scene.base;
     let trials = stage.trials.iter().enumerate().skip(place).step_by(DEPTHS.len());
     let measure = |stack: &_| {
         let [lower, upper] = evaluator.distances(base, stack).beta;
@@ -68,6 +69,17 @@ fn with_spread(chart: Chart, stage: &StageContext, score: usize, label: &str, co
     chart.with("", Style::Band, colour, [lows, highs].concat()).with(label, Style::Marked, colour, middles)
 }
 
+fn kl_chart(stage: &StageContext) -> Chart {
+    let chart = Chart::new(depth_axis(), Axis::decades(0.002, 2.0));
+    with_spread(chart, stage, 0, "KL, in nats", stage.theme.model_ink())
+}
+
+fn beta_chart(stage: &StageContext) -> Chart {
+    let chart = Chart::new(depth_axis(), Axis::decades(0.001, 0.6));
+    let chart = with_spread(chart, stage, 2, "β, at most", stage.theme.model_ink());
+    with_spread(chart, stage, 1, "at least", stage.theme.weft)
+}
+
 impl Exhibit for Depth {
     fn timeline(&self, _: &StageContext) -> Timeline {
         Timeline::numbered("base", DEEPEST)
@@ -83,7 +95,6 @@ impl Exhibit for Depth {
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [pictures, charts] = stage.area().split(0.62);
-        let theme = stage.theme;
         let picture = |(place, depth): (usize, usize)| {
             let area = pictures.cell(place, 3, 2);
             let shown = best(stage, place).map(|trial| trial.0);
@@ -100,12 +111,8 @@ impl Exhibit for Depth {
         };
         let mut subplots: Vec<Subplot> = DEPTHS.into_iter().enumerate().rev().map(picture).collect();
 
-        let kl = Chart::new(depth_axis(), Axis::decades(0.002, 2.0));
-        let beta = Chart::new(depth_axis(), Axis::decades(0.001, 0.6));
-        let beta = with_spread(beta, stage, 2, "β, at most", theme.model_ink());
         let [first, second] = charts.split(0.5);
-        subplots.push(Subplot::of_chart(first, with_spread(kl, stage, 0, "KL, in nats", theme.model_ink())));
-        subplots.push(Subplot::of_chart(second, with_spread(beta, stage, 1, "at least", theme.weft)));
+        subplots.extend([stage.chart(first, kl_chart), stage.chart(second, beta_chart)]);
         subplots
     }
 

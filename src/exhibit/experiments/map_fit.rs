@@ -17,7 +17,7 @@ use crate::train::{MapDistance, Schedule};
 const SIDE: usize = 64;
 /// The radius within which a drag moves the wanted grid.
 const PUSH_RADIUS: f64 = 0.8;
-/// The errors that the heat map and the chart tell apart.
+/// The errors that the heat map tells apart, and that the chart always has room for.
 const ERRORS: [f64; 2] = [0.001, 6.0];
 
 const MAP: Parameter = Parameter {
@@ -29,7 +29,7 @@ const MAP: Parameter = Parameter {
         ("fisheye", "Fisheye"),
         ("reflection", "Reflection"),
         ("triangular", "The target’s triangular map"),
-        ("flat", "A flat sheet to sculpt"),
+        ("flat", "A flat grid to sculpt"),
     ]),
 };
 const PARITY: Parameter = Parameter {
@@ -203,7 +203,7 @@ impl Exhibit for MapFit {
                 );
             }
         });
-        vec![both, error_map, Subplot::of_chart(chart, self.chart(stage))]
+        vec![both, error_map, stage.chart(chart, |stage| self.chart(stage))]
     }
 
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {

@@ -80,7 +80,12 @@ impl SideBySide {
         }
         let (Some(floor), Some(rival)) = (self.floor(stage), stage.trials.last()) else { return chart };
         // The floor holds for the current target only, so its line starts where the target last changed.
-        chart.with("floor", Style::Dashed, stage.theme.ink, vec![(rival.retargeted, floor), (last, floor)])
+        chart.with(
+            "floor",
+            Style::Dashed,
+            stage.theme.ink,
+            vec![(rival.retargeted.clamp(first, last), floor), (last, floor)],
+        )
     }
 }
 
@@ -106,7 +111,7 @@ impl Exhibit for SideBySide {
         // The filmstrip is the rival's: the other is known from the playground.
         let mut subplots: Vec<Subplot> =
             stage.trials.iter().zip(pictures.beside(0.5)).rev().map(picture).collect();
-        subplots.push(stage.titled_chart("KL, in nats", chart, self.chart(stage)));
+        subplots.push(stage.chart(chart, |stage| self.chart(stage)).titled("KL, in nats", stage.em()));
         subplots
     }
 

@@ -92,6 +92,12 @@ impl Bending {
             pane.label(picture, "u(y)", Point::new(-0.05, TOP - 0.1), Align::End, theme.target);
         })
     }
+
+    fn chart(&self, stage: &StageContext) -> Chart {
+        let (now, sweep_points) = self.measured();
+        let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(2e-5, 9e4));
+        with_sweeps(chart, stage.theme, &["error", "layer norm"], sweep_points, (self.bend.delta, *now))
+    }
 }
 
 fn widened(point: Point) -> Point {
@@ -120,11 +126,7 @@ impl Exhibit for Bending {
         let instant = stage.instant(&self.played, 4.0);
         let grids = over_exact(stage, grids, instant, 1.9, Box::new(|start| self.bend.exact(start)))
             .with(|picture, pane| self.played.label_borrowed_axis(picture, pane, pane.instant.time, 0.0));
-        let (now, sweep_points) = self.measured();
-        let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(2e-5, 9e4));
-        let chart =
-            with_sweeps(chart, stage.theme, &["error", "layer norm"], sweep_points, (self.bend.delta, *now));
-        vec![grids, self.graph(stage, graph), Subplot::of_chart(plot, chart)]
+        vec![grids, self.graph(stage, graph), stage.chart(plot, |stage| self.chart(stage))]
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {

@@ -167,7 +167,7 @@ impl Exhibit for Blur {
                 pane.label(picture, "radius t", above, Align::Middle, theme.ink);
             }
         });
-        vec![blurred, Subplot::of_chart(other, self.chart(stage))]
+        vec![blurred, stage.chart(other, |stage| self.chart(stage))]
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {

@@ -51,6 +51,18 @@ fn plotted(errors: CompositionErrors) -> [f64; 2] {
     [errors.whole, errors.bound]
 }
 
+impl Chain {
+    fn chart(&self, stage: &StageContext) -> Chart {
+        static SWEEP_POINTS: OnceLock<Vec<SweepPoint>> = OnceLock::new();
+        let sweep_points =
+            SWEEP_POINTS.get_or_init(|| sweep(DELTAS, 6, &|delta| plotted(bends(delta).errors())));
+        let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(1e-4, 8.0));
+        let labels = ["whole error", "bound ε₂ + L·ε₁"];
+        let now = (self.both.0.delta, plotted(self.errors));
+        with_sweeps(chart, stage.theme, &labels, sweep_points, now)
+    }
+}
+
 impl Exhibit for Chain {
     fn timeline(&self, _: &StageContext) -> Timeline {
         Timeline::labelled(&["start", "store", "add", "y bent", "store", "add", "x bent"])
@@ -68,19 +80,13 @@ impl Exhibit for Chain {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        static SWEEP_POINTS: OnceLock<Vec<SweepPoint>> = OnceLock::new();
-        let sweep_points =
-            SWEEP_POINTS.get_or_init(|| sweep(DELTAS, 6, &|delta| plotted(bends(delta).errors())));
         let [grids, plot] = stage.area().split(0.56);
         let is_first = stage.time <= HALFWAY;
         let exact = move |start| if is_first { self.both.0.exact(start) } else { self.both.exact(start) };
         let grids =
             over_exact(stage, grids, stage.instant(&self.played, 2.0 * HALFWAY), 2.4, Box::new(exact))
                 .with(|picture, pane| self.played.label_borrowed_axis(picture, pane, pane.instant.time, 0.0));
-        let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(1e-4, 8.0));
-        let labels = ["whole error", "bound ε₂ + L·ε₁"];
-        let now = (self.both.0.delta, plotted(self.errors));
-        vec![grids, Subplot::of_chart(plot, with_sweeps(chart, stage.theme, &labels, sweep_points, now))]
+        vec![grids, stage.chart(plot, |stage| self.chart(stage))]
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {

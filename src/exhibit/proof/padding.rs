@@ -89,6 +89,12 @@ impl Padded {
         pane.curve(picture, &line, theme.muted, 3.0 * bold);
         beads().for_each(|(index, colour)| pane.dots(picture, &[line[index]], colour, 8.0 * bold));
     }
+
+    fn chart(&self, stage: &StageContext) -> Chart {
+        let errors = Axis::linear(-0.02, 1.1 * MAX_EPSILON);
+        let chart = Chart::new(errors.clone().named("ε"), errors);
+        with_sweeps(chart, stage.theme, &["padding dropped", "kept"], &self.sweep_points, self.now)
+    }
 }
 
 impl Exhibit for Padded {
@@ -122,14 +128,10 @@ impl Exhibit for Padded {
             stage.scene.base,
             if is_returning { LAYERS - played } else { played },
         );
-        let errors = Axis::linear(-0.02, 1.1 * MAX_EPSILON);
-        let chart = Chart::new(errors.clone().named("ε"), errors);
-        let chart =
-            with_sweeps(chart, stage.theme, &["padding dropped", "kept"], &self.sweep_points, self.now);
         vec![
             Subplot::of_pane(plane, stage.bare_pane(plane, instant, 1.0, REACH))
                 .with(move |picture, pane| self.draw(picture, pane, is_returning, 1.0 + played - along)),
-            stage.titled_chart("Round-trip error", plot, chart),
+            stage.chart(plot, |stage| self.chart(stage)).titled("Round-trip error", stage.em()),
         ]
     }
 

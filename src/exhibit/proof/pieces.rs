@@ -8,7 +8,7 @@ use super::overlays::ring;
 use crate::construct::{CutTwist, MAP_REACH, twist};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{
-    Align, Detail, Pane, Picture, Segment, Subplot, TimedMap, Timeline, coupling_seconds, on_circle,
+    Align, Detail, Pane, Picture, Segment, Subplot, TimedMap, Timeline, coupling_seconds, on_circle, ticks,
 };
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Point, Vector};
@@ -127,22 +127,19 @@ impl Pieces {
 
     fn chart(&self, stage: &StageContext) -> Chart {
         let [distance, slope] = self.margins[0];
-        let mut heights = Axis::linear(slope.min(-1.0) - 0.3, distance.max(4.0) + 0.3);
-        heights.ticks.push((1.0, "1".into()));
+        let ends = [slope.min(-1.0) - 0.3, distance.max(4.0) + 0.3];
+        // The guarantee holds below 1, so that height always has a tick.
+        let mut ticks = ticks::linear(ends, 7);
+        ticks.retain(|tick| tick.0 != 1.0);
+        ticks.push(ticks::at(1.0));
+        let heights = Axis::linear(ends[0], ends[1]).with_ticks(ticks);
         let mut chart = Chart::new(Axis::counts(&[1, 2, 4, 8, MAX_PIECES]).named("pieces"), heights);
         let rows = [("‖Df − I‖", 1.0, stage.theme.model_ink()), ("least ∂f₂/∂y", 0.0, stage.theme.target)];
         for (row, (label, limit, colour)) in rows.into_iter().enumerate() {
             let point = |pieces: usize| (pieces as f64, self.margins[pieces - 1][row]);
-            let level = chart.x.ends.map(|end| (end, limit)).to_vec();
             let line = (1..=MAX_PIECES).map(point).collect();
             let now = point(self.cut.pieces);
-            chart = chart.with("", Style::Dashed, colour, level).with_sweep(
-                label,
-                Style::Line,
-                colour,
-                line,
-                now,
-            );
+            chart = chart.with_level("", colour, limit).with_sweep(label, Style::Line, colour, line, now);
         }
         chart
     }
@@ -174,7 +171,7 @@ impl Exhibit for Pieces {
                 self.draw_trajectories(picture, pane);
             }
         });
-        vec![grid, Subplot::of_chart(other, self.chart(stage))]
+        vec![grid, stage.chart(other, |stage| self.chart(stage))]
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {

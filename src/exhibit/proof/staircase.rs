@@ -101,6 +101,15 @@ impl Stairs {
         picture.lines(rows, theme.warp, 2.0 * pen);
         self.tracked.annotate(picture, pane);
     }
+
+    fn chart(&self, stage: &StageContext) -> Chart {
+        static SWEEP_POINTS: OnceLock<Vec<SweepPoint>> = OnceLock::new();
+        let sweep_points = SWEEP_POINTS.get_or_init(|| sweep(COUNTS, 4, &errors));
+        let chart = Chart::new(Axis::counts(&[4, 8, 16, 32, 64]).named("strips"), Axis::decades(1e-3, 1.0));
+        let labels = ["worst error", "mean error"];
+        let now = (self.strips.count as f64, self.errors);
+        with_sweeps(chart, stage.theme, &labels, sweep_points, now)
+    }
 }
 
 impl Exhibit for Stairs {
@@ -122,16 +131,11 @@ impl Exhibit for Stairs {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        static SWEEP_POINTS: OnceLock<Vec<SweepPoint>> = OnceLock::new();
-        let sweep_points = SWEEP_POINTS.get_or_init(|| sweep(COUNTS, 4, &errors));
         let [square, plot] = stage.area().split(0.6);
         let pane = stage.bare_pane(square, stage.instant(&self.tracked, COUPLINGS), 1.0, 3.1);
-        let chart = Chart::new(Axis::counts(&[4, 8, 16, 32, 64]).named("strips"), Axis::decades(1e-3, 1.0));
-        let labels = ["worst error", "mean error"];
-        let now = (self.strips.count as f64, self.errors);
         vec![
             Subplot::of_pane(square, pane).with(|picture, pane| self.draw(picture, pane)),
-            Subplot::of_chart(plot, with_sweeps(chart, stage.theme, &labels, sweep_points, now)),
+            stage.chart(plot, |stage| self.chart(stage)),
         ]
     }
 

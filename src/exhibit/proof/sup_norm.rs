@@ -7,7 +7,7 @@ use super::GROUP;
 use super::overlays::over_exact;
 use crate::construct::{Approximant, Curve, Sinh};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{Detail, Subplot, TimedMap, Timeline};
+use crate::draw::{Detail, Subplot, TimedMap, Timeline, ticks};
 use crate::exhibit::sweep::{SweepPoint, with_sweeps};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::Point;
@@ -83,7 +83,7 @@ impl Family {
         let sweep_points =
             self.sweep_points.get_or_init(|| (0..SIZES).map(|position| self.at(position).1).collect());
         let ticks = (0..SIZES).step_by(2).map(|at| (at as f64, self.counts[at].to_string())).collect();
-        let sizes = Axis { ends: [0.0, (SIZES - 1) as f64], logarithmic: false, ticks, name: self.measure };
+        let sizes = Axis::linear(0.0, (SIZES - 1) as f64).with_ticks(ticks).named(self.measure);
         with_sweeps(Chart::new(sizes, self.error_axis()), stage.theme, &["worst error"], sweep_points, now)
     }
 }
@@ -108,28 +108,25 @@ impl RichLayer {
         self.family.counts[self.now.0 as usize]
     }
 
-    /// The curve with the layer's over it, and the gap between them.
-    fn charts(&self, stage: &StageContext) -> [Chart; 2] {
-        let theme = stage.theme;
-        let worst = self.now.1[0];
-        let inputs = || Axis {
-            ticks: Axis::linear(-1.0, 1.0).ticks.into_iter().step_by(2).collect(),
-            ..Axis::linear(-1.0, 1.0).named("y")
-        };
+    /// The curve, with the layer's over it.
+    fn curves_chart(&self, stage: &StageContext) -> Chart {
         let wanted = self.graph.iter().map(|&(y, _)| (y, Sinh.at(y).value)).collect();
-        let gaps = self.graph.iter().map(|&(y, value)| (y, (value - Sinh.at(y).value).abs())).collect();
-        [
-            Chart::new(inputs(), Axis::linear(-2.0, 2.0)).with("u", Style::Line, theme.target, wanted).with(
-                "layer",
-                Style::Line,
-                theme.model_ink(),
-                self.graph.clone(),
-            ),
-            Chart::new(inputs(), self.family.error_axis())
-                .with("error", Style::Line, theme.model_ink(), gaps)
-                .with("worst", Style::Dashed, theme.weft, vec![(-1.0, worst), (1.0, worst)]),
-        ]
+        Chart::new(input_axis(), Axis::linear(-2.0, 2.0))
+            .with("u", Style::Line, stage.theme.target, wanted)
+            .with("layer", Style::Line, stage.theme.model_ink(), self.graph.clone())
     }
+
+    /// The gap between the two curves. It falls to zero wherever they cross, so its axis does not follow it down.
+    fn gaps_chart(&self, stage: &StageContext) -> Chart {
+        let gaps = self.graph.iter().map(|&(y, value)| (y, (value - Sinh.at(y).value).abs())).collect();
+        Chart::new(input_axis(), self.family.error_axis().fixed())
+            .with("error", Style::Line, stage.theme.model_ink(), gaps)
+            .with_level("worst", stage.theme.weft, self.now.1[0])
+    }
+}
+
+fn input_axis() -> Axis {
+    Axis::linear(-1.0, 1.0).with_ticks([-1.0, 0.0, 1.0].map(ticks::at).into()).named("y")
 }
 
 impl TimedMap for RichLayer {
@@ -165,12 +162,11 @@ impl Exhibit for RichLayer {
         let shape = if stage.detail == Detail::Thumbnail { 1.0 } else { grids.width / grids.height };
         let reach = 1.95 * shape.clamp(0.6, 1.0);
         let exact = |start: Point| Point::new(start.x, Sinh.at(start.y).value);
-        let [curve_chart, gap_chart] = self.charts(stage);
         vec![
             over_exact(stage, grids, stage.instant(self, 1.0), reach, Box::new(exact)),
-            Subplot::of_chart(curves, curve_chart),
-            Subplot::of_chart(gaps, gap_chart),
-            Subplot::of_chart(sizes, self.family.chart(stage, self.now)),
+            stage.chart(curves, |stage| self.curves_chart(stage)),
+            stage.chart(gaps, |stage| self.gaps_chart(stage)),
+            stage.chart(sizes, |stage| self.family.chart(stage, self.now)),
         ]
     }
 

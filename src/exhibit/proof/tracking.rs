@@ -68,7 +68,8 @@ impl TrackedConstruction {
     }
 
     fn starting(start: Window, scalings: usize, played: PlayedConstruction, strips: usize) -> Self {
-        let (mut windows, last) = (vec![[start; 2]], played.couplings() - 1);
+        let mut windows = vec![[start; 2]];
+        let last = played.couplings() - 1;
         for coupling in 0..=last {
             let [mut x, mut y] = windows[coupling];
             match (played.phase(coupling), played.borrowed(coupling as f64 + 1.0)) {

@@ -53,7 +53,7 @@ impl TimedMap for Triangular {
         points.iter().map(|&point| self.to_base(point, time)).collect()
     }
 
-    /// Part of the way through a move, the way back has to be searched for.
+    /// Part of the way through a move, the inverse has to be found by search.
     fn cost(&self, time: f64) -> f64 {
         if time.fract() > 0.0 { 48.0 } else { 6.0 }
     }
@@ -89,6 +89,17 @@ impl OneAtATime {
             [self.cells].into_iter().chain(CHARTED).map(error).collect()
         })
     }
+
+    fn chart(&self, stage: &StageContext) -> Chart {
+        let ink = stage.theme.model_ink();
+        Chart::new(Axis::counts(&CHARTED).named("cells a side"), Axis::decades(0.003, 1.4)).with_sweep(
+            "total variation",
+            Style::Marked,
+            ink,
+            self.errors()[1..].to_vec(),
+            self.errors()[0],
+        )
+    }
 }
 
 impl Exhibit for OneAtATime {
@@ -110,7 +121,6 @@ impl Exhibit for OneAtATime {
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [own, other] = stage.area_beside_tools().split(0.62);
-        let ink = stage.theme.model_ink();
         // A marginal stands on the lower edge, and must clear the hint.
         let [own, _] = own.above(0.98);
         let mut pane = stage.flow_pane(own, stage.instant(&self.map, Triangular::DURATION));
@@ -118,9 +128,10 @@ impl Exhibit for OneAtATime {
         if stage.time.fract() > 0.0 && stage.detail == Detail::Moving {
             pane.evaluator = Some(&self.coarse_evaluator);
         }
-        let chart = Chart::new(Axis::counts(&CHARTED).named("cells a side"), Axis::decades(0.003, 1.4))
-            .with_sweep("total variation", Style::Marked, ink, self.errors()[1..].to_vec(), self.errors()[0]);
-        vec![Subplot::of_pane(own, pane).interactive(Interaction::Target), Subplot::of_chart(other, chart)]
+        vec![
+            Subplot::of_pane(own, pane).interactive(Interaction::Target),
+            stage.chart(other, |stage| self.chart(stage)),
+        ]
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {

@@ -141,7 +141,7 @@ impl Exhibit for Twist {
             pane.wanted_grid(picture, &|start| after_factors(CUT, start + NUDGE, pane.instant.time));
             self.draw_grid(picture, pane);
         });
-        vec![grids, Subplot::of_chart(other, self.chart(stage))]
+        vec![grids, stage.chart(other, |stage| self.chart(stage))]
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {
