@@ -7,8 +7,9 @@ import * as families from "./groups/families.js";
 import * as fitting from "./groups/fitting.js";
 import * as footprint from "./groups/footprint.js";
 import { peers } from "./groups/peers.js";
+import { tidy } from "./groups/tidiness.js";
 
-export const groups = { ...fitting, ...families, ...exhibits, ...editing, ...drawing, ...footprint, peers };
+export const groups = { ...fitting, tidy, ...families, ...exhibits, ...editing, ...drawing, ...footprint, peers };
 
 /** These take long, and run only when named. */
 export const ON_REQUEST = ["peers", "endurance"];
