@@ -67,7 +67,7 @@ impl Changes {
         let exhibit = |scene: &Scene| (scene.model.method, scene.model.strips);
         let model = |scene: &Scene| {
             let architecture = Architecture { method: old.model.method, strips: 0, ..scene.model };
-            (architecture, scene.base, scene.rate, scene.seed)
+            (architecture, scene.base, scene.rate, scene.training, scene.seed)
         };
         Self::TARGET.when(old.target != new.target)
             | Self::REFIT.when(old.target.shapes.len() != new.target.shapes.len())

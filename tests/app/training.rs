@@ -108,3 +108,22 @@ fn a_runaway_is_reported_in_words() {
     let rig = Rig::fitted(r#"{"version": 1, "rate": 1}"#);
     assert!(rig.text("notice").contains("rolled back") && rig.kl().unwrap() < 0.5);
 }
+
+#[test]
+fn the_switch_for_penalties_trains_the_model_and_the_trials_afresh() {
+    let mut rig = Rig::fitted(TWO_BLOBS);
+    let tidy = rig.save();
+    assert!(rig.text("penalties").starts_with("Penalties keep"));
+    rig.press("penalties", "");
+    assert!(rig.app.stats().steps == 0 && rig.text("penalties").starts_with("No penalties"));
+    rig.settle();
+    assert!(!rig.save().training.penalties && rig.save().weights != tidy.weights);
+    rig.press("undo", "");
+    assert_eq!(rig.save(), tidy);
+
+    rig.press("exhibit", "side-by-side");
+    let first_report = |rig: &mut Rig| rig.work_on(1).unwrap().rows;
+    let with_penalties = first_report(&mut rig);
+    rig.press("penalties", "");
+    assert_ne!(first_report(&mut rig), with_penalties);
+}

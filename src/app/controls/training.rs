@@ -17,6 +17,8 @@ pub enum TrainingAction {
     TrainStep,
     Slow,
     Reset,
+    /// Turns the penalties that keep the map tidy off or on, and trains afresh.
+    Penalties,
 }
 
 impl TrainingAction {
@@ -30,6 +32,7 @@ impl TrainingAction {
                 training.speed = if training.speed == Speed::Slow { Speed::Full } else { Speed::Slow }
             }
             Self::Reset => document.start_afresh(|_| {})?,
+            Self::Penalties => document.start_afresh(|scene| scene.training.penalties ^= true)?,
         }
         Ok(())
     }
@@ -82,4 +85,10 @@ pub fn read(state: &State, out: &mut Readout) {
     out.text("steps", grouped(document.log.steps as usize));
     out.text("train", button);
     out.pressed("slow", training.speed == Speed::Slow);
+    let uses_penalties = document.scene().training.penalties;
+    out.pressed("penalties", uses_penalties);
+    out.text(
+        "penalties",
+        if uses_penalties { "Penalties keep the map tidy." } else { "No penalties: the map may swirl." },
+    );
 }

@@ -6,7 +6,7 @@ use crate::flow::Architecture;
 use crate::train::{Schedule, Trainer};
 
 /// By this point of a fit its rate has fallen to that of following, so a drag takes over from it.
-const HANDOVER: f64 = 0.7;
+const HANDOVER: f64 = 0.78;
 const STEPS_A_CLOCK_READING: u32 = 4;
 
 #[derive(Default)]

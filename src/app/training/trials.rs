@@ -41,11 +41,13 @@ impl TrialScheduler {
     /// Turns to these trials. Those under way go on if nothing has changed, or only the target that they follow.
     /// With `defer`, new ones are left for [`TrialScheduler::run`].
     pub fn plan(&mut self, scene: &Scene, specs: Vec<TrialSpec>, defer: bool) {
-        let Scene { base, rate, target, exhibit, .. } = scene.clone();
-        let before =
-            std::mem::replace(&mut self.scene, Scene { base, rate, target, exhibit, ..Scene::default() });
+        let Scene { base, rate, training, target, exhibit, .. } = scene.clone();
+        let before = std::mem::replace(
+            &mut self.scene,
+            Scene { base, rate, training, target, exhibit, ..Scene::default() },
+        );
         let same_trials = self.trials.iter().map(|trial| &trial.spec).eq(&specs)
-            && (base, rate) == (before.base, before.rate);
+            && (base, rate, training) == (before.base, before.rate, before.training);
         if same_trials && self.scene == before {
             // They may have been scored coarsely, during a drag that has now ended.
             self.trials.iter_mut().filter(|trial| trial.spec.follows()).for_each(Trial::forget_scores);
