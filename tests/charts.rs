@@ -5,7 +5,6 @@ use std::rc::Rc;
 use warpweft::draw::charts::{Axis, Chart, Style};
 use warpweft::draw::{Align, Colour, Detail, Mark, Outlines, Picture, Theme, UNMOVED, ticks};
 use warpweft::exhibit::{ExhibitInfo, Metric, StageContext, Trial, open};
-use warpweft::flow::Plot;
 use warpweft::measure::Evaluator;
 
 const EM: f64 = 16.0;
@@ -57,6 +56,10 @@ fn exhibit(scene: &str, subplot: usize) -> (Picture, Vec<Metric>) {
     let mut trials: Vec<Trial> = exhibit.trials().into_iter().map(Trial::new).collect();
     trials[0].progress = 1.0;
     let stage = StageContext {
+        framing: Default::default(),
+        is_in_filmstrip: false,
+        pointer: None,
+        held_tick: None,
         scene: &scene,
         view: scene.view,
         stack: UNMOVED,
@@ -141,17 +144,6 @@ fn a_value_out_of_reach_is_drawn_at_an_end_that_says_so() {
             .map(|label| label.0)
             .collect();
         assert_eq!(beside, [wanted]);
-    }
-}
-
-#[test]
-fn a_pointer_on_a_curve_reads_the_value_that_was_drawn() {
-    let plot = Plot { curves: vec![("t", vec![-0.6; Chart::inputs().len()])] };
-    let chart = Chart::of_curves(&plot, Some(0.5), &theme()).picture(320.0, 160.0, &theme(), EM);
-    let Some(Mark::Lines { paths, .. }) = chart.marks.last() else { panic!("no curve") };
-    for (at, input) in paths[0].iter().zip(Chart::inputs()) {
-        let [x, in_ticks] = Chart::read_curves([at.x / EM, at.y / EM], [20.0, 10.0]);
-        assert!((x - input).abs() < 0.01 && (0.5 * in_ticks + 0.6).abs() < 0.01, "{x} {in_ticks}");
     }
 }
 

@@ -1,4 +1,4 @@
-// Input that only editing needs: zooming, bending curves, typing a word, pasting and undoing.
+// Input that only editing needs: zooming, typing a word, pasting and undoing.
 import { importText, openFile } from "./files";
 import { type Position, sharesOf } from "./input";
 import type { Live } from "./live";
@@ -41,18 +41,6 @@ function listenToZoom(live: Live, ownsWheel: boolean): void {
     stage.addEventListener(type, pinch);
 }
 
-function listenToCurves(live: Live): void {
-  const chart = live.part("curves");
-  const pass = (event: PointerEvent): void => {
-    if (event.type === "pointerdown") chart.setPointerCapture(event.pointerId);
-    else if (event.type === "pointermove" && !chart.hasPointerCapture(event.pointerId)) return;
-    const em = Number.parseFloat(getComputedStyle(chart).fontSize);
-    const [[x, y], width, height] = [sharesOf(chart, event), chart.clientWidth / em, chart.clientHeight / em];
-    live.act((figure) => figure.curvePointer(event.type, x * width, y * height, width, height));
-  };
-  for (const type of ["pointerdown", "pointermove", "lostpointercapture"] as const) chart.addEventListener(type, pass);
-}
-
 function listenToText(live: Live): void {
   const field = live.part<HTMLInputElement>("word");
   const add = (): void => {
@@ -65,18 +53,11 @@ function listenToText(live: Live): void {
   // No form: a sandbox would block its submission.
   live.part("add-word").addEventListener("click", add);
   field.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && add());
-  live.part("text-tool").addEventListener("click", () => {
-    live.act((figure) => figure.control("tab", "target"));
-    live.paint();
-    field.select();
-    field.focus();
-  });
 }
 
 export function listenToEditing(host: HTMLElement, live: Live): void {
   const isPage = host.id === PAGE_ID;
   listenToZoom(live, isPage && parent === window);
-  listenToCurves(live);
   listenToText(live);
   // Letting go of a slider ends its undo step.
   live.root.addEventListener("change", () => live.act((figure) => figure.control("commit", "")));

@@ -186,7 +186,7 @@ export class WarpWeft extends HTMLElement {
   #openScene(): void {
     const place = this.id || [...document.querySelectorAll("warp-weft")].indexOf(this);
     const scope = `${location.pathname}${location.search} ${place}`;
-    this.#live.act((figure) => figure.start(this.getAttribute("scene") ?? "", scope));
+    this.#live.act((figure) => figure.start(this.getAttribute("scene") ?? "", scope, this.id === PAGE_ID));
     this.#live.paint();
   }
 

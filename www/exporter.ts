@@ -25,13 +25,13 @@ export async function exportAs(scene: Export, kind: string, options: ExportOptio
   canvas.getContext("2d", { willReadFrequently: true });
 
   async function* frames(rate: number, frameWidth: number): AsyncGenerator<HTMLCanvasElement> {
-    const times = scene.clip(rate);
-    for (const [index, time] of times.entries()) {
+    const count = scene.clip(rate);
+    for (let index = 0; index < count; index++) {
       await yieldToBrowser();
       signal?.throwIfAborted();
-      if (time !== times[index - 1]) scene.paintFrame(canvas, frameWidth, time);
+      scene.paintFrame(canvas, frameWidth, index);
       yield canvas;
-      onProgress?.((index + 1) / times.length);
+      onProgress?.((index + 1) / count);
     }
   }
 

@@ -33,6 +33,11 @@ export function listenToStage(live: Live): void {
   };
   for (const type of POINTER_EVENTS) stage.addEventListener(type, pass);
   stage.addEventListener("touchstart", (event) => event.stopPropagation(), { passive: true });
+  // One finger on empty ground is left to the browser, which scrolls the page with it.
+  const claim = (event: TouchEvent): void => {
+    if (event.cancelable && (event.touches.length > 1 || live.figure.hasHold())) event.preventDefault();
+  };
+  for (const type of ["touchstart", "touchmove"] as const) stage.addEventListener(type, claim, { passive: false });
 }
 
 /** Buttons and fields name their action in `data-do`. */
@@ -45,6 +50,12 @@ export function listenToControls(live: Live): void {
   });
   scrubber.addEventListener("pointermove", (event) => {
     if (Math.abs(event.clientX - (pressedAt ?? 0)) > 4) pressedAt = undefined;
+  });
+  // A finger swipes the filmstrip, so it reaches the stills and not the slider over them.
+  const stills = live.part("stills");
+  stills.addEventListener("click", ({ target }) => {
+    const still = [...stills.children].findIndex((still) => still.contains(target as Node));
+    if (still >= 0) live.act((figure) => figure.control("go-to-still", String(still)));
   });
   const pass = (event: Event): void => {
     const control = (event.target as Element).closest<HTMLInputElement>("[data-do]");

@@ -56,7 +56,7 @@ export function listenToShareDialog(live: Live, isPage: boolean): () => void {
     text.value = scene.snippet(kind, page) ?? page + scene.link(kind === "link");
     qr.hidden = kind !== "short" || !paintQr(qr, text.value);
     [preview.hidden, live.part("qr-large").hidden] = [!qr.hidden, qr.hidden];
-    if (qr.hidden) scene.paintFrame(preview, 720, live.figure.time());
+    if (qr.hidden) scene.paint(preview, 720, false);
     scene.free();
     live.part("share-advice").textContent = ADVICE[kind] ?? "";
     status.textContent = warning(typed !== "" && !hosted);

@@ -30,7 +30,7 @@ export function watchSurroundings(host: HTMLElement, live: Live, connection: Abo
   });
   sight.observe(host);
   const size = new ResizeObserver(look);
-  for (const name of ["stage", "curves", "progress"]) size.observe(live.part(name));
+  for (const name of ["stage", "progress"]) size.observe(live.part(name));
   // Decks turn and scale their slides through classes and styles, which no other observer reports.
   const restyling = new MutationObserver(look);
   for (const element of ancestors(host)) {

@@ -43,9 +43,10 @@ bitflags::bitflags! {
         const DISPLAY = 1 << 18;
         /// The size of a canvas in the side panel.
         const PANEL = 1 << 19;
-
         /// A person has played, paused or moved through the layers.
         const PLAYED = 1 << 20;
+        /// The automatic camera has moved.
+        const FRAMING = 1 << 21;
 
         /// The changes that a saved scene records.
         const RECORDED = Self::TARGET.bits() | Self::MODEL.bits() | Self::EXHIBIT.bits() | Self::VIEW.bits()

@@ -67,6 +67,9 @@ fn general_key(state: &State, key: &str) -> Option<Action> {
         "2" => ViewAction::Grid.into(),
         "3" => ViewAction::Particles.into(),
         "4" => ViewAction::Outlines.into(),
+        "5" => ViewAction::Tiles.into(),
+        "6" => ViewAction::Rails.into(),
+        "o" => LayerAction::Alone.into(),
         "n" | "N" if state.derived.exhibit().handles().is_empty() => {
             TargetAction::Select(sign as isize).into()
         }

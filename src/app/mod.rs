@@ -31,7 +31,7 @@ pub use changes::Changes;
 pub use controls::pointer::Pointer;
 pub use controls::{Readout, Shown};
 pub use document::{Counts, Document, ImportedFile, UndoStep, WeightsStatus};
-pub use render::{Gif, Paint, Snapshot, Update};
+pub use render::{ClipFrame, Gif, Paint, Snapshot, Update};
 pub use session::{Autosave, Opening, Storage, StorageFull};
 pub use state::{Source, State};
 pub use training::{Length, Outcome, Report, Request, Runner, Speed, TRAINERS, Trigger};

@@ -5,10 +5,10 @@ use crate::app::derived::Derived;
 use crate::app::document::Document;
 use crate::app::session::{Autosave, Session, Visit};
 use crate::app::training::Training;
-use crate::app::view::{Display, Editor, Gesture, Playback, Presence, Tab, Tool};
-use crate::draw::{Detail, StageLayout};
+use crate::app::view::{AutoCamera, Display, Editor, Gesture, Playback, Presence, Tab, Tool};
+use crate::draw::{Detail, Pane, StageLayout};
 use crate::exhibit::StageContext;
-use crate::scene::Scene;
+use crate::scene::{BoundingBox, Scene};
 
 /// Who an action comes from. Only a person's changes are autosaved.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +24,7 @@ pub struct State {
     pub training: Training,
     pub playback: Playback,
     pub editor: Editor,
+    pub camera: AutoCamera,
     pub session: Session,
     pub display: Display,
     pub tab: Tab,
@@ -38,6 +39,7 @@ impl State {
             training: Training::default(),
             playback: Playback::default(),
             editor: Editor::default(),
+            camera: AutoCamera::default(),
             // Until a scene is opened, the document is a placeholder that no lesson should set aside.
             session: Session { autosave, visit: Some(Visit::default()), ..Session::default() },
             display: Display::default(),
@@ -52,7 +54,7 @@ impl State {
         let editor = |state: &Self| (state.editor.appearance(), state.tab);
         let (playback_before, editor_before) = (playback(self), editor(self));
         let (was_dragging, was_pinned) = (self.editor.is_dragging(), self.editor.probe_is_pinned);
-        let (sizes, theme) = (self.display.sizes, self.display.theme.clone());
+        let (sizes, theme, framing) = (self.display.sizes, self.display.theme.clone(), self.camera.framing());
 
         let result = change(self);
 
@@ -71,6 +73,8 @@ impl State {
             | Changes::SELECTION.when(editor(self) != editor_before)
             | Changes::DISPLAY.when(stage_differs || self.display.theme != theme)
             | Changes::PANEL.when(now != sizes);
+        self.update_camera(changes);
+        changes |= Changes::FRAMING.when(self.camera.framing() != framing);
         // A probe that merely follows the pointer is not worth saving.
         let is_pinned = self.editor.probe_is_pinned;
         changes |=
@@ -89,6 +93,11 @@ impl State {
         }
     }
 
+    /// Whether the stage shows the finished map, which is all that the KL and the exhibits' numbers describe.
+    pub fn is_at_end(&self) -> bool {
+        self.shown_time() == self.playback.duration()
+    }
+
     /// What the exhibit needs in order to lay out the stage.
     pub fn context(&self) -> StageContext<'_> {
         StageContext {
@@ -102,6 +111,14 @@ impl State {
             size: self.display.sizes.stage.map(|side| side.max(1.0)),
             time: self.shown_time(),
             detail: Detail::Moving,
+            framing: self.camera.framing().for_view(self.document.view()),
+            is_in_filmstrip: false,
+            pointer: self.editor.pointer.filter(|_| self.display.presence != Presence::Printing),
+            held_tick: if let Gesture::DraggingCurve(drag) = &self.editor.gesture {
+                Some(drag.tick)
+            } else {
+                None
+            },
             is_training: self.training.is_model_running(),
             legend: self.tab == Tab::Inspect,
         }
@@ -168,6 +185,33 @@ impl State {
         } else if changes.contains(Changes::TARGET) && !changes.contains(Changes::LOADED) {
             self.playback.interrupt_autoplay();
         }
+    }
+
+    fn update_camera(&mut self, changes: Changes) {
+        if !self.editor.is_idle() {
+            return self.camera.hold();
+        }
+        let is_new = changes.intersects(Changes::LOADED | Changes::RESET | Changes::IMPORTED);
+        let was_reset = changes.contains(Changes::CAMERA) && !self.document.view().is_aimed();
+        if is_new || was_reset {
+            self.camera.fit_target(self.derived.outlines().extent());
+        } else if changes.intersects(Changes::TARGET | Changes::DRAG)
+            && let Some(extent) = self.derived.outlines().extent().filter(|&extent| !self.is_in_view(extent))
+        {
+            self.camera.widen_to(extent);
+        }
+        let is_seen = self.display.presence == Presence::Visible && !self.display.reduced_motion;
+        if is_new || was_reset || changes.contains(Changes::EXHIBIT) || !is_seen {
+            self.camera.cut();
+        }
+        self.camera.aim(self.derived.exhibit().framing(&self.context(), self.camera.target()));
+    }
+
+    /// Whether the main pane shows all of this extent, clear of its edges.
+    fn is_in_view(&self, extent: BoundingBox) -> bool {
+        let layout = self.layout(Detail::Moving);
+        let Some(Pane { camera, em, .. }) = layout.subplot(0).pane() else { return true };
+        extent.corners().iter().all(|&corner| camera.sees(camera.to_pixel(corner), -2.0 * em))
     }
 
     /// An action that loads a scene tells autosave of it directly, since what follows depends on where it came from.

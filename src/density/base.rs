@@ -1,12 +1,14 @@
 //! The simple distribution that a flow starts from, and the change of variables that gives the flow's density:
 //! log q(x) = log base(z) + log |det dz/dx|, where z is x carried back to the base.
 
+use std::sync::LazyLock;
+
 use rand::RngExt;
 use rand_distr::{Open01, StandardNormal};
 use serde::{Deserialize, Serialize};
 
 use super::Random;
-use super::gaussian::LOG_ROOT_TAU;
+use super::gaussian::{LOG_ROOT_TAU, upper_tail};
 use crate::flow::{Lane, Mapped, Point, Quad, Stack, pack};
 
 /// Both bases have independent, identically distributed coordinates, so a swap leaves them unchanged.
@@ -38,6 +40,33 @@ impl Base {
             }
         };
         Point::new(coordinate(), coordinate())
+    }
+
+    /// The distribution function of either coordinate.
+    pub fn cdf(self, z: f64) -> f64 {
+        match self {
+            Self::Gaussian => upper_tail(-z),
+            Self::Square => {
+                let [above, below] = past_edges(z);
+                ((-below).softplus() - above.softplus()) * EDGE / (2.0 * HALF_WIDTH)
+            }
+        }
+    }
+
+    /// The inverse of [`Base::cdf`], by bisection.
+    pub fn quantile(self, level: f64) -> f64 {
+        (0..36).fold(0.0, |z, halvings| z + 4.0 * 0.5_f64.powi(halvings).copysign(level - self.cdf(z)))
+    }
+
+    /// A few samples that cover the base evenly: its quantiles at a Fibonacci lattice of levels.
+    pub fn even_samples(self) -> &'static [Point] {
+        fn lattice(base: Base) -> Vec<Point> {
+            let at = |index: u32| base.quantile((f64::from(index % 144) + 0.5) / 144.0);
+            (0..144).map(|index| Point::new(at(index), at(89 * index + 27))).collect()
+        }
+        static SAMPLES: LazyLock<[Vec<Point>; 2]> =
+            LazyLock::new(|| [Base::Gaussian, Base::Square].map(lattice));
+        &SAMPLES[self as usize]
     }
 
     #[inline(always)]

@@ -21,6 +21,11 @@ impl BoundingBox {
         Self { centre: low + (high - low) / 2.0, half: (high - low) / 2.0, angle: 0.0 }
     }
 
+    /// The least upright box that holds this one and these corners.
+    pub fn holding(self, corners: [Point; 4]) -> Self {
+        Self::around(self.corners().into_iter().chain(corners))
+    }
+
     /// A point's offset from the centre, along the box's axes.
     pub fn local(&self, point: Point) -> Vector {
         Rotation2::new(-self.angle) * (point - self.centre)

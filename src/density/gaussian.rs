@@ -8,6 +8,11 @@ use std::f64::consts::FRAC_1_SQRT_2;
 /// log √(2π)
 pub(super) const LOG_ROOT_TAU: f64 = 0.918_938_533_204_672_8;
 
+/// 1 − Φ(z)
+pub(super) fn upper_tail(z: f64) -> f64 {
+    0.5 * libm::erfc(z * FRAC_1_SQRT_2)
+}
+
 /// The log-density at `u` of Uniform(−length/2, length/2) plus Gaussian noise of sd `blur`.
 pub(super) fn log_blurred_interval(u: f64, length: f64, blur: f64) -> f64 {
     // Far shorter than its blur, an interval is a point, and the difference below would be all rounding.
@@ -16,8 +21,7 @@ pub(super) fn log_blurred_interval(u: f64, length: f64, blur: f64) -> f64 {
     }
     let (near, far) = ((u.abs() - length / 2.0) / blur, (u.abs() + length / 2.0) / blur);
     if near < 30.0 {
-        let tail = |z: f64| 0.5 * libm::erfc(z * FRAC_1_SQRT_2);
-        return ((tail(near) - tail(far)) / length).ln();
+        return ((upper_tail(near) - upper_tail(far)) / length).ln();
     }
     // The tails underflow here, so use Mills' ratio.
     let log_tail = |z: f64| -0.5 * z * z - LOG_ROOT_TAU + ((1.0 - 1.0 / (z * z) + 3.0 / z.powi(4)) / z).ln();

@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::picture::text_width;
 use super::timed::Formula;
-use super::{Align, Colour, Detail, MapAtTime, Mark, Pane, Picture, Pixel, Raster};
+use super::{Align, Colour, Detail, MapAtTime, Mark, Pane, Picture, Raster};
 use crate::flow::Point;
 
 impl Pane<'_> {
@@ -42,22 +41,11 @@ impl Pane<'_> {
         }
     }
 
-    /// Text on a backing of the paper colour, kept within the picture. Thumbnails have no labels.
+    /// A label at a point of the plane. Thumbnails have none.
     pub fn label(&self, picture: &mut Picture, text: &str, at: Point, align: Align, colour: Colour) {
-        if self.detail == Detail::Thumbnail {
-            return;
+        if self.detail != Detail::Thumbnail {
+            picture.label(text, self.camera.to_pixel(at), self.em, align, colour);
         }
-        let em = self.em;
-        let at = self.camera.to_pixel(at);
-        let mut patch = Picture::blank((text_width(text) + 0.8) * em, 1.4 * em, self.theme.paper.faded(0.85));
-        patch.text(text, Pixel { x: patch.width / 2.0, y: 1.05 * em }, em, Align::Middle, colour);
-        let anchor = match align {
-            Align::Start => 0.0,
-            Align::Middle => 0.5,
-            Align::End => 1.0,
-        };
-        let x = (at.x - anchor * patch.width).min(picture.width - patch.width).max(0.0);
-        picture.inset(x, (at.y - 0.7 * em).min(picture.height - patch.height).max(0.0), patch);
     }
 
     /// Shades [−reach, reach]², from a colour for each point of a [`crate::measure::lattice`].

@@ -1,4 +1,4 @@
-//! Rectangles of the stage, in whole pixels so that what is drawn in them stays sharp.
+//! Rectangles of the stage. They are split at whole pixels, so that what is drawn in them stays sharp.
 
 use super::{Camera, Pixel};
 
@@ -15,8 +15,9 @@ impl Area {
         Self { x: 0.0, y: 0.0, width, height }
     }
 
+    /// Whether its parts go side by side. A phone's stage is about square, and stacks them.
     pub fn is_wide(self) -> bool {
-        self.width >= self.height
+        self.width >= 1.2 * self.height
     }
 
     /// Left and right, the first with this share of the width.
@@ -31,7 +32,7 @@ impl Area {
         [Self { height, ..self }, Self { y: self.y + height, height: self.height - height, ..self }]
     }
 
-    /// Two parts along the longer side: left and right on a slide, top and bottom on a phone.
+    /// Two parts: left and right on a slide, top and bottom on a phone.
     pub fn split(self, share: f64) -> [Self; 2] {
         if self.is_wide() { self.beside(share) } else { self.above(share) }
     }
@@ -46,6 +47,41 @@ impl Area {
     /// This area less `by` pixels at the top, though never less than half of it.
     pub fn lowered(self, by: f64) -> Self {
         self.above((by / self.height).min(0.5))[1]
+    }
+
+    /// This area less a margin on each side. It never has less than a pixel.
+    pub fn inset(self, left: f64, top: f64, right: f64, foot: f64) -> Self {
+        let (width, height) = ((self.width - left - right).max(1.0), (self.height - top - foot).max(1.0));
+        Self { x: self.x + left, y: self.y + top, width, height }
+    }
+
+    /// The least area that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self {
+            x,
+            y,
+            width: self.right().max(other.right()) - x,
+            height: self.bottom().max(other.bottom()) - y,
+        }
+    }
+
+    pub fn right(self) -> f64 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> f64 {
+        self.y + self.height
+    }
+
+    pub fn middle(self) -> Pixel {
+        Pixel { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
+    }
+
+    /// Clockwise from the top left.
+    pub fn corners(self) -> [Pixel; 4] {
+        [(self.x, self.y), (self.right(), self.y), (self.right(), self.bottom()), (self.x, self.bottom())]
+            .map(|(x, y)| Pixel { x, y })
     }
 
     pub fn contains(self, at: Pixel) -> bool {

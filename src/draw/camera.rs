@@ -20,6 +20,23 @@ impl Pixel {
     }
 }
 
+/// A step on the screen is a [`Vector`] of pixels, with y downwards.
+impl std::ops::Add<Vector> for Pixel {
+    type Output = Self;
+
+    fn add(self, step: Vector) -> Self {
+        Self { x: self.x + step.x, y: self.y + step.y }
+    }
+}
+
+impl std::ops::Sub for Pixel {
+    type Output = Vector;
+
+    fn sub(self, from: Self) -> Vector {
+        Vector::new(self.x - from.x, self.y - from.y)
+    }
+}
+
 /// The shorter side of a picture shows this far each way from its middle.
 const REACH: f64 = 3.3;
 

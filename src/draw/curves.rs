@@ -1,6 +1,7 @@
-//! Curves of the plane as lists of points, ready to be mapped and drawn.
+//! Curves as lists of points, ready to be mapped and drawn.
 
-use crate::flow::Point;
+use super::{Path, Pixel};
+use crate::flow::{Point, Vector};
 
 /// `steps + 1` points of a curve, for evenly spaced parameters from 0 to 1.
 pub fn sampled(steps: usize, at: &dyn Fn(f64) -> Point) -> Vec<Point> {
@@ -16,4 +17,16 @@ pub fn circle(radius: f64) -> Vec<Point> {
 pub fn on_circle(radius: f64, fraction: f64) -> Point {
     let (sin, cos) = (fraction * std::f64::consts::TAU).sin_cos();
     Point::new(cos, sin) * radius
+}
+
+/// The shaft and the head of an arrow on the screen. The head is this long, or less on a short arrow.
+pub fn arrow(from: Pixel, to: Pixel, head: f64) -> Vec<Path> {
+    let length = from.distance(to);
+    let back = (from - to) * (head / length).min(0.9);
+    let aside = Vector::new(-back.y, back.x) * 0.55;
+    if length > 1.0 {
+        vec![vec![from, to], vec![to + (back + aside), to, to + (back - aside)]]
+    } else {
+        Vec::new()
+    }
 }

@@ -14,7 +14,7 @@ const SHADES: usize = 512;
 const MIN_LOG_DENSITY: f64 = -8.0;
 
 /// Turns points of the picture into colours.
-pub(super) struct Shader {
+pub(super) struct FieldShader {
     field: Field,
     shades: Vec<Colour>,
 }
@@ -56,7 +56,7 @@ impl Field {
     }
 }
 
-impl Shader {
+impl FieldShader {
     pub fn new(field: Field, theme: &Theme) -> Self {
         let [low, high] = field.range();
         let shade =
@@ -116,7 +116,7 @@ pub(super) fn draw_legend(picture: &mut Picture, pane: &Pane) {
     let (name, ticks) = field.legend();
     let [low, high] = field.range();
     let mut legend = Picture::blank(12.4 * em, 4.0 * em, theme.paper.faded(0.8));
-    let pixels: Vec<_> = Shader::new(field, theme).shades.iter().map(|shade| shade.0).collect();
+    let pixels: Vec<_> = FieldShader::new(field, theme).shades.iter().map(|shade| shade.0).collect();
     let mut bar = Picture::blank(9.6 * em, 0.8 * em, theme.paper);
     bar.marks.push(Mark::Raster(Rc::new(Raster { width: pixels.len(), height: 1, pixels })));
     legend.text(name, Pixel { x: 6.2 * em, y: 1.1 * em }, em, Align::Middle, theme.ink);

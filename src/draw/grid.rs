@@ -14,9 +14,9 @@ const STRENGTHS: usize = 6;
 
 /// A point of a grid line: where it is in the base, and where the picture shows it.
 #[derive(Clone, Copy)]
-struct Node {
-    start: Point,
-    shown: Pixel,
+pub(super) struct Node {
+    pub start: Point,
+    pub shown: Pixel,
     /// Whether the piece that ends here may need halving.
     rough: bool,
 }
@@ -88,44 +88,70 @@ fn trace(pane: &Pane, line: Vec<Point>, tolerance: f64) -> Vec<Node> {
 /// The opacity of a piece of line. It falls from 1 where the piece is much stretched, or the base has little mass.
 fn strength(from: &Node, to: &Node, pane: &Pane) -> f64 {
     let stretch = from.shown.distance(to.shown) / pane.camera.scale / (to.start - from.start).norm();
-    let has_base = pane.view.density || pane.view.particles || pane.view.outlines;
+    let has_base = pane.view.tiles || pane.view.density || pane.view.particles || pane.view.outlines;
     let mass = if has_base { 1.0 / (1.0 + (to.start.coords.norm_squared() / 9.0).powi(2)) } else { 1.0 };
     mass / (1.0 + (stretch / 7.0).powi(2)).sqrt()
 }
 
 impl Pane<'_> {
+    /// How many pieces a line starts with, before any is halved.
+    pub(super) fn line_pieces(&self) -> usize {
+        match self.detail {
+            Detail::Thumbnail => 12,
+            Detail::Moving => 24,
+            Detail::Still => 48,
+        }
+    }
+
     /// Draws the grid under the pane's map, with a colour for each family of lines. `weight` multiplies their width.
     pub fn draw_grid(&self, picture: &mut Picture, colours: [Colour; 2], weight: f64) {
-        let pen = self.camera.pen();
-        let (cells, pieces, width, tolerance) = match self.detail {
-            Detail::Thumbnail => (CELLS / 2, 12, (self.camera.height / 200.0).max(0.7), 0.4),
-            Detail::Moving => (CELLS, 24, 1.4 * pen, 0.6 * pen),
-            Detail::Still => (CELLS, 48, 1.4 * pen, 0.2),
+        let (cells, width) = match self.detail {
+            Detail::Thumbnail => (CELLS / 2, (self.camera.height / 200.0).max(0.7)),
+            _ => (CELLS, 1.4 * self.camera.pen()),
         };
-        for (lines, colour) in
-            grid_lines(self.view.lines, self.grid_reach, cells, pieces).into_iter().zip(colours)
-        {
-            let mut by_strength: [Vec<Path>; STRENGTHS + 1] = Default::default();
-            for line in lines {
-                let mut last_level = 0;
-                for ends in trace(self, line, tolerance).windows(2) {
-                    let seen = ends.iter().all(|end| self.camera.sees(end.shown, self.camera.height));
-                    let level = if seen { strength(&ends[0], &ends[1], self) } else { 0.0 };
-                    let level = (level * STRENGTHS as f64).round() as usize;
-                    match by_strength[level].last_mut() {
-                        Some(path) if level == last_level => path.push(ends[1].shown),
-                        _ => by_strength[level].push(vec![ends[0].shown, ends[1].shown]),
-                    }
-                    last_level = level;
+        let strengths =
+            |nodes: &[Node]| nodes.windows(2).map(|ends| strength(&ends[0], &ends[1], self)).collect();
+        let families = grid_lines(self.view.lines, self.grid_reach, cells, self.line_pieces());
+        for (lines, colour) in families.into_iter().zip(colours) {
+            self.draw_carried_lines(
+                picture,
+                lines,
+                colour.faded(self.emphasis()),
+                weight * width,
+                &strengths,
+            );
+        }
+    }
+
+    /// Draws lines of the base where the map has carried them. `strengths` gives the opacity of each piece of one.
+    pub(super) fn draw_carried_lines(
+        &self,
+        picture: &mut Picture,
+        lines: Vec<Vec<Point>>,
+        colour: Colour,
+        width: f64,
+        strengths: &dyn Fn(&[Node]) -> Vec<f64>,
+    ) {
+        let tolerance = match self.detail {
+            Detail::Thumbnail => 0.4,
+            Detail::Moving => 0.6 * self.camera.pen(),
+            Detail::Still => 0.2,
+        };
+        let mut by_strength: [Vec<Path>; STRENGTHS + 1] = Default::default();
+        for line in lines {
+            let (nodes, mut last_level) = (trace(self, line, tolerance), 0);
+            for (ends, strength) in nodes.windows(2).zip(strengths(&nodes)) {
+                let seen = ends.iter().all(|end| self.camera.sees(end.shown, self.camera.height));
+                let level = if seen { (strength * STRENGTHS as f64).round() as usize } else { 0 };
+                match by_strength[level].last_mut() {
+                    Some(path) if level == last_level => path.push(ends[1].shown),
+                    _ => by_strength[level].push(vec![ends[0].shown, ends[1].shown]),
                 }
+                last_level = level;
             }
-            for (level, paths) in by_strength.into_iter().enumerate().skip(1) {
-                picture.lines(
-                    paths,
-                    colour.faded(self.emphasis() * level as f64 / STRENGTHS as f64),
-                    weight * width,
-                );
-            }
+        }
+        for (level, paths) in by_strength.into_iter().enumerate().skip(1) {
+            picture.lines(paths, colour.faded(level as f64 / STRENGTHS as f64), width);
         }
     }
 }

@@ -1,11 +1,17 @@
-//! A pane's heat map: a raster that is exact at the centre of every cell. It is computed a few rows at a time,
+//! A pane's heat map, of tiles or of a field: a raster that is exact at the centre of every cell. It is computed a few rows at a time,
 //! so that a fine one can be spread over several frames.
 
 use std::rc::Rc;
 
-use super::field::Shader;
+use super::field::FieldShader;
+use super::tiles::TileShader;
 use super::{Pane, Pixel, Raster};
 use crate::flow::Point;
+
+enum Shader {
+    Tiles(Box<TileShader>),
+    Field(FieldShader),
+}
 
 pub struct HeatMap {
     raster: Raster,
@@ -18,10 +24,11 @@ impl HeatMap {
         let sides = [pane.camera.width, pane.camera.height];
         let per_pixel = (cells / (sides[0] * sides[1])).sqrt();
         let [width, height] = sides.map(|side| ((side * per_pixel).round() as usize).max(1));
-        Self {
-            raster: Raster { width, height, pixels: Vec::with_capacity(width * height) },
-            shader: Shader::new(pane.view.field, pane.theme),
-        }
+        let shader = match pane.view.shows_tiles() {
+            true => Shader::Tiles(Box::new(TileShader::new(pane))),
+            false => Shader::Field(FieldShader::new(pane.view.field, pane.theme)),
+        };
+        Self { raster: Raster { width, height, pixels: Vec::with_capacity(width * height) }, shader }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -43,7 +50,10 @@ impl HeatMap {
             for (column, point) in points.iter_mut().enumerate() {
                 *point = Point::new(first.x + column as f64 * (across / camera.scale), first.y);
             }
-            self.shader.shade(pane, &mut points, pixels);
+            match &mut self.shader {
+                Shader::Tiles(shader) => shader.shade(pane, &mut points, pixels),
+                Shader::Field(shader) => shader.shade(pane, &mut points, pixels),
+            }
             // A map with no inverse gives no colours.
             pixels.resize((row + 1) * width, pane.theme.paper.0);
         }

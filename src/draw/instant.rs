@@ -4,15 +4,11 @@
 //! turning over in perspective about the line y = x, or hidden: the picture stays put, and the couplings after it are
 //! drawn with x and y exchanged.
 
-use std::f64::consts::{FRAC_1_SQRT_2, PI};
-
+use super::turn::Turn;
 use super::{Segment, TimedMap, Timeline, coupling_seconds};
 use crate::density::Base;
 use crate::flow::{Layer, Mapped, Point, Stack};
 use crate::scene::Swaps;
-
-/// The viewer's height above the plane, in its own units, which sets the perspective during a swap.
-const EYE_HEIGHT: f64 = 16.0;
 
 /// A stack, with the choice of which of its swaps are animated and which are hidden.
 #[derive(Clone, Copy)]
@@ -28,7 +24,7 @@ fn couplings(layers: &[Layer]) -> usize {
 /// The caption of a flow before its first layer.
 pub const BASE_CAPTION: &str = "The base";
 /// The caption while a swap is animated.
-pub const SWAP_CAPTION: &str = "Swap: the sheet turns over";
+pub const SWAP_CAPTION: &str = "Swap: the card turns over";
 
 /// The caption while coupling `number`, counted from 1, is playing or has just played.
 pub fn coupling_caption(number: usize, total: usize, is_playing: bool) -> String {
@@ -47,6 +43,25 @@ impl PlayedStack<'_> {
                 Swaps::First => !is_first(),
                 Swaps::Folded => true,
             }
+    }
+
+    /// This stack with one convention for all the swaps between its couplings.
+    pub fn with_one_convention(self) -> Self {
+        let is_mixed = self.stack.layers.iter().skip(1).filter(|layer| layer.is_swap()).count() > 1;
+        Self {
+            swaps: if self.swaps == Swaps::First && is_mixed { Swaps::Folded } else { self.swaps },
+            ..self
+        }
+    }
+
+    /// Whether any swap is animated.
+    pub fn turns_over(&self) -> bool {
+        self.stack.layers.iter().enumerate().any(|(index, layer)| layer.is_swap() && !self.hides(index))
+    }
+
+    /// The hidden swap between two couplings that is under way at `time`, while the rails swing to the other axis.
+    pub fn swing(&self, time: f64) -> Option<usize> {
+        Some(time as usize).filter(|&layer| layer > 0 && time.fract() > 0.0 && self.hides(layer))
     }
 
     /// Whether the picture has x and y exchanged once this many layers are complete. Counting the
@@ -71,16 +86,29 @@ impl PlayedStack<'_> {
                 number += 1;
                 Segment::new(seconds, number.to_string())
             }
-            _ if self.hides(index) => Segment { seconds: 0.0, still: None },
-            Layer::Swap => Segment { seconds: (2.0 * seconds).min(1.5), still: None },
-            _ => Segment { seconds, still: None },
+            _ if self.hides(index) => Segment::in_passing(),
+            Layer::Swap => Segment::unlabelled((2.0 * seconds).min(2.0)),
+            _ => Segment::unlabelled(seconds),
         };
         let mut segments: Vec<Segment> = self.stack.layers.iter().enumerate().map(segment).collect();
         // A constructed stack may end with a swap.
-        if let Some(last) = segments.last_mut().filter(|last| last.seconds > 0.0) {
+        if let Some(last) = segments.last_mut().filter(|last| last.is_stop) {
             last.still.get_or_insert_with(|| "swap".into());
         }
         Timeline { start: "base", segments }
+    }
+
+    /// The same, with time for the rails to swing at each hidden swap.
+    pub fn timeline_with_swings(&self) -> Timeline {
+        let mut timeline = self.timeline();
+        let seconds = (0.6 * coupling_seconds(couplings(&self.stack.layers))).min(0.7);
+        timeline
+            .segments
+            .iter_mut()
+            .skip(1)
+            .filter(|segment| !segment.is_stop)
+            .for_each(|swing| swing.seconds = seconds);
+        timeline
     }
 
     /// A few words on what the picture shows at `time`.
@@ -90,6 +118,7 @@ impl PlayedStack<'_> {
         let number = couplings(&layers[..=current]);
         let total = couplings(layers);
         match (layers[current].is_swap(), time < current as f64 + 1.0) {
+            _ if self.swing(time).is_some() => "Swap".into(),
             _ if time <= current as f64 => BASE_CAPTION.into(),
             (false, _) if !layers[current].is_coupling() => {
                 format!("Mixing before coupling {}", number + 1)
@@ -111,8 +140,10 @@ pub struct MapAtTime<'a> {
     pub remaining: f64,
     /// Whether the picture has x and y exchanged.
     pub mirrored: bool,
-    /// The sine and cosine of the angle through which the plane has turned over, during a swap.
-    swap_angle: Option<(f64, f64)>,
+    /// Whether it had them exchanged at the base, where the tiles took their colours.
+    pub starts_mirrored: bool,
+    /// How far the plane has turned over, during a swap.
+    pub turn: Option<Turn>,
 }
 
 impl<'a> MapAtTime<'a> {
@@ -120,44 +151,45 @@ impl<'a> MapAtTime<'a> {
         let stack = played_stack.stack;
         let layer = time as usize;
         let is_mid_swap = time.fract() > 0.0 && stack.layers[layer].is_swap() && !played_stack.hides(layer);
-        let swap_angle = is_mid_swap.then(|| (PI * time.fract()).sin_cos());
         Self {
             mirrored: played_stack.mirrors(layer),
-            swap_angle,
+            starts_mirrored: played_stack.mirrors(0),
+            turn: is_mid_swap.then(|| Turn::new(time.fract())),
             ..Self::of(stack, base, time, stack.duration())
         }
     }
 
     /// For a map that has no swaps, and ends at `duration`.
     pub fn of(map: &'a dyn TimedMap, base: Base, time: f64, duration: f64) -> Self {
-        Self { map, base, time, remaining: duration - time, mirrored: false, swap_angle: None }
+        Self {
+            map,
+            base,
+            time,
+            remaining: duration - time,
+            mirrored: false,
+            starts_mirrored: false,
+            turn: None,
+        }
     }
 
     /// Whether a swap is being animated. The picture is then of a tilted plane, and its shading is not a density.
     pub fn is_mid_swap(&self) -> bool {
-        self.swap_angle.is_some()
+        self.turn.is_some()
     }
 
     /// Moves base points to where the picture shows them.
     pub fn carry(&self, points: &mut [Point]) {
         self.map.carry(points, self.time);
         self.mirror(points);
-        if let Some((sin, cos)) = self.swap_angle {
-            in_diagonal_axes(points, |along, across| {
-                let nearness = EYE_HEIGHT / (EYE_HEIGHT - across * sin).max(1.0);
-                (along * nearness, across * cos * nearness)
-            });
+        if let Some(turn) = self.turn {
+            points.iter_mut().for_each(|point| *point = turn.shown(*point));
         }
     }
 
     /// Moves points of the picture to the map's own coordinates at this time.
     pub fn locate(&self, points: &mut [Point]) {
-        if let Some((sin, cos)) = self.swap_angle {
-            in_diagonal_axes(points, |along, across| {
-                let farness = EYE_HEIGHT * cos / (EYE_HEIGHT * cos + across * sin);
-                // Past the horizon of the tilted plane there is nothing to see.
-                if farness > 0.0 { (along * farness, across * farness / cos) } else { (1e3, 1e3) }
-            });
+        if let Some(turn) = self.turn {
+            points.iter_mut().for_each(|point| *point = turn.located(*point));
         }
         self.mirror(points);
     }
@@ -178,17 +210,5 @@ impl<'a> MapAtTime<'a> {
         if self.mirrored {
             points.iter_mut().for_each(|point| *point = Point::new(point.y, point.x));
         }
-    }
-}
-
-/// Applies a map given in coordinates along and across the line y = x.
-fn in_diagonal_axes(points: &mut [Point], map: impl Fn(f64, f64) -> (f64, f64)) {
-    // This change of axes is its own inverse.
-    let change = |a: f64, b: f64| ((a + b) * FRAC_1_SQRT_2, (a - b) * FRAC_1_SQRT_2);
-    for point in points {
-        let (along, across) = change(point.x, point.y);
-        let (along, across) = map(along, across);
-        let (x, y) = change(along, across);
-        *point = Point::new(x, y);
     }
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::charts::Chart;
+use super::layer::CurveStrip;
 use super::{Align, Area, Camera, Detail, HeatMap, Pane, Picture, Pixel, Raster, Theme};
 use crate::flow::Vector;
 
@@ -37,6 +38,8 @@ pub struct Subplot<'a> {
     /// Below the title.
     pub area: Area,
     pub interaction: Interaction,
+    /// Where the curves of a coupling can be dragged, in the area's own pixels.
+    pub strip: Option<CurveStrip>,
     title: String,
     content: Content<'a>,
 }
@@ -45,13 +48,14 @@ impl<'a> Subplot<'a> {
     /// The pane's camera must be as large as the area.
     pub fn of_pane(area: Area, pane: Pane<'a>) -> Self {
         let content = Content::Pane(Box::new(pane), Vec::new());
-        Self { area, interaction: Interaction::Nothing, title: String::new(), content }
+        Self { area, interaction: Interaction::Nothing, strip: None, title: String::new(), content }
     }
 
     pub fn of_chart(area: Area, chart: impl Fn() -> Chart + 'a) -> Self {
         Self {
             area,
             interaction: Interaction::Nothing,
+            strip: None,
             title: String::new(),
             content: Content::Chart(Box::new(chart)),
         }
@@ -69,6 +73,10 @@ impl<'a> Subplot<'a> {
 
     pub fn interactive(self, interaction: Interaction) -> Self {
         Self { interaction, ..self }
+    }
+
+    pub fn with_strip(self, strip: Option<CurveStrip>) -> Self {
+        Self { strip, ..self }
     }
 
     /// Adds an overlay to a pane. It runs only when the pane is drawn.
@@ -180,6 +188,15 @@ impl<'a> StageLayout<'a> {
             pane.view.particles &= pane.detail != Detail::Thumbnail;
         }
         self
+    }
+
+    /// The line that says what a tile is, if any pane has tiles.
+    pub fn legend(&self) -> Option<String> {
+        self.subplots
+            .iter()
+            .filter_map(Subplot::pane)
+            .any(|pane| pane.view.shows_tiles())
+            .then(super::tiles::legend)
     }
 
     /// The index of the subplot at a position, if that is a pane.

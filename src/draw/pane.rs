@@ -1,4 +1,4 @@
-//! A pane is one view of a map at one instant. This is all that its heat map, grid, particles, target outlines
+//! A pane is one view of a map at one instant. This is all that its tiles, heat map, grid, particles, target outlines
 //! and probe are drawn from; [`super::render`] puts them together.
 
 use super::{Camera, MapAtTime, Outlines, Theme};
@@ -24,6 +24,8 @@ pub struct Pane<'a> {
     pub view: View,
     /// The grid covers this far each way from the origin.
     pub grid_reach: f64,
+    /// The card that turns over in a swap covers this far.
+    pub card_reach: f64,
     pub theme: &'a Theme,
     pub outlines: &'a Outlines,
     /// `None` while the target is empty.
@@ -37,19 +39,25 @@ pub struct Pane<'a> {
 
 impl Pane<'_> {
     pub fn shows_heat(&self) -> bool {
-        self.view.density || self.view.checker
+        self.view.tiles || self.view.density || self.view.checker
     }
 
     /// How strongly the grid and particles are drawn. They fade when the user has chosen another field than
     /// the model's density, so that it can be read.
     pub(super) fn emphasis(&self) -> f64 {
-        if self.view.density && self.view.field != Field::Model { 0.25 } else { 1.0 }
+        if self.view.density && self.view.field != Field::Model { 0.25 } else { self.mass_emphasis() }
+    }
+
+    /// How strongly the mass is drawn. It fades behind the fresh grid of a layer that is shown alone.
+    pub(super) fn mass_emphasis(&self) -> f64 {
+        if self.view.alone { 0.4 } else { 1.0 }
     }
 
     /// The work of one cell of the heat map, where an affine coupling counts as 1.
     pub fn cell_cost(&self) -> f64 {
         let layers = self.instant.map.cost(self.instant.time);
         4.0 + match self.view.field {
+            _ if self.view.shows_tiles() => layers + 5.0,
             Field::Target | Field::Difference if self.detail == Detail::Still => {
                 layers + 400.0 + self.evaluator.map_or(0.0, |evaluator| evaluator.target.cost() as f64)
             }

@@ -4,7 +4,7 @@
 use std::f64::consts::TAU;
 
 use super::{Align, Colour, Pane, Picture, Pixel, circle, on_circle};
-use crate::density::{Base, Shape, Source, seeded};
+use crate::density::{Base, seeded};
 use crate::flow::Point;
 
 const COUNT: usize = 800;
@@ -33,8 +33,7 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
         }
     }
     // Fade the particles over an imported table, whose own points would be lost among them.
-    let is_table = |shape: &Shape| matches!(shape.source(), Some(Source::Table { .. }));
-    let faint = target.is_none() && pane.view.outlines && pane.outlines.shapes().any(is_table);
+    let faint = target.is_none() && pane.view.outlines && pane.outlines.tables().next().is_some();
     let [a, b, c, d] =
         pane.theme.particles.map(|colour| colour.faded(if faint { 0.35 } else { pane.emphasis() }));
     for (hue, centres) in by_hue.into_iter().enumerate() {

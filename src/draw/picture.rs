@@ -120,6 +120,19 @@ impl Picture {
         self.marks.push(Mark::Text { text: text.into(), at, size, align, colour });
     }
 
+    /// Text on a backing of the paper colour, level with `at`, and kept within the picture.
+    pub fn label(&mut self, text: &str, at: Pixel, size: f64, align: Align, colour: Colour) {
+        let mut patch = Self::blank((text_width(text) + 0.4) * size, 1.3 * size, self.paper.faded(0.8));
+        patch.text(text, Pixel { x: patch.width / 2.0, y: 0.97 * size }, size, Align::Middle, colour);
+        let anchor = match align {
+            Align::Start => 0.0,
+            Align::Middle => 0.5,
+            Align::End => 1.0,
+        };
+        let x = (at.x - anchor * patch.width).min(self.width - patch.width).max(0.0);
+        self.inset(x, (at.y - patch.height / 2.0).min(self.height - patch.height).max(0.0), patch);
+    }
+
     pub fn inset(&mut self, x: f64, y: f64, picture: Self) {
         self.marks.push(Mark::Inset { corner: Pixel { x, y }, picture });
     }
@@ -132,6 +145,6 @@ pub(super) fn closed(mut path: Path) -> Path {
 }
 
 /// An estimate of a text's width in ems. Only a browser knows the font, and this code also runs without one.
-pub(super) fn text_width(text: &str) -> f64 {
+pub fn text_width(text: &str) -> f64 {
     0.54 * text.chars().count() as f64
 }

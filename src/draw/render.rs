@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Mark, Pane, Picture, Raster, axes, field, marginals, particles, probe};
-use crate::flow::Point;
+use super::{
+    MapAtTime, Mark, Pane, Picture, Raster, field, layer, marginals, particles, probe, table_axes, tiles,
+};
 
 impl Pane<'_> {
     /// The picture, over a heat map that was computed beforehand.
@@ -11,25 +12,25 @@ impl Pane<'_> {
         let Self { camera, view, theme, .. } = self;
         let mut picture = Picture::blank(camera.width, camera.height, theme.paper);
         picture.marks.extend(heat.map(Mark::Raster));
+        if view.shows_tiles() {
+            tiles::draw_borders(&mut picture, self);
+        }
         if view.grid {
             self.draw_grid(&mut picture, [theme.warp, theme.weft], 1.0);
         }
         if view.particles {
             particles::draw(&mut picture, self);
         }
-        if self.instant.is_mid_swap() {
-            let mirror_line = camera.path(&[Point::new(-8.0, -8.0), Point::new(8.0, 8.0)]);
-            picture.dashes(vec![mirror_line], theme.ink, 1.5 * camera.pen());
-        }
-        if view.outlines {
-            // The target's outline is paler until the last layer, since only the whole flow should match it.
-            let arrival = (1.0 - self.instant.remaining).max(0.0);
-            picture.lines(
-                self.outlines.paths(camera, None),
-                theme.target.faded(0.55 + 0.45 * arrival),
-                2.2 * camera.pen(),
-            );
-            self.outlines.shapes().for_each(|shape| axes::draw(&mut picture, self, shape));
+        layer::draw_card(&mut picture, self);
+        if view.outlines && !self.instant.is_mid_swap() {
+            // The target is faint among the layers, since only the whole flow should match it.
+            let MapAtTime { time, remaining, .. } = self.instant;
+            let nearness = (1.0 - time.min(remaining)).max(0.0);
+            let colour = theme.target.faded(0.3 + 0.7 * nearness);
+            picture.lines(self.outlines.paths(camera, None), colour, (1.3 + 0.7 * nearness) * camera.pen());
+            if nearness > 0.0 {
+                self.outlines.tables().for_each(|table| table_axes::draw(&mut picture, self, table));
+            }
         }
         if view.marginals {
             marginals::draw(&mut picture, self);

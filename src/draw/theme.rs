@@ -16,6 +16,8 @@ pub struct Theme {
     pub weft: Colour,
     /// Particles take these in turn, around the base's centre.
     pub particles: [Colour; 4],
+    /// The tiles at the base's corners: bottom left, bottom right, top left and top right.
+    pub tiles: [Colour; 4],
 }
 
 impl Theme {
@@ -40,6 +42,7 @@ impl Theme {
             warp: colour("warp"),
             weft: colour("weft"),
             particles: ["particle-1", "particle-2", "particle-3", "particle-4"].map(&colour),
+            tiles: ["tile-1", "tile-2", "tile-3", "tile-4"].map(&colour),
         }
     }
 }

@@ -60,3 +60,12 @@ pub fn power_of_ten(power: i32) -> String {
     let raised = |sign: char| sign.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize));
     "10".chars().chain(power.to_string().chars().map(|sign| raised(sign).unwrap_or('⁻'))).collect()
 }
+
+/// With a true minus sign, and no more digits than a reader wants.
+pub fn signed(value: f64) -> String {
+    match value.abs() {
+        size if size < 0.005 => "+0.00".into(),
+        size if size < 1e4 => format!("{value:+.2}").replace('-', "−"),
+        _ => if value < 0.0 { "< −9999" } else { "> 9999" }.into(),
+    }
+}

@@ -10,11 +10,21 @@ pub struct Segment {
     pub seconds: f64,
     /// The label of the still that shows its end, if it has one. The last segment must.
     pub still: Option<String>,
+    /// Whether a step stops at its end. If not, the picture holds still during it, and the filmstrip skips it.
+    pub is_stop: bool,
 }
 
 impl Segment {
     pub fn new(seconds: f64, still: impl Into<String>) -> Self {
-        Self { seconds, still: Some(still.into()) }
+        Self { still: Some(still.into()), ..Self::unlabelled(seconds) }
+    }
+
+    pub fn unlabelled(seconds: f64) -> Self {
+        Self { seconds, still: None, is_stop: true }
+    }
+
+    pub fn in_passing() -> Self {
+        Self { seconds: 0.0, still: None, is_stop: false }
     }
 }
 
@@ -83,15 +93,15 @@ impl Timeline {
         time
     }
 
-    /// The starts of the segments that are played between two times.
+    /// The starts of the segments between two times that end in a stop.
     fn shown(&self, from: f64, to: f64) -> Vec<f64> {
         (from as usize..to as usize)
-            .filter(|&segment| self.segments[segment].seconds > 0.0)
+            .filter(|&segment| self.segments[segment].is_stop)
             .map(|segment| segment as f64)
             .collect()
     }
 
-    /// The next end of a segment that is played, if there is one in that direction.
+    /// The next stop, if there is one in that direction.
     pub fn stop_after(&self, time: f64, backwards: bool) -> Option<f64> {
         let mut stops =
             [0.0].into_iter().chain(self.shown(0.0, self.duration()).into_iter().map(|at| at + 1.0));

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::{Metric, Parameter, StageContext, TrialSpec};
-use crate::draw::{StageLayout, Subplot, Timeline};
+use crate::draw::{Framing, StageLayout, Subplot, Timeline};
 use crate::flow::{Point, Stack};
 use crate::measure::Evaluator;
-use crate::scene::Scene;
+use crate::scene::{BoundingBox, Scene};
 use crate::train::Objective;
 
 /// The name of the exhibit that a scene with `"method": "construct"` shows.
@@ -49,7 +49,17 @@ pub trait Exhibit {
     /// pointer event, so costly work belongs in the closure of an overlay or a chart, which runs only to draw.
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>>;
 
-    /// The numbers that the panel lists.
+    /// What is happening at the stage's time, in words that follow the caption.
+    fn explanation(&self, _stage: &StageContext) -> String {
+        String::new()
+    }
+
+    /// What the camera of its [`StageContext::flow_pane`]s should fit, given the extent of the target.
+    fn framing(&self, _stage: &StageContext, _target: BoundingBox) -> Framing {
+        Framing::default()
+    }
+
+    /// The numbers that the panel lists. They describe the picture at the end of the timeline.
     fn metrics(&self, _stage: &StageContext) -> Vec<Metric> {
         Vec::new()
     }

@@ -1,10 +1,15 @@
-//! The scene's own trained flow, with the base beside it if the view asks for both.
+//! The scene's own trained flow, with its axes and its current layer, and the base beside it if the view asks.
 
 use std::rc::Rc;
 
 use super::{Exhibit, ExhibitInfo, StageContext};
-use crate::draw::{Interaction, MapAtTime, Pane, Pixel, Subplot, Timeline};
-use crate::scene::{Field, View};
+use crate::draw::layer::{ShownCoupling, draw_swing};
+use crate::draw::{
+    Area, Beside, Detail, Framing, Interaction, MapAtTime, Pane, Picture, Pixel, PlaneAxes, Subplot,
+    Timeline, bulk_of_every_layer,
+};
+use crate::flow::{Layer, Point, Vector};
+use crate::scene::{BoundingBox, Field, View};
 
 pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "",
@@ -19,9 +24,121 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
 
 pub struct Playground;
 
+/// What is drawn over the flow at one time.
+#[derive(Clone, Copy)]
+enum Moment<'a> {
+    Base,
+    Coupling(ShownCoupling<'a>),
+    /// A hidden swap, this far from one coupling to the next.
+    Swing([ShownCoupling<'a>; 2], f64),
+    /// A layer that stands between couplings and is played.
+    Mixing(&'a Layer),
+    End,
+}
+
+impl<'a> Moment<'a> {
+    /// The two ends are left plain, unless the viewer has asked for one layer or there is only one.
+    fn of(stage: &StageContext<'a>) -> Self {
+        let (played, time) = (stage.played_stack(), stage.time);
+        let coupling = |index| ShownCoupling::new(played, stage.scene.base, index, time);
+        let has_plain_ends = !stage.view.alone && stage.scene.model.couplings > 1;
+        let current = played.current(time);
+        match played.swing(time).and_then(|index| coupling(index - 1).zip(coupling(index + 1))) {
+            Some(pair) => Self::Swing(pair.into(), time.fract()),
+            None if time <= current as f64 && !stage.view.alone => Self::Base,
+            None if time == stage.stack.duration() && has_plain_ends => Self::End,
+            None => coupling(current).map_or(Self::Mixing(&stage.stack.layers[current]), Self::Coupling),
+        }
+    }
+}
+
+fn beside(stage: &StageContext) -> Beside {
+    if stage.scene.model.family.profile().curves.is_empty() { Beside::Chart } else { Beside::Curves }
+}
+
+/// The flow's own pane, with its axes unless it is one of a filmstrip.
+fn main_subplot<'a>(stage: &StageContext<'a>, area: Area) -> Subplot<'a> {
+    let (stage, moment) = (*stage, Moment::of(stage));
+    let mut pane = stage.flow_pane(area, MapAtTime::new(stage.played_stack(), stage.scene.base, stage.time));
+    pane.view.alone = stage.view.alone && stage.view.rails && !stage.is_in_filmstrip;
+    let axes = PlaneAxes::new(area, stage.em(), stage.framing, beside(&stage));
+    if !stage.is_in_filmstrip {
+        pane.camera = stage.camera(area, axes.room);
+    }
+    let strip = match moment {
+        Moment::Coupling(shown) if shown.is_affine() && stage.view.rails && !stage.is_in_filmstrip => {
+            Some(shown.strip(&pane.camera, &axes, stage.held_tick))
+        }
+        _ => None,
+    };
+    let pointer = stage.pointer.map(|at| at + Vector::new(-area.x, -area.y));
+    let subplot = Subplot::of_pane(area, pane).interactive(Interaction::Target).with_strip(strip);
+    subplot.with(move |picture, pane| match moment {
+        _ if pane.detail == Detail::Thumbnail => {}
+        Moment::Coupling(shown) if stage.is_in_filmstrip && stage.view.rails => {
+            shown.draw_rails(picture, pane, Area::whole(picture.width, picture.height));
+        }
+        _ if stage.is_in_filmstrip || pane.instant.is_mid_swap() => {}
+        Moment::Coupling(shown) if stage.view.rails => {
+            annotate_coupling(picture, pane, &axes, shown, &stage, pointer)
+        }
+        _ => annotate(picture, pane, &axes, moment),
+    })
+}
+
+fn annotate(picture: &mut Picture, pane: &Pane, axes: &PlaneAxes, moment: Moment) {
+    // At the end, a table has axes of its own.
+    if !(matches!(moment, Moment::End) && pane.view.outlines && pane.outlines.tables().next().is_some()) {
+        (0..2).for_each(|axis| axes.draw(picture, pane, axis, "", !matches!(moment, Moment::Swing(..))));
+    }
+    match moment {
+        Moment::Base => pane.label_base(picture),
+        Moment::Swing(pair, share) if pane.view.rails => draw_swing(picture, pane, axes, pair, share),
+        _ => {}
+    }
+    if pane.view.outlines && matches!(moment, Moment::Base | Moment::End) {
+        pane.label_target(picture);
+    }
+}
+
+fn annotate_coupling(
+    picture: &mut Picture,
+    pane: &Pane,
+    axes: &PlaneAxes,
+    shown: ShownCoupling,
+    stage: &StageContext,
+    pointer: Option<Pixel>,
+) {
+    let rails_area = if shown.is_affine() { axes.plot.joined(axes.bands[shown.staying]) } else { axes.plot };
+    let pointer = pointer.filter(|&at| rails_area.contains(at) && pane.view.probe.is_none());
+    if pane.view.alone {
+        shown.draw_alone(picture, pane, axes.plot);
+    } else {
+        shown.draw_rails(picture, pane, rails_area);
+    }
+    if let Some(at) = if shown.is_affine() { pointer } else { Some(shown.chosen_rail(pane, pointer)) } {
+        shown.mark_rail(picture, pane, rails_area, at);
+    }
+    for axis in 0..2 {
+        axes.draw(picture, pane, axis, shown.role(axis), axis != shown.staying || !shown.is_affine());
+    }
+    if shown.is_affine() {
+        let strip = shown.strip(&pane.camera, axes, stage.held_tick);
+        shown.draw_scale(picture, pane, &strip);
+        shown.draw_curves(picture, pane, &strip, pointer);
+    } else {
+        let Area { x, y, width, height } = axes.chart;
+        let chart = shown.transformer_chart(pane, shown.chosen_rail(pane, pointer), width);
+        picture.inset(x, y, chart.picture(width, height, pane.theme, pane.em));
+    }
+    if let Some(at) = pointer.filter(|&at| axes.plot.contains(at)) {
+        shown.draw_numbers(picture, pane, axes.plot, at);
+    }
+}
+
 impl Exhibit for Playground {
     fn timeline(&self, stage: &StageContext) -> Timeline {
-        stage.played_stack().timeline()
+        stage.played_stack().timeline_with_swings()
     }
 
     fn caption(&self, stage: &StageContext) -> String {
@@ -33,21 +150,47 @@ impl Exhibit for Playground {
         }
     }
 
+    fn explanation(&self, stage: &StageContext) -> String {
+        match Moment::of(stage) {
+            _ if stage.view.pair || stage.evaluator.is_none() && stage.time == stage.stack.duration() => "",
+            Moment::Base => "the layers will carry it to the target",
+            Moment::Coupling(shown) => return shown.explanation(),
+            Moment::Swing(..) => "x and y change roles",
+            Moment::Mixing(Layer::Swap) => "x and y change places",
+            Moment::Mixing(Layer::Rotation { .. }) => "the whole plane turns",
+            Moment::Mixing(_) => "one matrix moves the whole plane",
+            Moment::End => "the base, reshaped to fit the target",
+        }
+        .into()
+    }
+
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let pane =
-            |area, time| stage.flow_pane(area, MapAtTime::new(stage.played_stack(), stage.scene.base, time));
-        let main = |area| Subplot::of_pane(area, pane(area, stage.time)).interactive(Interaction::Target);
         if !stage.view.pair {
-            return vec![main(stage.whole())];
+            return vec![main_subplot(stage, stage.whole())];
         }
         let [left, right] = stage.whole().beside(0.5);
         let view = View { field: Field::Model, outlines: false, marginals: false, ..stage.view };
-        let base = Pane { view, camera: left.camera(), legend: false, ..pane(left, 0.0) };
+        let start = MapAtTime::new(stage.played_stack(), stage.scene.base, 0.0);
+        let base = Pane { view, camera: left.camera(), legend: false, ..stage.flow_pane(left, start) };
         let base = Subplot::of_pane(left, base).interactive(Interaction::Base).with(|picture, pane| {
             let edge = [0.0, picture.height].map(|y| Pixel { x: picture.width - 0.5, y });
             picture.lines(vec![edge.into()], pane.theme.muted.faded(0.5), 1.0);
         });
-        vec![main(right), base]
+        vec![main_subplot(stage, right), base]
+    }
+
+    fn framing(&self, stage: &StageContext, target: BoundingBox) -> Framing {
+        if matches!(Moment::of(stage), Moment::End) {
+            return Framing::of(target);
+        }
+        let played = stage.played_stack();
+        let mut extent = bulk_of_every_layer(played, stage.scene.base).holding(target.corners());
+        // A card that turns over about y = x needs a square about the origin.
+        if played.turns_over() {
+            let reach = (extent.centre.coords.abs() + extent.half).max();
+            extent = BoundingBox { centre: Point::origin(), half: Vector::repeat(reach), angle: 0.0 };
+        }
+        Framing { curve_room: f64::from(stage.view.rails), ..Framing::of(extent) }
     }
 
     fn shows_model(&self) -> bool {

@@ -1,13 +1,14 @@
 //! What an exhibit is given to draw with, and helpers that make the common kinds of pane from it.
 
-use super::Trial;
+use super::{Exhibit, Trial};
 use crate::draw::charts::Chart;
 use crate::draw::{
-    Area, Detail, GRID_REACH, MapAtTime, Outlines, Pane, PlayedStack, Subplot, Theme, TimedMap,
+    Area, Camera, Detail, Framing, GRID_REACH, MapAtTime, Outlines, Pane, Pixel, PlayedStack, Subplot, Theme,
+    TimedMap,
 };
-use crate::flow::{Point, Stack};
+use crate::flow::{Point, Stack, Vector};
 use crate::measure::Evaluator;
-use crate::scene::{Field, Scene, Swaps, View};
+use crate::scene::{BoundingBox, Field, Scene, Swaps, View};
 
 /// The room at the top for the caption and the score, and at the foot for the hint and buttons, in ems.
 const HEADROOM: f64 = 2.6;
@@ -29,6 +30,14 @@ pub struct StageContext<'a> {
     pub size: [f64; 2],
     pub time: f64,
     pub detail: Detail,
+    /// What the camera fits just now.
+    pub framing: Framing,
+    /// Whether this is one still of many, which share a camera and have no room for axes.
+    pub is_in_filmstrip: bool,
+    /// Where the pointer is over the stage.
+    pub pointer: Option<Pixel>,
+    /// The scale of a coupling's curves while one is dragged.
+    pub held_tick: Option<f64>,
     /// Whether even the model's own density has a legend.
     pub legend: bool,
     /// Whether the trained model is changing, so that what is measured of it should be quick.
@@ -46,32 +55,49 @@ impl<'a> StageContext<'a> {
         area.above((1.0 - FOOTROOM * self.em() / area.height).max(0.5))[0]
     }
 
-    /// The same, with room for the drawing tools, which stand at the left unless the stage is upright.
-    pub fn area_beside_tools(&self) -> Area {
-        let area = self.area();
-        area.beside(if area.is_wide() { (3.0 * self.em() / area.width).min(0.2) } else { 0.0 })[1]
-    }
-
     /// The font size in pixels.
     pub fn em(&self) -> f64 {
         self.whole().camera().em()
     }
 
     pub fn played_stack(&self) -> PlayedStack<'a> {
-        PlayedStack { stack: self.stack, swaps: self.scene.view.swaps }
+        PlayedStack { stack: self.stack, swaps: self.scene.view.swaps }.with_one_convention()
+    }
+
+    /// This context for a still of the filmstrip. All the stills share the camera of the first.
+    pub fn still(self, exhibit: &dyn Exhibit, target: BoundingBox, time: f64) -> Self {
+        let view = View { centre: [0.0; 2], zoom: 1.0, pair: false, alone: false, ..self.view };
+        let first = Self { view, time: 0.0, is_in_filmstrip: true, pointer: None, legend: false, ..self };
+        // Stills are cut square from a stage of any shape.
+        let mut framing = exhibit.framing(&first, target);
+        framing.extent.iter_mut().for_each(|extent| extent.half.fill(extent.half.max()));
+        Self { time, framing, ..first }
+    }
+
+    /// A framing for a flow that ends at `duration`: the target at the end, and the base too until then.
+    pub fn base_and_target(&self, target: BoundingBox, duration: f64) -> Framing {
+        let base = BoundingBox { centre: Point::origin(), half: Vector::repeat(GRID_REACH), angle: 0.0 };
+        Framing::of(if self.time < duration { target.holding(base.corners()) } else { target })
+    }
+
+    /// The camera of a pane in this area. It fits the framing within `room`, unless the viewer has aimed it.
+    pub fn camera(&self, area: Area, room: Area) -> Camera {
+        self.framing.camera(area.width, area.height, room).aimed(&self.view)
     }
 
     /// A flow of the scene's base onto its target, shown as the user has chosen.
     pub fn flow_pane(&self, area: Area, instant: MapAtTime<'a>) -> Pane<'a> {
         let Self { evaluator, outlines, theme, detail, .. } = *self;
-        let view = self.view;
-        let camera = area.camera().aimed(&view);
+        // Only the playground can show a layer alone.
+        let view = View { alone: false, ..self.view };
+        let camera = self.camera(area, Area::whole(area.width, area.height));
         let legend = self.legend || view.field != Field::Model;
         Pane {
             instant,
             camera,
             view,
             grid_reach: GRID_REACH,
+            card_reach: self.framing.extent.map_or(2.7, |extent| extent.half.min()),
             theme,
             outlines,
             evaluator,
@@ -84,15 +110,16 @@ impl<'a> StageContext<'a> {
     /// The grid of [−grid_reach, grid_reach]² alone, under a map, through a camera that shows `reach` each way.
     /// Turn on `view.checker` or `view.density` for a map that has an inverse.
     pub fn map_pane(&self, area: Area, instant: MapAtTime<'a>, grid_reach: f64, reach: f64) -> Pane<'a> {
-        let view = View {
-            density: false,
-            particles: false,
-            outlines: false,
-            lines: self.view.lines,
-            ..View::default()
-        };
+        let view = View { grid: true, lines: self.view.lines, ..View::bare() };
         let camera = area.camera().framing(Point::origin(), reach).aimed(&self.view);
-        Pane { camera, view, grid_reach, legend: false, ..self.flow_pane(area, instant) }
+        Pane {
+            camera,
+            view,
+            grid_reach,
+            card_reach: 0.86 * reach,
+            legend: false,
+            ..self.flow_pane(area, instant)
+        }
     }
 
     /// The same without the grid: empty until something is drawn over it.

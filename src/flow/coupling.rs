@@ -16,15 +16,6 @@ pub struct Coupling {
     pub(crate) constants: Vec<f32>,
 }
 
-/// Curves that show what one layer does.
-pub struct Plot {
-    /// Each curve's label, and its value at each input asked for.
-    pub curves: Vec<(&'static str, Vec<f64>)>,
-}
-
-/// A layer with too many parameters to plot is shown by its map of y at these values of x.
-const SECTIONS: [(&str, f64); 3] = [("x = −1", -1.0), ("x = 0", 0.0), ("x = 1", 1.0)];
-
 impl Coupling {
     pub(super) fn with_tables(family: Family, knots: usize) -> Self {
         let rows: Vec<_> = family.profile().start.iter().map(|&start| vec![start; knots]).collect();
@@ -55,16 +46,9 @@ impl Coupling {
         [end.log_det, end.y]
     }
 
-    /// The family's own curves against x if it has any, and otherwise y after against y before.
-    pub fn plot(&self, inputs: &[f64]) -> Plot {
-        let trace = |value: &dyn Fn(f64) -> f64| inputs.iter().map(|&input| value(input)).collect();
-        let names = self.family.profile().curves;
-        if names.is_empty() {
-            let section = |&(label, x)| (label, trace(&|y| self.played(x, y).y));
-            return Plot { curves: SECTIONS.iter().map(section).collect() };
-        }
-        let curve = |(index, &name)| (name, trace(&|x| self.curves(x)[2 - names.len() + index]));
-        Plot { curves: names.iter().enumerate().map(curve).collect() }
+    /// The values of y, before the layer is played, at which the pieces of its map join on the line at this x.
+    pub fn knots(&self, x: f64) -> Vec<f64> {
+        with_transformer!(self.family, T => evaluate::knots::<T, _>(self, x))
     }
 
     fn played(&self, x: f64, y: f64) -> Mapped<f64> {

@@ -121,3 +121,7 @@ pub fn jacobian<T: Transformer<N>, const N: usize>(
     let up = partial.at(end.y).slope;
     Jacobian::new(1.0 / across, 0.0, -shear / (across * up), 1.0 / up)
 }
+
+pub(super) fn knots<T: Transformer<N>, const N: usize>(coupling: &Coupling, x: f64) -> Vec<f64> {
+    T::knots(&PartialMap::<T, f64, N>::of_y(coupling, x, 1.0).0.curve)
+}

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::linear::multiply;
 use super::saved::SavedLayer;
-use super::{Coupling, Exact, Family, Jacobian, Lane, Linear, Mapped, Point};
+use super::{Coupling, Exact, Family, Jacobian, Lane, Linear, Mapped, Point, pack, unpack};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", try_from = "SavedLayer")]
@@ -73,6 +73,20 @@ impl Layer {
             Self::Rotation { angle } => multiply(points, Linear::rotation(*angle).inverse(fraction)),
             Self::Linear(linear) => multiply(points, linear.inverse(fraction)),
         }
+    }
+
+    /// [`Layer::to_target`] for plain points.
+    pub fn forward(&self, points: &mut [Point], fraction: f64) {
+        let mut lanes = pack::<f64>(points);
+        self.to_target(&mut lanes, fraction);
+        unpack(&lanes, points);
+    }
+
+    /// [`Layer::to_base`] for plain points.
+    pub fn inverse(&self, points: &mut [Point], fraction: f64) {
+        let mut lanes = pack::<f64>(points);
+        self.to_base(&mut lanes, fraction);
+        unpack(&lanes, points);
     }
 
     /// The derivative of [`Layer::to_target`] at a point.

@@ -28,7 +28,7 @@ mod unroll;
 pub use architecture::{Architecture, Conditioning, MAX_COUPLINGS, Method, Mixing, STRIPS};
 pub use conditioner::Conditioner;
 pub(crate) use conditioner::read;
-pub use coupling::{Coupling, Plot};
+pub use coupling::Coupling;
 pub use exact::{Exact, Terms};
 pub use family::{Family, affine};
 pub use lane::{Lane, Mapped, Quad, pack, splat, unpack};

@@ -54,13 +54,11 @@ impl Scene {
     /// The JSON without the fields of the model and the view that have their default values.
     fn brief_json(&self) -> String {
         let mut json = json!(self);
-        for (section, defaults) in
-            [("model", json!(Architecture::default())), ("view", json!(View::default()))]
-        {
-            if let Some(fields) = json[section].as_object_mut() {
-                fields.retain(|name, value| defaults.get(name) != Some(value));
-            }
+        let defaults = json!(Architecture::default());
+        if let Some(fields) = json["model"].as_object_mut() {
+            fields.retain(|name, value| defaults.get(name) != Some(value));
         }
+        json["view"] = self.view.brief().into();
         json.to_string()
     }
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::{Mixture, Refusal, Scene};
 use crate::density::Shape;
+use crate::flow::Architecture;
 
 #[derive(Deserialize)]
 pub struct Preset {
@@ -29,6 +30,13 @@ pub(super) fn named(name: &str) -> Result<Scene, Refusal> {
         ));
     };
     Ok(Scene { target: Mixture { shapes: preset.shapes.clone(), blur: 0.0 }, ..Scene::default() })
+}
+
+impl Scene {
+    /// What the page shows when its address names nothing. It is shallow, so that each layer can be told apart.
+    pub fn opening() -> Self {
+        Self { model: Architecture { couplings: 5, ..Architecture::default() }, ..Self::default() }
+    }
 }
 
 impl Mixture {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::check::{self, MAX_SHAPES, MAX_STROKE_POINTS, at_most};
-use super::{Refusal, Scene};
+use super::{Refusal, Scene, View};
 use crate::flow::MAX_COUPLINGS;
 
 /// Lists and objects in one scene. No scene within the other limits has nearly so many.
@@ -31,6 +31,9 @@ impl Scene {
         let mut parser = serde_json::Deserializer::from_str(json);
         let mut value: Value = serde_path_to_error::deserialize(&mut parser).map_err(unreadable)?;
         make_whole_numbers_integers(&mut value);
+        if let Some(view) = value.get_mut("view").and_then(Value::as_object_mut) {
+            View::complete(view);
+        }
         let scene = serde_path_to_error::deserialize(value).map_err(unreadable)?;
         check::scene(&scene)?;
         Ok(scene)

@@ -6,18 +6,19 @@ use web_sys::HtmlCanvasElement;
 
 use super::canvas::Canvas;
 use super::refusal;
-use crate::app::{Gif, Snapshot};
+use crate::app::{ClipFrame, Gif, Snapshot};
 use crate::draw::Raster;
 
 #[wasm_bindgen]
 pub struct Export {
     snapshot: Snapshot,
+    clip: Vec<ClipFrame>,
     gif: Option<Gif>,
 }
 
 impl Export {
     pub fn new(snapshot: Snapshot) -> Self {
-        Self { snapshot, gif: None }
+        Self { snapshot, clip: Vec::new(), gif: None }
     }
 }
 
@@ -50,14 +51,19 @@ impl Export {
             .to_svg(self.snapshot.scene.name(), &|raster| embed(raster).unwrap_or_default())
     }
 
-    /// The time of each frame of a clip.
-    pub fn clip(&self, rate: f64) -> Vec<f64> {
-        self.snapshot.clip(rate)
+    /// Plans a clip of so many frames a second, and says how many frames it has.
+    pub fn clip(&mut self, rate: f64) -> usize {
+        self.clip = self.snapshot.clip(rate);
+        self.clip.len()
     }
 
+    /// Paints a frame of that clip, on the canvas that holds the frame before it.
     #[wasm_bindgen(js_name = paintFrame)]
-    pub fn paint_frame(&self, canvas: HtmlCanvasElement, width: f64, time: f64) -> Result<(), JsValue> {
-        Canvas::of(canvas)?.show(&self.snapshot.frame(time, width), 1.0)
+    pub fn paint_frame(&self, canvas: HtmlCanvasElement, width: f64, index: usize) -> Result<(), JsValue> {
+        if index > 0 && self.clip[index] == self.clip[index - 1] {
+            return Ok(());
+        }
+        Canvas::of(canvas)?.show(&self.snapshot.frame(self.clip[index], width), 1.0)
     }
 
     #[wasm_bindgen(js_name = addToGif)]

@@ -8,11 +8,8 @@ use super::panels::Panels;
 use super::storage::local_storage;
 use super::surfaces::Surfaces;
 use super::{refusal, to_json};
-use crate::app::action::{
-    CameraAction, HostAction, LayerAction, PlaybackAction, PointerAction, SceneAction, ViewAction,
-};
+use crate::app::action::{CameraAction, HostAction, PlaybackAction, PointerAction, SceneAction, ViewAction};
 use crate::app::{Action, App, Changes, Length, Opening, Paint, Pointer, Source, TRAINERS, Trigger};
-use crate::draw::charts::Chart;
 use crate::flow::Point;
 
 #[wasm_bindgen]
@@ -95,28 +92,22 @@ impl Figure {
             "pointerdown" => PointerAction::Down(pointer),
             "pointermove" => PointerAction::Move(pointer),
             "pointerup" => PointerAction::Up,
-            "pointerleave" => PointerAction::Leave,
+            "pointerleave" => PointerAction::Leave(pointer),
             _ => PointerAction::Cancel,
         };
         self.apply(Source::Person, Ok(action));
+    }
+
+    /// Whether the latest press has taken hold of something.
+    #[wasm_bindgen(js_name = hasHold)]
+    pub fn has_hold(&self) -> bool {
+        self.app.state().editor.has_hold()
     }
 
     /// Magnifies the stage, and brings what was at one position to another.
     pub fn zoom(&mut self, from_x: f64, from_y: f64, to_x: f64, to_y: f64, factor: f64) {
         let [from, to] = [[from_x, from_y], [to_x, to_y]].map(|shares| self.app.pixel_at(shares));
         self.apply(Source::Person, Ok(CameraAction::Pinch { from, to, factor }));
-    }
-
-    /// A pointer on the chart of curves. Its position and the chart's size are in ems.
-    #[wasm_bindgen(js_name = curvePointer)]
-    pub fn curve_pointer(&mut self, event: &str, x: f64, y: f64, width: f64, height: f64) {
-        let place = Chart::read_curves([x, y], [width, height]);
-        let action = match event {
-            "pointerdown" => LayerAction::GrabCurve(place),
-            "pointermove" => LayerAction::DragCurve(place),
-            _ => LayerAction::ReleaseCurve,
-        };
-        self.apply(Source::Person, Ok(action));
     }
 
     // The host's input.
@@ -127,8 +118,8 @@ impl Figure {
     }
 
     /// Opens the `scene` attribute. `scope` tells this figure's autosaves from all others.
-    pub fn start(&mut self, attribute: String, scope: String) {
-        self.apply(Source::Program, Ok(SceneAction::Start { attribute, scope }));
+    pub fn start(&mut self, attribute: String, scope: String, is_page: bool) {
+        self.apply(Source::Program, Ok(SceneAction::Start { attribute, scope, is_page }));
     }
 
     /// Like loading a scene, but as a person's edit that can be undone.

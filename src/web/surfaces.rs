@@ -17,7 +17,7 @@ const WIDEST: f64 = 5120.0;
 
 pub struct Surfaces {
     stage: Canvas,
-    charts: [Canvas; 2],
+    chart: Canvas,
     preset_icons: Vec<Canvas>,
     stills: Vec<Canvas>,
     stills_markup: String,
@@ -51,7 +51,7 @@ impl Surfaces {
         let canvas = |name: &str| Canvas::of(panels.part(name)?);
         Ok(Self {
             stage: canvas("stage")?,
-            charts: [canvas("curves")?, canvas("progress")?],
+            chart: canvas("progress")?,
             preset_icons: canvases(panels, "[data-part=presets] canvas")?,
             stills: Vec::new(),
             stills_markup: String::new(),
@@ -103,13 +103,12 @@ impl Surfaces {
         let scale = ((scale * 50.0).round() / 50.0).max(0.25);
         self.ratio = (pixel_ratio * scale).min(WIDEST / size[0]);
         self.film_width = self.film.client_width().into();
-        self.em =
-            style(&self.charts[0].element, "font-size").trim_end_matches("px").parse().unwrap_or(self.em);
+        self.em = style(&self.chart.element, "font-size").trim_end_matches("px").parse().unwrap_or(self.em);
         Sizes {
             stage: size,
             still: width(self.stills.first()),
             preset_icon: width(self.preset_icons.first()),
-            charts: [0, 1].map(|index| self.charts[index].element.client_height().into()),
+            chart: self.chart.element.client_height().into(),
             ratio: self.ratio,
         }
     }
@@ -121,10 +120,7 @@ impl Surfaces {
         {
             canvas.show(picture, self.ratio)?;
         }
-        for (canvas, chart) in self.charts.iter().zip(&update.charts) {
-            chart.as_ref().map_or(Ok(()), |chart| canvas.chart(chart, theme, self.em, self.ratio))?;
-        }
-        Ok(())
+        update.chart.as_ref().map_or(Ok(()), |chart| self.chart.chart(chart, theme, self.em, self.ratio))
     }
 
     /// Moves the filmstrip's marker, and scrolls a long strip to keep it in sight.

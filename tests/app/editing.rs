@@ -1,5 +1,5 @@
 use rand::RngExt;
-use warpweft::app::action::{ImportAction, LayerAction, PointerAction};
+use warpweft::app::action::{ImportAction, PointerAction};
 use warpweft::app::{Action, ImportedFile, Source};
 use warpweft::density::{BOUND, seeded};
 use warpweft::flow::Point;
@@ -90,9 +90,11 @@ fn what_the_hand_holds_is_safe_from_keys_and_other_fingers() {
     rig.act(PointerAction::Move(rig.pointer([2.0, 1.0])));
     rig.act(PointerAction::Up);
     assert_eq!(rig.shapes()[0], other);
-    rig.act(LayerAction::GrabCurve([0.0, 0.0]));
+    rig.set_time(4.0);
+    let raised = rig.on_curves(0.0, 0.05);
+    rig.act(PointerAction::Down(rig.on_curves(0.0, 0.0)));
     rig.press("couplings", "1");
-    rig.act(LayerAction::DragCurve([0.0, 1.0]));
+    rig.act(PointerAction::Move(raised));
     assert_eq!(rig.save().stack(), rig.save().fresh_stack());
 }
 

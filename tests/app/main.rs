@@ -1,8 +1,10 @@
 //! The app as a user works it, with a trainer on the same thread and no browser.
 
+mod camera;
 mod editing;
 mod exhibits;
 mod experiments;
+mod layers;
 mod lessons;
 mod markup;
 mod pictures;
@@ -10,4 +12,5 @@ mod playing;
 mod proof;
 mod rig;
 mod state;
+mod tiles;
 mod training;

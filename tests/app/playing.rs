@@ -9,7 +9,7 @@ use crate::rig::{Rig, TWO_BLOBS};
 #[test]
 fn steps_stop_after_each_visible_layer() {
     for (swaps, expected) in
-        [("all", &[1, 2, 3, 4, 5, 6, 7, 8][..]), ("first", &[2, 3, 4, 6, 8]), ("folded", &[2, 4, 6, 8])]
+        [("all", &[1, 2, 3, 4, 5, 6, 7, 8][..]), ("first", &[2, 4, 6, 8]), ("folded", &[2, 4, 6, 8])]
     {
         let mut rig = Rig::new(TWO_BLOBS);
         rig.press("swaps", swaps);
@@ -17,7 +17,7 @@ fn steps_stop_after_each_visible_layer() {
         for &stop in expected {
             assert!(rig.app.state().playback.next_stop(false).is_some());
             rig.press("next", "");
-            (0..4).for_each(|_| _ = rig.frame(0.5));
+            (0..5).for_each(|_| _ = rig.frame(0.5));
             assert_eq!(rig.time(), f64::from(stop));
         }
         assert!(rig.app.state().playback.next_stop(false).is_none());

@@ -10,8 +10,9 @@ use warpweft::app::{
     TRAINERS, Update,
 };
 use warpweft::density::Shape;
+use warpweft::draw::{Detail, Mark, Picture, Pixel};
 use warpweft::exhibit::Metric;
-use warpweft::flow::Point;
+use warpweft::flow::{Point, Vector};
 use warpweft::scene::Scene;
 
 pub const TWO_BLOBS: &str = r#"{"version": 1, "model": {"couplings": 4}, "target": {"shapes": [
@@ -49,8 +50,11 @@ impl Rig {
     /// A figure whose `scene` attribute is `scene`, in a browser with this storage.
     pub fn in_tab(scene: &str, storage: &SharedStorage) -> Self {
         let mut app = App::new(Some(Box::new(storage.clone())));
-        app.apply(Source::Program, SceneAction::Start { attribute: scene.into(), scope: String::new() })
-            .unwrap();
+        app.apply(
+            Source::Program,
+            SceneAction::Start { attribute: scene.into(), scope: String::new(), is_page: false },
+        )
+        .unwrap();
         app.update(HostAction::Resize(Sizes {
             stage: [480.0, 270.0],
             still: 30.0,
@@ -133,6 +137,26 @@ impl Rig {
         Pointer { at: self.app.pixel_at(self.app.shares_of(Point::new(x, y))), coarse: false, shift: false }
     }
 
+    /// The pointer on a curve of the current coupling, at this input and value.
+    pub fn on_curves(&self, input: f64, value: f64) -> Pointer {
+        let strip = self.app.state().layout(Detail::Moving).subplot(0).strip.unwrap();
+        Pointer { at: strip.place(input, value), coarse: false, shift: false }
+    }
+
+    /// The stage at rest, with its lines as lines.
+    pub fn stage(&self) -> Picture {
+        let layout = self.app.state().layout(Detail::Still);
+        layout.picture(&layout.heat_maps(1000.0, 1.0), None)
+    }
+
+    pub fn pixel(&self, point: [f64; 2]) -> Pixel {
+        self.pointer(point).at
+    }
+
+    pub fn is_present(&self, name: &str) -> bool {
+        self.app.readout().0.contains(&(name.into(), Shown::Present(true)))
+    }
+
     pub fn hold(&mut self, way: &[[f64; 2]]) {
         self.act(PointerAction::Down(self.pointer(way[0])));
         way[1..].iter().for_each(|&point| _ = self.act(PointerAction::Move(self.pointer(point))));
@@ -164,4 +188,28 @@ impl Rig {
         };
         self.app.readout().0.into_iter().find_map(words).unwrap()
     }
+}
+
+/// All the marks of a picture, with those of its insets, each with the offset of its inset.
+pub fn marks(picture: &Picture) -> Vec<(Vector, &Mark)> {
+    let mut all = Vec::new();
+    for mark in &picture.marks {
+        match mark {
+            Mark::Inset { corner, picture } => {
+                all.extend(
+                    marks(picture).into_iter().map(|(by, mark)| (by + Vector::new(corner.x, corner.y), mark)),
+                );
+            }
+            _ => all.push((Vector::zeros(), mark)),
+        }
+    }
+    all
+}
+
+/// All the text of a picture, a line for each mark.
+pub fn words(picture: &Picture) -> String {
+    let text = |(_, mark): (_, &Mark)| {
+        if let Mark::Text { text, .. } = mark { Some(format!("{text}\n")) } else { None }
+    };
+    marks(picture).into_iter().filter_map(text).collect()
 }

@@ -82,7 +82,7 @@ fn each_action_reports_just_what_it_changed() {
     assert_eq!(rig.act(ModelAction::Couplings(4)), Changes::empty());
     assert_eq!(
         rig.act(TrainingAction::Reset),
-        Changes::WEIGHTS | Changes::RESET | Changes::TIME | Changes::PLAYED
+        Changes::WEIGHTS | Changes::RESET | Changes::TIME | Changes::PLAYED | Changes::FRAMING
     );
     assert_eq!(rig.act(PointerAction::Up), Changes::empty());
 }

@@ -88,10 +88,10 @@ test("? opens the help sheet, which holds the keys back until it closes", async 
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog", { name: "Help and keys" })).toContainText("Full screen");
   await page.keyboard.press("2");
-  expect((await saved(page)).view.grid).toBe(true);
+  expect((await saved(page)).view.grid).toBe(false);
   await page.keyboard.press("Escape");
   await page.keyboard.press("2");
-  expect((await saved(page)).view.grid).toBe(false);
+  expect((await saved(page)).view.grid).toBe(true);
 });
 
 test("full screen comes and goes by button and by key", async ({ page }) => {

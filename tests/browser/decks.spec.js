@@ -110,7 +110,7 @@ for (const place of PLACES) {
       const uses = [
         ["PageDown", 2, () => dragBlob(view, [-40, 20])],
         ["ArrowRight", 2, () => dragBlob(view, [20, 20])],
-        ["PageUp", 0, () => click(view, "[data-do=grid]")],
+        ["PageUp", 0, () => click(view, "[data-do=tab][value=flow]")],
         ["ArrowLeft", 0, () => click(view, "[data-do=couplings]")],
         ["PageDown", 2, () => click(view, "[data-do=couplings]")],
         ["ArrowRight", 2, () => click(view, "[data-part=scrubber]")],
@@ -206,6 +206,7 @@ for (const place of PLACES) {
       const figure = embed(sites, place, { controls: "none", autotrain: false }, [600, 338]);
       await sites.visit(`<body style="margin: 0"><div id="slide" style="transform-origin: 0 0">${figure}</div>`);
       const view = await viewOf(page);
+      await view.evaluate(() => figure.load({ ...figure.save(), view: { zoom: 1.001 } }));
       for (const [property, factor] of [
         ["scale", 0.5],
         ["scale", 2],

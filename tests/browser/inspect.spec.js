@@ -16,7 +16,7 @@ test.beforeEach(async ({ page }) => {
 });
 
 test("the probe's numbers add up to the model's log-density", async ({ page }) => {
-  await button(page, "Probe a point").click();
+  for (const name of ["View", "Probe a point"]) await button(page, name).click();
   await page.mouse.click(...(await toClient(page, [0.75, -1.1])));
   await expect(page.locator(".sums")).toBeVisible();
   await page.mouse.move(10, 10);
@@ -35,7 +35,7 @@ test("the probe's numbers add up to the model's log-density", async ({ page }) =
 });
 
 test("each way of looking has its legend, and survives a link", async ({ page }) => {
-  await button(page, "Inspect").click();
+  await button(page, "View").click();
   for (const [field, legend] of [
     ["target", "Target density"],
     ["difference", "Model − target"],
@@ -60,7 +60,7 @@ test("each way of looking has its legend, and survives a link", async ({ page })
 });
 
 test("the three distances obey their inequalities, and grow when a layer is bypassed", async ({ page }) => {
-  await button(page, "Inspect").click();
+  await button(page, "View").click();
   const distances = async () => {
     // One call reads all three, since the figure may measure them again between two calls.
     const reading = await page.waitForFunction(() => {
@@ -79,6 +79,7 @@ test("the three distances obey their inequalities, and grow when a layer is bypa
 });
 
 test("played backwards, the target's samples fill the base's rings as they should", async ({ page }) => {
+  await button(page, "View").click();
   await page.getByLabel("Speed").selectOption("4");
   await button(page, "Play backwards").click();
   await page.waitForFunction(() => figure.time === 0);
@@ -90,11 +91,13 @@ test("played backwards, the target's samples fill the base's rings as they shoul
 });
 
 test("dragging a curve changes the flow at once, pauses training and can be undone", async ({ page }) => {
+  await button(page, "This layer alone").click();
+  await page.evaluate(() => (figure.time = figure.duration));
   const before = await saved(page);
-  const chart = await page.locator("[data-part=curves]").boundingBox();
-  await page.mouse.move(chart.x + chart.width / 2, chart.y + chart.height * 0.45);
+  const [stage, [x]] = [await page.locator("[data-part=stage]").boundingBox(), await toClient(page, [0, 0])];
+  await page.mouse.move(x, stage.y + stage.height - 85);
   await page.mouse.down();
-  await page.mouse.move(chart.x + chart.width / 2, chart.y + 8, { steps: 4 });
+  await page.mouse.move(x, stage.y + stage.height - 150, { steps: 4 });
   expect((await stats(page)).kl).toBeGreaterThan(0.05);
   await page.mouse.up();
   await expect(page.getByText("Training is paused.")).toBeVisible();

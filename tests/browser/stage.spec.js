@@ -38,7 +38,7 @@ test("the page opens from disk, fits, plays by itself and asks the network for n
 
 test("the model's density follows a dragged shape, during the drag and on the stage", async ({ page }) => {
   await openThree(page);
-  for (const name of ["Grid", "Particles"]) await button(page, name).click();
+  for (const name of ["View", "Density"]) await button(page, name).click();
   const [from, to] = [
     [0, 1.5],
     [2, 1.5],
@@ -57,15 +57,16 @@ test("the model's density follows a dragged shape, during the drag and on the st
   expect((await colourAt(page, [0, 2]))[0]).toBeGreaterThan(235);
 });
 
-test("corners resize, the knob turns, a click adds and Delete removes", async ({ page }) => {
+test("corners resize, the knob turns, a tool adds and Delete removes", async ({ page }) => {
   await open(page, "?autotrain=false");
-  await page.evaluate((scene) => figure.load(scene), sceneOf(blob(0, 0, 0.5)));
+  await page.evaluate((scene) => figure.load(scene), { ...sceneOf(blob(0, 0, 0.5)), view: { zoom: 1.001 } });
   const shapes = async () => (await saved(page)).target.shapes;
   await drag(page, [0, 0]);
   await drag(page, [1.15, 1.15], [2.15, 0.65]);
   expect((await shapes())[0].sd).toEqual([expect.closeTo(1, 1), expect.closeTo(0.25, 1)]);
   await drag(page, [0, 0.97], [-1, 1]);
   expect((await shapes())[0].angle).toBeCloseTo(Math.PI / 4, 1);
+  for (const name of ["Target", "Draw a blob"]) await button(page, name).click();
   await drag(page, [2.5, -2]);
   expect((await shapes())[1].mean).toEqual([expect.closeTo(2.5, 1), expect.closeTo(-2, 1)]);
   await page.keyboard.press("Delete");
@@ -84,10 +85,12 @@ test("a finger drags a shape on a phone, and two fingers zoom", async ({ browser
   await touch("touchEnd");
   const { target } = await saved(page);
   expect(target.shapes[0].mean).toEqual([expect.closeTo(0.5, 1), expect.closeTo(0.5, 1)]);
+  const span = async () => (await toClient(page, [1, 0]))[0] - (await toClient(page, [0, 0]))[0];
+  const before = await span();
   await touch("touchStart", [170, 250], [230, 250]);
   await touch("touchMove", [140, 250], [260, 250]);
   await touch("touchEnd");
-  expect(await saved(page)).toMatchObject({ target, view: { zoom: expect.closeTo(2, 1) } });
+  expect([(await saved(page)).target, (await span()) / before]).toEqual([target, expect.closeTo(2, 1)]);
   expect(await page.locator("[data-part=stage]").evaluate((stage) => stage.width)).toBe(780);
   await page.close();
 });
@@ -107,8 +110,7 @@ test("the filmstrip and the keys move through the layers", async ({ page }) => {
   expect(Math.abs((await time(page)) - 16)).toBeLessThan(1.5);
   await page.keyboard.press("Home");
   for (const [stop, formula] of [
-    [2, "y ← y·eˢ + t"],
-    [3, "(x, y) ← (y, x)"],
+    [2, "x ← x·eˢ + t"],
     [4, "y ← y·eˢ + t"],
     [6, "x ← x·eˢ + t"],
   ]) {
@@ -122,7 +124,7 @@ test("the filmstrip and the keys move through the layers", async ({ page }) => {
 
 test("training can be paused, stepped and reset, and a fitted page falls idle", async ({ page }) => {
   await open(page);
-  await button(page, "Slow").click();
+  for (const name of ["Model", "Slow"]) await button(page, name).click();
   await button(page, "Reset").click();
   await button(page, "Pause").click();
   await button(page, "Reset").click();
@@ -198,13 +200,15 @@ test("after a panic the page says so", async ({ page }) => {
 
 test("a chart that changed while hidden is painted on return, and Space plays after a click", async ({ page }) => {
   await open(page, "?autotrain=false");
-  const curves = () => page.locator("[data-part=curves]").evaluate((chart) => chart.toDataURL());
-  const flat = await curves();
+  const chart = () => page.locator("[data-part=progress]").evaluate((chart) => chart.toDataURL());
+  await button(page, "Model").click();
+  await page.waitForFunction(() => figure.shadowRoot.querySelector("[data-part=progress]").width !== 300);
+  const flat = await chart();
   await button(page, "Target").click();
   await page.evaluate(() => figure.train({ steps: 300 }));
   await expect(page.locator("[data-text=steps]")).toHaveText("300");
-  await button(page, "Flow").click();
-  await expect.poll(curves).not.toBe(flat);
+  await button(page, "Model").click();
+  await expect.poll(chart).not.toBe(flat);
   await page.keyboard.press("Space");
   await expect(button(page, "Pause the layers")).toBeVisible();
 });

@@ -24,9 +24,9 @@ export async function adopt(page) {
   });
 }
 
-/** Opens the built page from disk, without its opening film. */
+/** Opens the built page from disk, without its opening film. Unless `suffix` names a scene, it is the moons. */
 export async function open(page, suffix = "") {
-  await page.goto(PAGE + suffix);
+  await page.goto(PAGE + (suffix.includes("#") ? suffix : `${suffix}#moons`));
   await adopt(page);
   await page.evaluate(() => figure.pause());
 }

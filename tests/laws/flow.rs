@@ -137,9 +137,9 @@ fn an_affine_table_is_saved_as_its_two_rows_and_misshapen_couplings_are_refused(
     let stack: Stack = serde_json::from_str(saved).unwrap();
     assert_eq!(serde_json::to_string(&stack).unwrap(), saved);
     assert_eq!(stack.rows(), [[0.0, 0.5, 1.0, 0.0, 0.0], [1.0, 2.0, 3.0, 4.0, 5.0]]);
-    let plot = stack.layers[1].coupling().unwrap().plot(&[0.0]);
-    assert_close(plot.curves[0].1[0], -1.0, 1e-12);
-    assert_close(plot.curves[1].1[0], -3.0 / 1f64.exp(), 1e-12);
+    let [s, t] = stack.layers[1].coupling().unwrap().curves(0.0);
+    assert_close(s, -1.0, 1e-12);
+    assert_close(t, -3.0 / 1f64.exp(), 1e-12);
     for rest in ["", r#","table":[[],[]]"#, r#","table":[[0,0,0,0,0]]"#, r#","mlp":[[],[],[]],"knots":5"#] {
         assert!(serde_json::from_str::<Stack>(&format!(r#"[{{"kind":"coupling"{rest}}}]"#)).is_err());
     }

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use super::readout::Readout;
 use crate::app::state::State;
 use crate::app::view::Tool;
-use crate::draw::{Camera, Detail, Pixel, Trace};
+use crate::draw::{Camera, Detail, Framing, Pixel, Trace, signed};
+use crate::exhibit::StageContext;
 use crate::flow::{Point, Vector};
 use crate::scene::{View, ZOOM, inside};
 
@@ -29,24 +30,27 @@ pub enum CameraAction {
 
 impl CameraAction {
     pub fn apply(self, state: &mut State) {
-        let view = *state.document.view();
         match self {
             Self::ResetView => state.document.change_view(View::reset_camera),
             Self::Zoom(factor) => {
-                let area = state.layout(Detail::Moving).subplot(state.editor.subplot).area;
-                let middle = Pixel { x: area.x + area.width / 2.0, y: area.y + area.height / 2.0 };
+                let middle = state.layout(Detail::Moving).subplot(state.editor.subplot).area.middle();
                 Self::Pinch { from: middle, to: middle, factor }.apply(state);
             }
             Self::Pinch { from, to, factor } => {
-                let held = camera(state).to_plane(from);
-                state
-                    .document
-                    .change_view(|view| view.zoom = (view.zoom * factor).clamp(*ZOOM.start(), *ZOOM.end()));
-                pan(state, held - camera(state).to_plane(to));
+                let now = camera(state);
+                aim(state, now.scale * factor, now.to_plane(from), to);
             }
-            Self::Pan(by) => pan(state, Vector::from(by) / view.zoom),
+            Self::Pan(by) => {
+                let (now, corner) = (camera(state), Pixel::default());
+                aim(
+                    state,
+                    now.scale,
+                    now.to_plane(corner) + Vector::from(by) / state.document.view().zoom,
+                    corner,
+                );
+            }
             Self::MoveProbe(by) => {
-                let moved = Vector::from(view.probe.unwrap_or_default()) + Vector::from(by);
+                let moved = Vector::from(state.document.view().probe.unwrap_or_default()) + Vector::from(by);
                 state.document.change_view(|view| view.probe = Some(moved.into()));
                 state.editor.probe_is_pinned = true;
             }
@@ -59,8 +63,17 @@ pub fn camera(state: &State) -> Camera {
     state.layout(Detail::Moving).camera_of(state.editor.subplot)
 }
 
-fn pan(state: &mut State, by: Vector) {
-    state.document.change_view(|view| view.centre = inside(Point::from(view.centre) + by));
+/// Sets the view so that the stage has this scale, and shows a point of the plane at a position. A view is stored
+/// against the fixed camera, so the automatic one hands over without a jump.
+fn aim(state: &mut State, scale: f64, point: Point, at: Pixel) {
+    let fixed = |zoom: f64| {
+        let view = View { centre: [0.0; 2], zoom, ..*state.document.view() };
+        let context = StageContext { view, framing: Framing::default(), ..state.context() };
+        state.derived.exhibit().layout(&context).camera_of(state.editor.subplot)
+    };
+    let zoom = (scale / fixed(1.0).scale).clamp(*ZOOM.start(), *ZOOM.end());
+    let centre = inside((point - fixed(zoom).to_plane(at)).into());
+    state.document.change_view(|view| (view.centre, view.zoom) = (centre, zoom));
 }
 
 /// Puts the probe on the base point that the stage shows at this position.
@@ -74,23 +87,25 @@ pub fn place_probe(state: &mut State, at: Pixel) {
     state.document.change_view(|view| view.probe = probe);
 }
 
-/// With a true minus sign, and no more digits than a reader wants.
-fn signed(value: f64) -> String {
-    match value.abs() {
-        size if size < 0.005 => "+0.00".into(),
-        size if size < 1e4 => format!("{value:+.2}").replace('-', "−"),
-        _ => if value < 0.0 { "< −9999" } else { "> 9999" }.into(),
-    }
-}
-
 pub fn read(state: &State, out: &mut Readout) {
     let view = state.document.view();
-    out.present("is-moved", (view.centre, view.zoom) != ([0.0; 2], 1.0));
+    out.present("is-moved", view.is_aimed());
     out.present("has-probe", view.probe.is_some() && (!view.pair || state.editor.tool == Tool::Probe));
     let trace = view.probe.and_then(|probe| {
         let layout = state.layout(Detail::Moving);
         Some(Trace::of(&layout.subplot(state.editor.subplot).pane()?.instant, probe.into()))
     });
+    // The box of numbers keeps to the corner that is furthest from the probe.
+    let place = view.probe.and_then(|probe| {
+        let (layout, mut point) = (state.layout(Detail::Moving), [probe.into()]);
+        layout.subplot(state.editor.subplot).pane()?.instant.carry(&mut point);
+        let camera = layout.camera_of(state.editor.subplot);
+        let at = camera.to_pixel(point[0]);
+        Some((at.y < 0.5 * camera.height, at.x > 0.68 * camera.width))
+    });
+    let (is_high, is_right) = place.unwrap_or_default();
+    out.attribute("sums", "data-probe-is-high", is_high);
+    out.attribute("sums", "data-probe-is-right", is_right);
     let mut write = |name, words: &dyn Fn(&Trace) -> String| {
         out.text(name, trace.as_ref().map(words).unwrap_or_default())
     };

@@ -144,7 +144,7 @@ pub fn read(state: &State, out: &mut Readout) {
         None => (
             if info.name.is_empty() { "Flow" } else { "Exhibit" },
             match state.derived.is_playground() {
-                true => "presets couplings curves training",
+                true => "presets couplings curves",
                 false if info.presets => "presets",
                 false => "",
             },
@@ -177,7 +177,8 @@ pub fn read(state: &State, out: &mut Readout) {
     out.text("run-trials", button);
 
     let metrics = exhibit.metrics(&context);
-    let score = exhibit.score(&metrics);
+    let score = exhibit.score(&metrics).filter(|_| state.is_at_end());
+    out.present("has-metrics-of-the-end", !metrics.is_empty() && !state.is_at_end());
     out.present("has-score", score.is_some());
     out.text("score-label", score.as_ref().map_or("", |score| &score.label));
     out.text("score", score.as_ref().map_or("", |score| &score.reading));

@@ -43,6 +43,7 @@ impl HostAction {
         match self {
             Self::Tick(seconds) => {
                 training.tick(seconds);
+                state.camera.tick(seconds);
                 state.playback.tick(seconds, document.view(), training.is_awaited());
             }
             Self::Resize(sizes) => display.sizes = sizes,

@@ -1,12 +1,11 @@
-//! The current coupling: its name, formula and curves, and editing it by hand.
+//! The current coupling: its name and formula, and editing it by hand.
 
 use serde::Deserialize;
 
 use super::readout::Readout;
 use crate::app::state::State;
-use crate::app::view::{CurveDrag, Gesture};
-use crate::draw::charts::Chart;
-use crate::flow::{Conditioning, Layer, Plot, REACH, Stack, WEIGHT_LIMIT, affine};
+use crate::app::view::CurveDrag;
+use crate::flow::{Conditioning, Layer, REACH, Stack, WEIGHT_LIMIT, affine};
 
 /// The sd of the bump that a drag raises in a curve.
 const BUMP: f64 = 0.45;
@@ -20,47 +19,48 @@ pub enum LayerAction {
     /// Raises the middle of s by so much, for the keyboard.
     RaiseS(f64),
     RaiseT(f64),
-    /// Takes hold of the curve nearest to a place on the chart, as [`Chart::read_curves`] gives it.
-    GrabCurve([f64; 2]),
-    /// Bends the held curve to pass through such a place.
-    DragCurve([f64; 2]),
-    ReleaseCurve,
+    /// Shows the coupling on a fresh grid, or stops.
+    Alone,
 }
 
 impl LayerAction {
     pub fn apply(self, state: &mut State) {
-        let index = charted_layer(state);
-        let layer = state.document.stack().layers[index].clone();
-        let Some(coupling) = layer.coupling().filter(|_| is_editable(state)) else { return };
-        let has_s = coupling.family().profile().curves.len() == 2;
-        let hold = |curve: usize, tick| CurveDrag {
-            layer: index,
-            curve: if has_s { curve } else { 1 },
-            original: layer.clone(),
-            tick,
-        };
-        match (self, &state.editor.gesture) {
-            (Self::Bypass, _) => state.document.toggle_bypass(index),
-            (Self::DragCurve([x, ticks]), Gesture::DraggingCurve(drag)) => {
-                state.document.edit_layer(drag.layer, bent(drag, x, ticks * drag.tick));
-            }
-            (Self::ReleaseCurve, Gesture::DraggingCurve(_)) => state.editor.gesture = Gesture::Idle,
-            (Self::DragCurve(_) | Self::ReleaseCurve, _) => {}
-            _ if is_bypassed(state) => {}
-            (Self::RaiseS(by) | Self::RaiseT(by), _) => {
-                let drag = hold(usize::from(matches!(self, Self::RaiseT(_))), 1.0);
+        match self {
+            Self::Alone => state.document.change_view(|view| {
+                view.alone ^= true;
+                view.rails |= view.alone;
+            }),
+            Self::Bypass if is_editable(state) => state.document.toggle_bypass(named_layer(state)),
+            Self::Bypass => {}
+            Self::RaiseS(by) | Self::RaiseT(by) => {
+                let curve = usize::from(matches!(self, Self::RaiseT(_)));
+                let Some((drag, now)) = hold(state, 0.0, 1.0, |_| curve) else { return };
                 state.playback.pause();
-                state.document.edit_layer(index, bent(&drag, 0.0, coupling.curves(0.0)[drag.curve] + by));
-            }
-            (Self::GrabCurve([x, ticks]), _) => {
-                let (tick, [s, t]) = (Chart::tick_for(&coupling.plot(&Chart::inputs())), coupling.curves(x));
-                let nearer = usize::from((t - ticks * tick).abs() <= (s - ticks * tick).abs());
-                state.playback.pause();
-                state.document.close_step();
-                state.editor.gesture = Gesture::DraggingCurve(hold(nearer, tick));
+                bend(state, &drag, 0.0, now + by);
             }
         }
     }
+}
+
+/// Takes hold of the curve that `choose` picks from the values of s and t at `x`, and gives its value there.
+/// `None` if the coupling cannot be edited.
+pub fn hold(
+    state: &State,
+    x: f64,
+    tick: f64,
+    choose: impl Fn([f64; 2]) -> usize,
+) -> Option<(CurveDrag, f64)> {
+    let layer = named_layer(state);
+    let original = state.document.stack().layers[layer].clone();
+    let coupling = original.coupling().filter(|_| is_editable(state) && !is_bypassed(state))?;
+    let values = coupling.curves(x);
+    let curve = if coupling.family().profile().curves.len() == 2 { choose(values) } else { 1 };
+    Some((CurveDrag { layer, curve, original, tick }, values[curve]))
+}
+
+/// Bends the held curve to pass through (`x`, `value`).
+pub fn bend(state: &mut State, drag: &CurveDrag, x: f64, value: f64) {
+    state.document.edit_layer(drag.layer, bent(drag, x, value));
 }
 
 /// The layer as it was when the drag began, with a bump that takes its curve through (`x`, `value`).
@@ -92,7 +92,7 @@ fn is_editable(state: &State) -> bool {
 }
 
 fn is_bypassed(state: &State) -> bool {
-    state.document.scene().bypassed.iter().any(|bypass| bypass.index == charted_layer(state))
+    state.document.scene().bypassed.iter().any(|bypass| bypass.index == named_layer(state))
 }
 
 /// Any other exhibit keeps a time of its own, and the model stands at its end.
@@ -102,21 +102,16 @@ fn current_layer(state: &State) -> usize {
     state.context().played_stack().current(time)
 }
 
-/// The coupling whose curves are shown: the current layer, or while mixing the one that comes next.
-fn charted_layer(state: &State) -> usize {
+/// The coupling that is named and edited: the current layer, or while mixing the one that comes next.
+fn named_layer(state: &State) -> usize {
     let current = current_layer(state);
     current + usize::from(state.document.stack().layers[current].coupling().is_none())
 }
 
-pub fn plot(state: &State, inputs: &[f64]) -> Plot {
-    let coupling = state.document.stack().layers[charted_layer(state)].coupling();
-    coupling.map_or(Plot { curves: Vec::new() }, |coupling| coupling.plot(inputs))
-}
-
 pub fn read(state: &State, out: &mut Readout) {
-    let (layers, charted) = (&state.document.stack().layers, charted_layer(state));
+    let (layers, named) = (&state.document.stack().layers, named_layer(state));
     let (current, is_mirrored) =
-        (&layers[current_layer(state)], state.context().played_stack().mirrors(charted));
+        (&layers[current_layer(state)], state.context().played_stack().mirrors(named));
     let in_picture_axes = |formula: &str| -> String {
         let exchange = |letter| match letter {
             'x' if is_mirrored => 'y',
@@ -126,19 +121,15 @@ pub fn read(state: &State, out: &mut Readout) {
         };
         formula.chars().map(exchange).collect()
     };
-    let number = layers[..=charted].iter().filter_map(Layer::coupling).count();
+    let number = layers[..=named].iter().filter_map(Layer::coupling).count();
     let is_coupling = current.coupling().is_some();
-    out.text("layer", format!("{} {number}", if is_coupling { "Coupling" } else { "Then coupling" }));
+    out.text("layer", format!("{} {number}", if is_coupling { "Coupling" } else { "Before coupling" }));
     out.text(
         "formula",
         if is_coupling { in_picture_axes(current.formula()) } else { current.formula().into() },
     );
-    let curves = plot(state, &[]).curves;
-    out.markup(
-        "curve-names",
-        curves.iter().map(|curve| format!("<span>{}</span>", in_picture_axes(curve.0))).collect(),
-    );
     out.present("can-edit-layer", is_editable(state));
-    out.attribute("app", "data-curves", if is_editable(state) { "editable" } else { "fixed" });
+    out.present("is-playground", state.derived.is_playground());
+    out.pressed("alone", state.document.view().alone);
     out.pressed("bypass", is_bypassed(state));
 }

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::readout::Readout;
 use crate::app::state::State;
+use crate::draw::Detail;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -28,21 +29,28 @@ pub enum PlaybackAction {
 
 impl PlaybackAction {
     pub fn apply(self, state: &mut State) {
-        let State { playback, document, display, .. } = state;
+        let State { playback, document, display, camera, .. } = state;
         let backwards = document.view().backwards;
         match self {
             Self::TogglePlay if playback.is_playing() => playback.pause(),
             Self::TogglePlay | Self::Play => playback.play(backwards),
             Self::Pause => playback.pause(),
             Self::Reverse => {
-                document.change_view(|view| view.backwards = !backwards);
+                // Backwards, the particles are samples of the target, and seeing them arrive is the point.
+                document.change_view(|view| {
+                    view.backwards = !backwards;
+                    view.particles = view.backwards || (view.particles && !view.tiles);
+                });
                 playback.play(!backwards);
             }
             Self::Next => playback.step(false, display.reduced_motion),
             Self::Previous => playback.step(true, display.reduced_motion),
             Self::First => playback.go_to_start(),
             Self::Last => playback.go_to_end(),
-            Self::SetTime(time) => playback.set_time(time),
+            Self::SetTime(time) => {
+                playback.set_time(time);
+                camera.cut();
+            }
             Self::Scrub(position) => playback.set_time(playback.timeline().time_at(position)),
             Self::GoToStill(position) => Self::Scrub(position.round()).apply(state),
             Self::Speed(speed) => document.change_view(|view| view.speed = speed.clamp(0.25, 4.0)),
@@ -56,6 +64,8 @@ pub fn read(state: &State, out: &mut Readout) {
     let (view, is_playing) = (state.document.view(), state.playback.is_playing());
     let caption = state.derived.exhibit().caption(&state.context());
     out.text("caption", &caption);
+    out.text("explanation", state.derived.exhibit().explanation(&state.context()));
+    out.text("legend", state.layout(Detail::Moving).legend().unwrap_or_default());
     out.attribute("scrubber", "aria-valuetext", caption);
     out.present("playing", is_playing);
     out.present("resting", !is_playing);

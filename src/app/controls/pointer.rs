@@ -2,12 +2,15 @@
 
 use super::camera::{CameraAction, camera, place_probe};
 use super::exhibit::{adopt, set_points};
+use super::layer;
 use super::shapes::{add, change_selected, default_weight, selected};
 use crate::app::document::UndoStep;
 use crate::app::state::State;
 use crate::app::view::{Gesture, Hover, PEN_STEP, Selection, Tool};
 use crate::density::{BOUND, Shape};
-use crate::draw::{Camera, Detail, Handle, Interaction, Pixel, ShapeHandles, StageLayout};
+use crate::draw::layer::CurveStrip;
+use crate::draw::{Camera, Detail, Handle, Interaction, Pixel, ShapeHandles, StageLayout, Subplot};
+use crate::flow::Vector;
 use crate::scene::{BoundingBox, Refusal};
 
 const GESTURE: UndoStep = UndoStep::Joined("gesture");
@@ -35,22 +38,27 @@ pub enum PointerAction {
     Up,
     /// The system or the user has called the gesture off, so its edit is taken back.
     Cancel,
-    Leave,
+    /// A finger leaves whenever it lifts, so the rail that it touched stays marked.
+    Leave(Pointer),
 }
 
 impl PointerAction {
     pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
+        if let Self::Down(pointer) | Self::Move(pointer) = self {
+            state.editor.pointer = Some(pointer.at);
+        }
         match self {
             Self::Down(pointer) => press(state, pointer),
             Self::Move(pointer) => return drag(state, pointer),
             Self::Up => return release(state),
             Self::Cancel => {
-                if state.editor.is_dragging() {
+                if state.editor.is_dragging() || matches!(state.editor.gesture, Gesture::DraggingCurve(_)) {
                     state.document.abandon_step();
                 }
                 state.editor.gesture = Gesture::Idle;
             }
-            Self::Leave => {
+            Self::Leave(pointer) => {
+                state.editor.pointer.take_if(|_| !pointer.coarse);
                 if probe_follows_pointer(state) {
                     state.document.change_view(|view| view.probe = None);
                 }
@@ -104,6 +112,21 @@ fn point_drag(state: &State, camera: &Camera, pointer: Pointer) -> Option<Gestur
     exhibit.dragged(point, from, from).map(|_| Gesture::DraggingPoint { exhibit, point, from })
 }
 
+/// The staying coordinate and the value at a position, by the scales of the coupling's curves, and those curves' place.
+fn on_curves(layout: &StageLayout, at: Pixel) -> Option<([f64; 2], CurveStrip, bool)> {
+    let Subplot { area, strip, .. } = layout.subplot(0);
+    let at = at + Vector::new(-area.x, -area.y);
+    strip.map(|strip| (strip.read(at), strip, strip.band.contains(at)))
+}
+
+/// The drag of the nearer curve that a press would begin.
+fn curve_drag(state: &State, layout: &StageLayout, at: Pixel) -> Option<(Hover, Gesture)> {
+    let ([x, value], strip, true) = on_curves(layout, at)? else { return None };
+    let (drag, _) =
+        layer::hold(state, x, strip.tick, |[s, t]| usize::from((t - value).abs() <= (s - value).abs()))?;
+    Some((Hover::Curves(usize::from(!strip.band.is_wide())), Gesture::DraggingCurve(drag)))
+}
+
 /// Notes what the pointer is over, and gives the gesture that a press would begin there.
 fn aim(state: &mut State, pointer: Pointer) -> Gesture {
     let (layout, at) = (state.layout(Detail::Moving), pointer.at);
@@ -112,7 +135,7 @@ fn aim(state: &mut State, pointer: Pointer) -> Gesture {
     // The base beside the stage has no shapes, so the camera of the editor stays with the stage.
     let subplot = subplot.filter(|_| interaction != Some(Interaction::Base)).unwrap_or(state.editor.subplot);
     let camera = layout.camera_of(subplot);
-    let (hover, gesture) = match (interaction, state.editor.tool) {
+    let on_stage = || match (interaction, state.editor.tool) {
         (None, _) => (Hover::Nothing, Gesture::Idle),
         (Some(Interaction::Nothing), _) => (Hover::Nothing, Gesture::Panning(at)),
         (Some(Interaction::Points), _) => point_drag(state, &camera, pointer)
@@ -128,6 +151,7 @@ fn aim(state: &mut State, pointer: Pointer) -> Gesture {
             None => (Hover::Ground, Gesture::Pressing(at)),
         },
     };
+    let (hover, gesture) = curve_drag(state, &layout, at).unwrap_or_else(on_stage);
     drop(layout);
     state.editor.subplot = subplot;
     state.editor.hover = hover;
@@ -139,6 +163,9 @@ fn press(state: &mut State, pointer: Pointer) {
     state.editor.gesture = aim(state, pointer);
     if let Hover::Shape(index, _) = state.editor.hover {
         state.editor.selection = Selection::Shape(index);
+    }
+    if let Gesture::DraggingCurve(_) = state.editor.gesture {
+        state.playback.pause();
     }
     if let Gesture::Probing = state.editor.gesture {
         state.editor.probe_is_pinned = pointer.coarse || !state.editor.probe_is_pinned;
@@ -164,6 +191,10 @@ fn drag(state: &mut State, pointer: Pointer) -> Result<(), Refusal> {
             state.editor.gesture = Gesture::Idle;
             add(state, GESTURE, tool.shape(&trail, weight))?;
             state.editor.gesture = Gesture::Drawing { trail, weight };
+        }
+        // One finger scrolls the page, and it takes two to pan.
+        Gesture::Pressing(_) | Gesture::PressingTrial(..) | Gesture::Panning(_) if pointer.coarse => {
+            state.editor.gesture = Gesture::Idle;
         }
         &mut (Gesture::Pressing(from) | Gesture::PressingTrial(from, _) | Gesture::Panning(from)) => {
             state.editor.gesture = Gesture::Panning(pointer.at);
@@ -192,7 +223,13 @@ fn drag(state: &mut State, pointer: Pointer) -> Result<(), Refusal> {
                 &points.ok_or("That is as far as this can be shaped. Undo, or choose it afresh.")?,
             )?;
         }
-        Gesture::DraggingCurve(_) => {}
+        Gesture::DraggingCurve(drag) => {
+            let drag = drag.clone();
+            let place = on_curves(&state.layout(Detail::Moving), pointer.at);
+            if let Some(([x, value], ..)) = place {
+                layer::bend(state, &drag, x, value);
+            }
+        }
     }
     Ok(())
 }
@@ -200,6 +237,7 @@ fn drag(state: &mut State, pointer: Pointer) -> Result<(), Refusal> {
 fn release(state: &mut State) -> Result<(), Refusal> {
     let tool = state.editor.tool;
     match std::mem::take(&mut state.editor.gesture) {
+        Gesture::Pressing(_) if tool == Tool::Select => state.editor.deselect(),
         Gesture::Pressing(at) => {
             add(state, UndoStep::Single, tool.shape(&[camera(state).to_plane(at)], default_weight(state)))?;
         }

@@ -19,6 +19,7 @@ pub enum SceneAction {
     Start {
         attribute: String,
         scope: String,
+        is_page: bool,
     },
     /// A program's scene. It is not saved, and cannot be undone.
     #[serde(skip)]
@@ -41,10 +42,11 @@ pub enum SceneAction {
 impl SceneAction {
     pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
         match self {
-            Self::Start { attribute, scope } => {
+            Self::Start { attribute, scope, is_page } => {
                 save(state);
                 state.session.scope = scope;
-                let scene = exhibit::open(&attribute);
+                state.session.is_page = is_page;
+                let scene = starting_scene(state, &attribute);
                 // A figure whose very first scene is refused still needs one to show.
                 if scene.is_err() && step(state).is_none() {
                     leave(state)?;
@@ -67,7 +69,7 @@ impl SceneAction {
             }
             Self::Restart => {
                 state.session.autosave.discard();
-                open(state, exhibit::open(&state.session.origin)?)?;
+                open(state, starting_scene(state, &state.session.origin)?)?;
                 begin_playback(state);
             }
             Self::Save => save(state),
@@ -110,6 +112,15 @@ pub fn digress(state: &mut State, step: &Step) {
     }
 }
 
+/// The scene that a `scene` attribute stands for.
+fn starting_scene(state: &State, attribute: &str) -> Result<Scene, Refusal> {
+    if state.session.is_page && attribute.is_empty() {
+        Ok(Scene::opening())
+    } else {
+        exhibit::open(attribute)
+    }
+}
+
 fn save(state: &mut State) {
     let Some(scene) = state.own_scene() else { return };
     let full = "This browser’s storage is full, so your work is not autosaved. Export it to keep it.";
@@ -122,6 +133,7 @@ fn save(state: &mut State) {
 fn start(state: &mut State, attribute: String, scene: Scene) -> Result<(), Refusal> {
     let session = &mut state.session;
     let mut kept = None;
+    let is_opening = session.is_page && attribute.is_empty();
     if scene.lesson.is_empty() {
         kept = session.autosave.open(format!("warpweft {} {attribute}", session.scope)).map(exhibit::open);
         session.own_start.clone_from(&attribute);
@@ -135,6 +147,7 @@ fn start(state: &mut State, attribute: String, scene: Scene) -> Result<(), Refus
             unreadable_or_none?;
         }
     }
+    state.document.has_opening_depth = is_opening && state.document.scene().model == Scene::opening().model;
     if state.session.opening == Opening::Fragments {
         begin_playback(state);
     }
@@ -185,7 +198,7 @@ fn leave(state: &mut State) -> Result<(), Refusal> {
     state.training.speed = Speed::Full;
     let Some((mut document, time)) = visit.own else {
         let attribute = state.session.own_start.clone();
-        let scene = exhibit::open(&attribute)?;
+        let scene = starting_scene(state, &attribute)?;
         let outcome = start(state, attribute, scene);
         state.playback.set_autoplay(false);
         return outcome;

@@ -9,7 +9,7 @@ use crate::app::state::State;
 use crate::app::training::Speed;
 use crate::app::view::{Selection, Tool};
 use crate::density::Shape;
-use crate::flow::{Point, Vector};
+use crate::flow::Vector;
 use crate::scene::{BLURS, BoundingBox, Refusal, Scene, View, tidy};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -63,7 +63,14 @@ impl TargetAction {
                 state.document.close_step();
             }
             Self::Add => {
-                let (tool, centre) = (state.editor.tool, Point::from(state.document.view().centre));
+                let (tool, centre) = (
+                    state.editor.tool,
+                    state
+                        .context()
+                        .framing
+                        .extent
+                        .map_or(state.document.view().centre.into(), |extent| extent.centre),
+                );
                 let line = [centre - Vector::x(), centre + Vector::x()];
                 let trail = if tool == Tool::Stroke { &line[..] } else { &[centre] };
                 add(state, Single, tool.shape(trail, default_weight(state)))?;
@@ -147,7 +154,7 @@ fn hint(state: &State) -> &'static str {
             "Slow motion is on. Press Reset to watch it learn."
         }
         _ if training.is_paused(document) => "Training is paused.",
-        _ if !editor.has_edited && !document.view().marginals => "Drag a shape, and the flow follows.",
+        _ if !editor.has_edited && state.is_at_end() => "Drag a shape, and the flow follows.",
         _ => "",
     }
 }
@@ -157,6 +164,7 @@ pub fn read(state: &State, out: &mut Readout) {
     let (target, shapes) = (&document.scene().target, document.shapes());
     out.value("tool", editor.tool);
     out.attribute("stage", "data-cursor", editor.cursor());
+    out.present("has-history", document.can_undo() || document.can_redo());
     out.attribute("undo", "aria-disabled", !document.can_undo());
     out.attribute("redo", "aria-disabled", !document.can_redo());
     out.text("hint", hint(state));

@@ -64,7 +64,7 @@ pub fn read(state: &State, out: &mut Readout) {
     });
     let error = estimate.map(|estimate| estimate.standard_error).filter(|&error| error > 0.0);
     out.text("summary", summary(state, kl.as_deref()));
-    out.present("has-kl", kl.is_some() && derived.is_playground());
+    out.present("has-kl", kl.is_some() && derived.is_playground() && state.is_at_end());
     out.text("kl", kl.unwrap_or_default());
     out.text("kl-error", error.map_or(String::new(), |error| format!("± {:.3}", error.min(100.0))));
 

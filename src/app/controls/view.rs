@@ -5,15 +5,17 @@ use serde::Deserialize;
 use super::readout::Readout;
 use crate::app::state::State;
 use crate::app::view::Tab;
-use crate::scene::{Field, GridKind, Swaps};
+use crate::scene::{Field, GridKind, Swaps, View};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ViewAction {
+    Tiles,
     Density,
     Grid,
     Particles,
     Outlines,
+    Rails,
     Checker,
     Marginals,
     Pair,
@@ -30,22 +32,25 @@ impl ViewAction {
     pub fn apply(self, state: &mut State) {
         let mut view = *state.document.view();
         match self {
-            Self::Density => view.density ^= true,
+            // Tiles and the heat map both colour the ground, so each puts the other away.
+            Self::Tiles => view = View { tiles: !view.shows_tiles(), density: false, checker: false, ..view },
+            Self::Density => view = View { density: !view.density, tiles: false, ..view },
+            Self::Rails => view = View { rails: !view.rails, alone: false, ..view },
             Self::Grid => view.grid ^= true,
             Self::Particles => view.particles ^= true,
             Self::Outlines => view.outlines ^= true,
-            Self::Checker => view.checker ^= true,
+            Self::Checker => {
+                view =
+                    View { checker: !view.checker, density: view.density || view.tiles, tiles: false, ..view }
+            }
             Self::Marginals => view.marginals ^= true,
             Self::Pair => {
                 view.pair ^= true;
                 view.probe = None;
                 state.editor.probe_is_pinned = false;
             }
-            Self::Field(field) => {
-                view.field = field;
-                view.density = true;
-            }
-            Self::Lines(lines) => view.lines = lines,
+            Self::Field(field) => view = View { field, density: true, tiles: false, ..view },
+            Self::Lines(lines) => view = View { lines, grid: true, ..view },
             Self::Swaps(swaps) => view.swaps = swaps,
             Self::Title(title) => state.document.set_title(&title),
             Self::Tab(tab) => state.tab = tab,
@@ -58,6 +63,8 @@ impl ViewAction {
 
 pub fn read(state: &State, out: &mut Readout) {
     let (view, title) = (state.document.view(), &state.document.scene().title);
+    out.pressed("tiles", view.shows_tiles());
+    out.pressed("rails", view.rails);
     out.pressed("density", view.density);
     out.pressed("grid", view.grid);
     out.pressed("particles", view.particles);

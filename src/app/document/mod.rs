@@ -62,6 +62,8 @@ pub struct Document {
     stack: Stack,
     status: WeightsStatus,
     pub log: TrainingLog,
+    /// Whether the depth is still the opening scene's, which suits that target alone. A new target gets the usual one.
+    pub has_opening_depth: bool,
     import: Option<Import>,
     history: History<Checkpoint>,
     changes: Changes,
@@ -77,8 +79,16 @@ impl Document {
         }
         scene.view.time = None;
         let (log, history) = Default::default();
-        let mut document =
-            Self { scene, stack, status, log, history, import: None, changes: Changes::empty() };
+        let mut document = Self {
+            scene,
+            stack,
+            status,
+            log,
+            has_opening_depth: false,
+            history,
+            import: None,
+            changes: Changes::empty(),
+        };
         document.report_loaded();
         document
     }
@@ -145,7 +155,10 @@ impl Document {
 
     /// Like [`Document::edit`], but training starts again from the seed whatever has changed.
     pub fn start_afresh(&mut self, change: impl FnOnce(&mut Scene)) -> Result<(), Refusal> {
-        let next = self.checked(change)?;
+        let mut next = self.checked(change)?;
+        if self.has_opening_depth && next.target != self.scene.target {
+            next.model.couplings = Scene::default().model.couplings;
+        }
         let changes = Changes::between(&self.scene, &next);
         self.remember(UndoStep::Single);
         self.replace_scene(next, changes);
@@ -278,6 +291,7 @@ impl Document {
 
     fn replace_scene(&mut self, next: Scene, changes: Changes) {
         self.changes |= changes | Changes::between_views(&self.scene.view, &next.view);
+        self.has_opening_depth &= next.model.couplings == self.scene.model.couplings;
         self.scene = next;
     }
 

@@ -1,12 +1,13 @@
 //! Pictures and clips for export, drawn from a copy of the scene so that they stay whole while work goes on.
 
+use super::lettering::{self, Lettering};
 use crate::app::derived::Derived;
 use crate::app::state::State;
 use crate::app::view::HOLD;
-use crate::draw::{Align, Detail, Picture, Pixel, StageLayout, Theme, Timeline, filmstrip};
-use crate::exhibit::{StageContext, Trial};
+use crate::draw::{Detail, Framing, Picture, StageLayout, Theme, Timeline, Trace, filmstrip};
+use crate::exhibit::{Metric, StageContext, Trial};
 use crate::flow::Stack;
-use crate::scene::{Scene, View};
+use crate::scene::{BoundingBox, Scene};
 
 /// The work of a picture's heat maps, in cells × couplings. Beyond it they only take longer.
 const MAX_WORK: f64 = 210_000_000.0;
@@ -15,8 +16,8 @@ const FRAME_WORK: f64 = 8_000_000.0;
 const MAX_CELLS: f64 = 2_100_000.0;
 const MIN_FRAMES: f64 = 60.0;
 const MAX_FRAMES: f64 = 1800.0;
-/// How many narrow letters of a title fit beside a clip's caption.
-const TITLE_ROOM: usize = 56;
+/// The seconds in which a clip's camera closes in on the finished picture.
+const CLOSING: f64 = 0.5;
 
 pub struct Snapshot {
     pub scene: Scene,
@@ -26,102 +27,136 @@ pub struct Snapshot {
     timeline: Timeline,
     pub theme: Theme,
     time: f64,
+    /// What the camera keeps in view for the target.
+    target: BoundingBox,
+    /// The number that stands beside the finished picture.
+    score: Option<Metric>,
+}
+
+/// One frame of a clip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClipFrame {
+    pub time: f64,
+    /// How far the camera has gone from the framing of the base to that of this time, from 0 to 1.
+    pub closeness: f64,
+}
+
+impl ClipFrame {
+    pub fn at(time: f64) -> Self {
+        Self { time, closeness: 1.0 }
+    }
 }
 
 impl Snapshot {
     pub fn of(state: &State) -> Self {
+        let State { document, derived, .. } = state;
+        let kl = || {
+            derived.kl(document).filter(|_| derived.is_playground()).map(|kl| Metric::nats("KL", kl.shown()))
+        };
         Self {
             scene: state.saved_scene(),
-            stack: state.document.stack().clone(),
-            derived: state.derived.clone(),
+            stack: document.stack().clone(),
+            derived: derived.clone(),
             trials: state.training.trials().to_vec(),
             timeline: state.playback.timeline().clone(),
             theme: state.display.theme.clone(),
             time: state.playback.time(),
+            target: state.camera.target(),
+            score: derived.exhibit().score(&derived.exhibit().metrics(&state.context())).or_else(kl),
         }
     }
 
     /// The stage as it stands, at 16:9, or the whole filmstrip.
     pub fn picture(&self, width: f64, filmstrip: bool) -> Picture {
-        if filmstrip { self.filmstrip(width) } else { self.slide(self.time, width, MAX_WORK, false) }
+        if filmstrip { self.filmstrip(width) } else { self.slide(ClipFrame::at(self.time), width, MAX_WORK) }
     }
 
     /// A picture with the colours of a whole clip: its first, middle and last frames.
     pub fn colour_sample(&self) -> Picture {
         let mut sample = Picture::blank(480.0, 3.0 * 270.0, self.theme.paper);
         for (row, share) in [(0.0, 0.0), (1.0, 0.5), (2.0, 1.0)] {
-            sample.inset(0.0, row * 270.0, self.frame((share * self.timeline.duration()).round(), 480.0));
+            let frame = ClipFrame::at((share * self.timeline.duration()).round());
+            sample.inset(0.0, row * 270.0, self.frame(frame, 480.0));
         }
         sample
     }
 
-    /// One frame of a clip.
-    pub fn frame(&self, time: f64, width: f64) -> Picture {
-        self.slide(time, width, FRAME_WORK, true)
+    pub fn frame(&self, frame: ClipFrame, width: f64) -> Picture {
+        self.slide(frame, width, FRAME_WORK)
     }
 
-    /// The time of each frame of a clip that plays every layer, and holds its first and last pictures.
-    pub fn clip(&self, frames_a_second: f64) -> Vec<f64> {
-        let span = self.timeline.seconds();
+    /// The frames of a clip that plays every layer, and holds its first and last pictures.
+    pub fn clip(&self, frames_a_second: f64) -> Vec<ClipFrame> {
+        let (span, end) = (self.timeline.seconds(), self.timeline.duration());
         // However fast the scene is set to play, no layer may fall between two frames.
-        let least = MIN_FRAMES.max(2.0 * self.timeline.duration());
+        let least = MIN_FRAMES.max(2.0 * end);
         let moving = (span / self.scene.view.speed * frames_a_second).min(MAX_FRAMES).max(least).ceil();
-        let held = |time: f64, seconds: f64| std::iter::repeat_n(time, (seconds * frames_a_second) as usize);
-        let mut times: Vec<f64> = (0..moving as usize)
-            .map(|frame| self.timeline.played(0.0, span * frame as f64 / moving))
-            .collect();
-        times.push(self.timeline.duration());
+        let shares = |count: f64| (0..count as usize).map(move |frame| frame as f64 / count);
+        let playing = shares(moving).map(|share| ClipFrame::at(self.timeline.played(0.0, span * share)));
+        let eased = |share: f64| share * share * (3.0 - 2.0 * share);
+        let closing =
+            shares(CLOSING * frames_a_second).map(|share| ClipFrame { time: end, closeness: eased(share) });
+        let mut frames: Vec<ClipFrame> = playing.chain(closing).chain([ClipFrame::at(end)]).collect();
         if self.scene.view.backwards {
-            times.reverse();
+            frames.reverse();
         }
-        let (first, last) = (times[0], times[times.len() - 1]);
-        held(first, HOLD / 2.0).chain(times).chain(held(last, 1.5 * HOLD)).collect()
+        let held = |frame, seconds: f64| std::iter::repeat_n(frame, (seconds * frames_a_second) as usize);
+        let (first, last) = (frames[0], frames[frames.len() - 1]);
+        held(first, HOLD / 2.0).chain(frames).chain(held(last, 1.5 * HOLD)).collect()
     }
 
     fn filmstrip(&self, width: f64) -> Picture {
-        let stills = self.timeline.stills();
-        filmstrip::figure(&stills, width, &self.theme, &|time, side| {
-            let view = View { centre: [0.0; 2], zoom: 1.0, pair: false, ..self.scene.view };
-            let view = View { outlines: view.outlines && time == self.timeline.duration(), ..view };
-            let context = StageContext { view, ..self.context(time, [side; 2]) };
-            painted(&self.derived.exhibit().layout(&context).main_pane(side), MAX_WORK / stills.len() as f64)
-        })
+        let (stills, exhibit) = (self.timeline.stills(), self.derived.exhibit());
+        let strip = filmstrip::figure(&stills, width, &self.theme, &|time, side| {
+            let mut context = self.context(time, [side; 2]).still(exhibit, self.target, time);
+            context.view.outlines &= time == self.timeline.duration();
+            painted(&exhibit.layout(&context).main_pane(side), MAX_WORK / stills.len() as f64)
+        });
+        let legend = exhibit.layout(&self.context(0.0, [width; 2])).legend();
+        lettering::around_filmstrip(strip, &self.scene.title, legend, &self.theme)
     }
 
-    fn slide(&self, time: f64, width: f64, work: f64, captioned: bool) -> Picture {
+    fn slide(&self, ClipFrame { time, closeness }: ClipFrame, width: f64, work: f64) -> Picture {
         // Video encoders want an even height.
-        let context = self.context(time, [width, (width * 9.0 / 32.0).round() * 2.0]);
-        let mut picture = painted(&self.derived.exhibit().layout(&context), work);
-        let size = 18.0 * context.whole().camera().pen();
-        let mut write = |text: &str, row: usize, align: Align| {
-            let x = if align == Align::Start { size } else { width - size };
-            picture.text(text, Pixel { x, y: (1.7 + 1.3 * row as f64) * size }, size, align, self.theme.ink);
+        let mut slide = Picture::blank(width, (width * 9.0 / 32.0).round() * 2.0, self.theme.paper);
+        let top = lettering::write_title(&mut slide, &self.scene.title, &self.theme);
+        let (exhibit, size) = (self.derived.exhibit(), [width, slide.height - top]);
+        let [wide, own] = [0.0, time].map(|time| exhibit.framing(&self.context(time, size), self.target));
+        let framing = wide.towards(own, closeness).for_view(&self.scene.view);
+        let context = StageContext { framing, ..self.context(time, size) };
+        let layout = exhibit.layout(&context);
+        let mut stage = painted(&layout, work);
+        let probe =
+            layout.subplot(0).pane().and_then(|pane| Some(Trace::of(&pane.instant, pane.view.probe?.into())));
+        let words = Lettering {
+            caption: exhibit.caption(&context),
+            explanation: exhibit.explanation(&context),
+            score: self.score.as_ref().filter(|_| time == self.timeline.duration()),
+            legend: layout.legend(),
+            probe,
         };
-        if captioned {
-            write(&self.derived.exhibit().caption(&context), 0, Align::End);
-        } else if let Some(score) = self.derived.exhibit().score(&self.derived.exhibit().metrics(&context)) {
-            write(&format!("{} {}", score.label, score.reading), 0, Align::End);
-        }
-        for (row, line) in wrapped(&self.scene.title).iter().enumerate() {
-            write(line, row, Align::Start);
-        }
-        picture
+        words.write(&mut stage, layout.em, &self.theme);
+        slide.inset(0.0, top, stage);
+        slide
     }
 
     fn context(&self, time: f64, size: [f64; 2]) -> StageContext<'_> {
         let Self { scene, stack, trials, derived, theme, .. } = self;
-        let (view, evaluator, outlines) = (scene.view, derived.evaluator(), derived.outlines());
         StageContext {
             scene,
-            view,
+            view: scene.view,
             stack,
             trials,
-            evaluator,
-            outlines,
+            evaluator: derived.evaluator(),
+            outlines: derived.outlines(),
             theme,
             size,
             time,
             detail: Detail::Still,
+            framing: Framing::default(),
+            is_in_filmstrip: false,
+            pointer: None,
+            held_tick: None,
             legend: false,
             is_training: false,
         }
@@ -131,21 +166,4 @@ impl Snapshot {
 fn painted(layout: &StageLayout, work: f64) -> Picture {
     let resolution = (MAX_CELLS / (layout.size[0] * layout.size[1])).min(1.0);
     layout.picture(&layout.heat_maps(work, resolution), None)
-}
-
-/// A title in lines, broken at a space where there is one. Capitals and East Asian letters count double.
-fn wrapped(title: &str) -> Vec<String> {
-    let room = |line: &str| -> usize {
-        line.chars().map(|letter| 1 + usize::from(letter.is_ascii_uppercase() || letter >= '\u{2e80}')).sum()
-    };
-    let (mut lines, mut line) = (Vec::new(), String::new());
-    for letter in title.trim().chars() {
-        line.push(letter);
-        if room(&line) > TITLE_ROOM {
-            let rest = line.split_off(line.rfind(' ').map_or(line.len(), |space| space + 1));
-            lines.push(std::mem::replace(&mut line, rest));
-        }
-    }
-    lines.extend(Some(line).filter(|line| !line.is_empty()));
-    lines
 }

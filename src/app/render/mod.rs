@@ -5,11 +5,12 @@
 
 mod export;
 mod gif;
+mod lettering;
 mod pictures;
 
 use std::collections::VecDeque;
 
-pub use export::Snapshot;
+pub use export::{ClipFrame, Snapshot};
 
 pub use self::gif::Gif;
 use crate::app::changes::Changes;
@@ -47,8 +48,8 @@ pub struct Update {
     pub stage: Option<Picture>,
     pub stills: Vec<(usize, Picture)>,
     pub preset_icons: Vec<Picture>,
-    /// The current coupling's curves, and KL against steps.
-    pub charts: [Option<Chart>; 2],
+    /// KL against steps.
+    pub chart: Option<Chart>,
     pub readout: Option<Readout>,
 }
 
@@ -79,8 +80,8 @@ pub struct Renderer {
     /// The heat maps on show; `None` once they are out of date.
     heat_maps: Option<HeatMaps>,
     refinement: Refinement,
-    /// The charts on show.
-    charts: [Option<Chart>; 2],
+    /// The chart on show.
+    chart: Option<Chart>,
     since_panels: f64,
     frames: u32,
 }
@@ -89,7 +90,7 @@ impl Renderer {
     /// Marks as stale whatever these changes affect.
     pub fn follow(&mut self, changes: Changes) {
         let overlays = Changes::SELECTION | Changes::PROBE | Changes::PANEL;
-        let stage_only = overlays | Changes::TIME | Changes::PLAYED | Changes::CAMERA;
+        let stage_only = overlays | Changes::TIME | Changes::PLAYED | Changes::CAMERA | Changes::FRAMING;
         if !changes.is_empty() {
             self.stale |= Stale::STAGE;
         }
@@ -102,7 +103,7 @@ impl Renderer {
         }
         if changes.intersects(Changes::DISPLAY | Changes::PANEL) {
             self.stale |= Stale::ICONS;
-            self.charts = Default::default();
+            self.chart = None;
         }
     }
 
@@ -137,13 +138,13 @@ impl Renderer {
             }
         };
         self.since_panels = 0.0;
-        let charts = pictures::charts(state).map(Some);
-        let before = std::mem::replace(&mut self.charts, charts.clone());
+        let chart = Chart::of_progress(&state.document.log.curve, &state.display.theme);
+        let before = self.chart.replace(chart.clone());
         Update {
             stage: self.stage(state),
             stills: self.stills(state, max_stills),
             preset_icons: if self.take(Stale::ICONS) { pictures::preset_icons(state) } else { Vec::new() },
-            charts: [0, 1].map(|index| charts[index].clone().filter(|_| charts[index] != before[index])),
+            chart: Some(chart).filter(|chart| Some(chart) != before.as_ref()),
             readout: Some(controls::read(state)),
         }
     }
@@ -205,9 +206,11 @@ impl Renderer {
     }
 }
 
-/// Whether the layers or slow motion move on with every frame.
+/// Whether the layers, the camera or slow motion move on with every frame.
 fn is_moving(state: &State) -> bool {
-    state.playback.needs_ticks(state.training.is_awaited()) || state.training.needs_ticks()
+    state.playback.needs_ticks(state.training.is_awaited())
+        || state.training.needs_ticks()
+        || state.camera.is_moving()
 }
 
 /// Cells of a heat map to a CSS pixel, at which there is one for every pixel of the screen.

@@ -1,9 +1,8 @@
-//! The pictures around the exhibit's own: the selection, the stills, the presets' icons and the panel's charts.
+//! The pictures around the exhibit's own: the selection, the stills and the presets' icons.
 
-use crate::app::controls::{layer, pointer};
+use crate::app::controls::pointer;
 use crate::app::state::State;
-use crate::app::view::{Gesture, Hover, Selection, Sizes};
-use crate::draw::charts::Chart;
+use crate::app::view::{Hover, Selection, Sizes};
 use crate::draw::{Detail, Interaction, Outlines, Picture, StageLayout, filmstrip, handles};
 use crate::exhibit::StageContext;
 use crate::scene::{View, presets};
@@ -27,8 +26,10 @@ pub fn draw_selection(picture: &mut Picture, state: &State, layout: &StageLayout
     let hovered = if let Hover::Shape(index, _) = editor.hover { Some(index) } else { None };
     let selected =
         editor.selected(state.document.shapes()).filter(|_| handles.is_some() || editor.is_dragging());
+    // Among the layers the pointer is more often there for a rail, which a bold outline would hide.
+    let width = if state.is_at_end() || selected.is_some() { 3.5 } else { 1.4 } * camera.pen();
     for index in hovered.into_iter().chain(selected.map(|(index, _)| index)) {
-        picture.lines(state.derived.outlines().paths(&camera, Some(index)), theme.target, 3.5 * camera.pen());
+        picture.lines(state.derived.outlines().paths(&camera, Some(index)), theme.target, width);
     }
     if let Some(handles) = handles {
         if editor.is_dragging() {
@@ -42,8 +43,11 @@ pub fn draw_selection(picture: &mut Picture, state: &State, layout: &StageLayout
 pub fn still(state: &State, time: f64, work: f64) -> Picture {
     let Sizes { still: side, ratio, .. } = state.display.sizes;
     let resolution = ratio.min(if state.training.is_running() { 64.0 } else { 160.0 } / side).powi(2);
-    let view = View { outlines: false, lines: state.document.view().lines, ..View::default() };
-    let context = StageContext { view, time, detail: Detail::Thumbnail, legend: false, ..state.context() };
+    let View { tiles, density, grid, lines, .. } = *state.document.view();
+    // A still always has something to show, whatever is switched off on the stage.
+    let view = View { tiles: tiles || !density, density, grid, lines, ..View::bare() };
+    let context = StageContext { view, detail: Detail::Thumbnail, ..state.context() };
+    let context = context.still(state.derived.exhibit(), state.camera.target(), time);
     let layout = state.derived.exhibit().layout(&context).main_pane(side);
     layout.picture(&layout.heat_maps(work, resolution), Some(ratio))
 }
@@ -52,12 +56,4 @@ pub fn preset_icons(state: &State) -> Vec<Picture> {
     let (side, theme) = (state.display.sizes.preset_icon, &state.display.theme);
     let shown = presets().iter().filter(|_| side > 0.0);
     shown.map(|preset| filmstrip::preset_icon(&Outlines::of(&preset.shapes), side, theme)).collect()
-}
-
-pub fn charts(state: &State) -> [Chart; 2] {
-    let tick = if let Gesture::DraggingCurve(drag) = &state.editor.gesture { Some(drag.tick) } else { None };
-    [
-        Chart::of_curves(&layer::plot(state, &Chart::inputs()), tick, &state.display.theme),
-        Chart::of_progress(&state.document.log.curve, &state.display.theme),
-    ]
 }

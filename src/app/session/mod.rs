@@ -33,6 +33,8 @@ pub struct Session {
     pub opening: Opening,
     /// Tells this figure's autosaves from those of other pages and figures.
     pub scope: String,
+    /// Whether the figure is the app's own page, and not an element in someone else's.
+    pub is_page: bool,
     /// The last `scene` attribute that was not a lesson's.
     pub own_start: String,
     /// What "Back to start" opens: the `scene` attribute, or what a program has loaded since.

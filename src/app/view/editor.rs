@@ -28,17 +28,20 @@ pub enum Hover {
     /// Something of the exhibit's that can be dragged.
     Point,
     Trial,
+    /// The band of a coupling's curves, which depend on this axis.
+    Curves(usize),
     /// A place where a press would only pan.
     Nothing,
 }
 
 /// A drag of a coupling's curve.
+#[derive(Clone)]
 pub struct CurveDrag {
     pub layer: usize,
     /// 0 for s, 1 for t.
     pub curve: usize,
     pub original: Layer,
-    /// The chart's scale, which holds still during the drag.
+    /// The curves' scale, which holds still during the drag.
     pub tick: f64,
 }
 
@@ -80,6 +83,8 @@ pub struct Editor {
     pub hover: Hover,
     /// The subplot that the pointer was last over.
     pub subplot: usize,
+    /// Where the pointer is over the stage, or where a finger last was.
+    pub pointer: Option<Pixel>,
     pub gesture: Gesture,
     pub probe_is_pinned: bool,
     /// Whether the target has ever been edited, after which the hint on dragging goes.
@@ -93,6 +98,15 @@ impl Editor {
             self.gesture,
             Gesture::DraggingShape { .. } | Gesture::Drawing { .. } | Gesture::DraggingPoint { .. }
         )
+    }
+
+    /// Whether a press has taken hold of something, or will draw. If not, a finger is free to scroll the page.
+    pub fn has_hold(&self) -> bool {
+        match self.gesture {
+            Gesture::Idle | Gesture::Panning(_) | Gesture::PressingTrial(..) => false,
+            Gesture::Pressing(_) => self.tool != Tool::Select,
+            _ => true,
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -113,7 +127,14 @@ impl Editor {
 
     /// All of it that shows on the stage, so that a change can be noticed.
     pub fn appearance(&self) -> impl PartialEq + use<> {
-        (self.tool, self.selection, self.hover, self.subplot, std::mem::discriminant(&self.gesture))
+        (
+            self.tool,
+            self.selection,
+            self.hover,
+            self.subplot,
+            self.pointer,
+            std::mem::discriminant(&self.gesture),
+        )
     }
 
     /// The name of the CSS cursor that says what a press would do.
@@ -126,8 +147,9 @@ impl Editor {
             (_, Hover::Shape(_, Handle::Corner(_))) => "nwse-resize",
             (_, Hover::Shape(..) | Hover::Point) => "grab",
             (_, Hover::Trial) => "pointer",
-            (_, Hover::Ground) => "crosshair",
-            (_, Hover::Nothing) => "default",
+            (_, Hover::Curves(axis)) => ["ns-resize", "ew-resize"][axis],
+            (_, Hover::Ground) if self.tool != Tool::Select => "crosshair",
+            (_, Hover::Ground | Hover::Nothing) => "default",
         }
     }
 }

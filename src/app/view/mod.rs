@@ -1,9 +1,11 @@
 //! How the document is being looked at and handled. None of this is part of undo.
 
+mod camera;
 mod editor;
 mod playback;
 mod tools;
 
+pub use camera::AutoCamera;
 pub use editor::{CurveDrag, Editor, Gesture, Hover, Selection};
 pub use playback::{HOLD, Playback};
 use serde::{Deserialize, Serialize};
@@ -28,8 +30,8 @@ pub struct Sizes {
     pub stage: [f64; 2],
     pub still: f64,
     pub preset_icon: f64,
-    /// A chart on a hidden tab is not painted, so it must be painted when its height changes.
-    pub charts: [f64; 2],
+    /// The height of the chart of training. On a hidden tab it is not painted, so it must be when this changes.
+    pub chart: f64,
     /// Device pixels to one CSS pixel, with any scaling by the host.
     pub ratio: f64,
 }

@@ -10,7 +10,7 @@ use crate::scene::{inside, tidy};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tool {
-    /// Moves shapes and pans; a click adds a blob.
+    /// Moves shapes and pans; a click on empty ground deselects.
     #[default]
     Select,
     Blob,

@@ -39,8 +39,10 @@ fn paint(Colour([red, green, blue, _]): Colour) -> RGBColor {
 }
 
 impl Chart {
-    /// The chart at this size, with text of size `em`. If it has no room, the picture is blank.
+    /// The chart at this size, with text of size `em`, or a little less in a small one. If it has no room, the picture
+    /// is blank.
     pub fn picture(&self, width: f64, height: f64, theme: &Theme, em: f64) -> Picture {
+        let em = (width / 15.0).min(height / 9.0).clamp(0.8 * em, em);
         let mut picture = Picture::blank(width, height, theme.paper);
         if let Some((axes, margins)) = self.fitted(width / em, height / em) {
             let area = PictureBackend(&mut picture).into_drawing_area();

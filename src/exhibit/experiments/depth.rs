@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::GROUP;
 use super::depths::{DEPTHS, couplings, depth_axis};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{BASE_CAPTION, Colour, Interaction, Pane, Subplot, Timeline, UNMOVED};
+use crate::draw::{BASE_CAPTION, Colour, Framing, Interaction, Pane, Subplot, Timeline, UNMOVED};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, StageContext, TrialSpec};
 use crate::flow::Architecture;
-use crate::scene::View;
+use crate::scene::{BoundingBox, View};
 use crate::train::Schedule;
 
 const SEEDS: usize = 3;
@@ -94,7 +94,7 @@ impl Exhibit for Depth {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let [pictures, charts] = stage.area().split(0.62);
+        let [pictures, charts] = stage.area().split(if stage.area().is_wide() { 0.62 } else { 0.56 });
         let picture = |(place, depth): (usize, usize)| {
             let area = pictures.cell(place, 3, 2);
             let shown = best(stage, place).map(|trial| trial.0);
@@ -102,8 +102,10 @@ impl Exhibit for Depth {
                 Some(index) => stage.instant_after(&stage.trials[index].stack, stage.time),
                 None => stage.instant(UNMOVED, 0.0),
             };
-            let (density, outlines) = (shown.is_some(), shown.is_none());
-            let view = View { density, outlines, grid: false, particles: false, ..View::default() };
+            let view = match shown {
+                Some(_) => View { tiles: stage.view.tiles, density: stage.view.density, ..View::bare() },
+                None => View { outlines: true, ..View::bare() },
+            };
             let pane = Pane { view, legend: false, ..stage.flow_pane(area, instant) };
             stage
                 .titled_pane(couplings(depth), area, pane)
@@ -114,6 +116,10 @@ impl Exhibit for Depth {
         let [first, second] = charts.split(0.5);
         subplots.extend([stage.chart(first, kl_chart), stage.chart(second, beta_chart)]);
         subplots
+    }
+
+    fn framing(&self, stage: &StageContext, target: BoundingBox) -> Framing {
+        stage.base_and_target(target, DEEPEST as f64)
     }
 
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {

@@ -7,11 +7,12 @@ use super::GROUP;
 use crate::construct::{MassTable, Triangular, twist};
 use crate::density::{Base, seeded};
 use crate::draw::{
-    Align, Detail, Interaction, MapAtTime, Pane, Picture, Subplot, TimedMap, Timeline, on_circle,
+    Align, Detail, Framing, Interaction, MapAtTime, Pane, Picture, Subplot, TimedMap, Timeline, on_circle,
 };
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Mapped, Point, Vector};
 use crate::measure::{MapErrors, MassLattice};
+use crate::scene::BoundingBox;
 
 /// The base is Gaussian whatever the scene's is, since a twist would change a uniform square.
 const BASE: Base = Base::Gaussian;
@@ -112,7 +113,7 @@ impl Exhibit for SameDensity {
         match stage.time {
             0.0 => "The same Gaussian, twice",
             _ if self.maps[0].angle == 0.0 => "With no twist, the maps are the same",
-            ..=1.0 => "The grid swirls, and the density stays still",
+            ..=1.0 => "The tiles swirl, and the density stays still",
             DURATION => "Different maps, the same density",
             _ => "The same triangular map carries both",
         }
@@ -120,10 +121,9 @@ impl Exhibit for SameDensity {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let [first, second] = stage.area_beside_tools().split(0.5);
+        let [first, second] = stage.area().split(0.5);
         let subplot = |title: &str, area, map: &'a Twisted| {
             let mut pane = stage.flow_pane(area, MapAtTime::of(map, BASE, stage.time, DURATION));
-            pane.camera.scale *= 1.15;
             pane.view.outlines &= stage.time > 1.0;
             stage.titled_pane(title, area, pane).interactive(Interaction::Target).with(draw_lettered_points)
         };
@@ -131,6 +131,10 @@ impl Exhibit for SameDensity {
             subplot("A twist, then the same map", second, &self.maps[0]),
             subplot("The triangular map", first, &self.maps[1]),
         ]
+    }
+
+    fn framing(&self, stage: &StageContext, target: BoundingBox) -> Framing {
+        stage.base_and_target(target, DURATION)
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::GROUP;
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{BASE_CAPTION, Interaction, Subplot, Timeline, coupling_caption};
+use crate::draw::{BASE_CAPTION, Framing, Interaction, Subplot, Timeline, coupling_caption};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec};
 use crate::flow::{Architecture, Family, Mixing};
-use crate::scene::Scene;
+use crate::scene::{BoundingBox, Scene};
 use crate::train::Schedule;
 
 const AGAINST: Parameter = Parameter {
@@ -102,8 +102,14 @@ impl Exhibit for SideBySide {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let whole = stage.area_beside_tools();
-        let [pictures, chart] = whole.split(if whole.is_wide() { 0.7 } else { 0.55 });
+        let whole = stage.area();
+        let [pictures, chart] = whole.split(if whole.width > 50.0 * stage.em() {
+            0.7
+        } else if whole.is_wide() {
+            0.6
+        } else {
+            0.45
+        });
         let picture = |(trial, area): (&'a Trial, _)| {
             let pane = stage.flow_pane(area, stage.instant_after(&trial.stack, stage.time));
             stage.titled_pane(name(&trial.spec.model), area, pane).interactive(Interaction::Target)
@@ -113,6 +119,10 @@ impl Exhibit for SideBySide {
             stage.trials.iter().zip(pictures.beside(0.5)).rev().map(picture).collect();
         subplots.push(stage.chart(chart, |stage| self.chart(stage)).titled("KL, in nats", stage.em()));
         subplots
+    }
+
+    fn framing(&self, stage: &StageContext, target: BoundingBox) -> Framing {
+        stage.base_and_target(target, self.models[0].couplings as f64)
     }
 
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {

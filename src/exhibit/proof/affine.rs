@@ -36,7 +36,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     group: GROUP,
     title: "Any affine map",
     about: "At most four couplings, each moving x or y, carry the square exactly onto any parallelogram. No coupling \
-            can mirror the F: that takes a swap, which turns the sheet over.",
+            can mirror the F: that takes a swap, which turns the card over.",
     presets: false,
     parameters: &[&MAP],
     build: |scene, _| Some(Rc::new(Parallelogram::of(scene)?)),

@@ -120,7 +120,7 @@ impl Exhibit for OneAtATime {
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
-        let [own, other] = stage.area_beside_tools().split(0.62);
+        let [own, other] = stage.area().split(0.62);
         // A marginal stands on the lower edge, and must clear the hint.
         let [own, _] = own.above(0.98);
         let mut pane = stage.flow_pane(own, stage.instant(&self.map, Triangular::DURATION));

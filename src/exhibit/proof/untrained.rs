@@ -100,7 +100,7 @@ impl Exhibit for Untrained {
                 Phase::Normalise | Phase::Rescale => 0.5,
             };
             let ends_phase = coupling + 1 == count || played.phase(coupling + 1) != phase;
-            Segment { seconds, still: ends_phase.then(|| words(phase).0.into()) }
+            Segment { still: ends_phase.then(|| words(phase).0.into()), ..Segment::unlabelled(seconds) }
         };
         Timeline { start: "base", segments: (0..count).map(segment).collect() }
     }
@@ -118,8 +118,7 @@ impl Exhibit for Untrained {
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let time = stage.time;
         let count = self.played().couplings() as f64;
-        let [own, other] =
-            if self.is_compared { stage.area_beside_tools().split(0.5) } else { [stage.whole(); 2] };
+        let [own, other] = if self.is_compared { stage.area().split(0.5) } else { [stage.whole(); 2] };
         // Between its ends the picture is in other coordinates than the target's.
         let view = View { outlines: stage.view.outlines && time == count, ..stage.view };
         let pane = Pane { view, ..stage.flow_pane(own, stage.instant(&self.tracked, count)) };

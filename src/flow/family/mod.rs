@@ -119,6 +119,11 @@ pub trait Transformer<const N: usize>: 'static {
         slope.ln()
     }
 
+    /// The values of the map at which its pieces join, for a family that is made of pieces.
+    fn knots(_curve: &Self::Curve<f64>) -> Vec<f64> {
+        Vec::new()
+    }
+
     /// The parameters part-way through a layer and their derivatives by x, for a family that has a
     /// path of its own from the identity. The others are blended with the identity.
     #[inline(always)]

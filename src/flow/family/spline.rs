@@ -129,6 +129,10 @@ impl Transformer<PARAMETERS> for Spline {
         Bin::holding(&curve.nodes, 0, y).at(y)
     }
 
+    fn knots(curve: &Nodes<f64>) -> Vec<f64> {
+        curve.nodes.iter().map(|node| node[1]).collect()
+    }
+
     #[inline(always)]
     fn preimage<L: Lane>(curve: &Nodes<L>, value: L) -> Preimage<L> {
         Preimage::Exactly(Bin::holding(&curve.nodes, 1, value).preimage(value))

@@ -4,6 +4,8 @@ mod bends_and_strips;
 mod densities;
 mod diffeomorphisms;
 
+use warpweft::app::ClipFrame;
+
 use crate::rig::{Rig, TWO_BLOBS};
 
 fn showing(name: &str) -> Rig {
@@ -28,7 +30,8 @@ fn any_list_of_points_gives_finite_metrics_and_pictures() {
             ));
             assert!(rig.metrics().iter().all(|metric| metric.value.is_finite()), "{name}");
             for share in [0.3, 0.7, 1.0] {
-                let picture = format!("{:?}", rig.app.snapshot().frame(share * rig.duration(), 320.0));
+                let picture =
+                    format!("{:?}", rig.app.snapshot().frame(ClipFrame::at(share * rig.duration()), 320.0));
                 assert!(!picture.contains("NaN") && !picture.contains("inf"), "{name} at {share}");
             }
         }
