@@ -7,7 +7,7 @@ import { importData, supersedeImports } from "./files";
 import { listenToControls, listenToStage } from "./input";
 import { type Effects, Live } from "./live";
 import { listenToMenus } from "./menus";
-import { PAGE_ID, showInAddress } from "./page";
+import { ownStart, PAGE_ID, showInAddress } from "./page";
 import { yieldToBrowser } from "./slices";
 import { watchSurroundings } from "./surroundings";
 import { panic, panics, startWasm } from "./wasm";
@@ -24,6 +24,7 @@ export class WarpWeft extends HTMLElement {
   readonly ready: Promise<void>;
   readonly #root = this.attachShadow({ mode: "open" });
   #started?: Live;
+  #sceneTheme?: string;
   #connection?: AbortController;
 
   constructor() {
@@ -186,14 +187,22 @@ export class WarpWeft extends HTMLElement {
   #openScene(): void {
     const place = this.id || [...document.querySelectorAll("warp-weft")].indexOf(this);
     const scope = `${location.pathname}${location.search} ${place}`;
-    this.#live.act((figure) => figure.start(this.getAttribute("scene") ?? "", scope, this.id === PAGE_ID));
+    this.#live.act((figure) => figure.start(this.getAttribute("scene") ?? "", scope, this.id === PAGE_ID ? ownStart() : undefined));
     this.#live.paint();
   }
 
-  #onEffects({ announce, loaded, ownStart }: Effects): void {
+  #onEffects({ announce, loaded }: Effects): void {
     if (loaded) supersedeImports(this.#live);
-    if (ownStart !== null && this.id === PAGE_ID) showInAddress(ownStart);
+    if (loaded && this.id === PAGE_ID) showInAddress(loaded.address, loaded.ownStart);
+    if (loaded?.theme) this.#takeTheme(loaded.theme);
     if (announce) queueMicrotask(() => this.dispatchEvent(new Event("change", { bubbles: true })));
+  }
+
+  /** Takes a scene's theme, unless the host or a person has set another. */
+  #takeTheme(theme: string): void {
+    if ((this.getAttribute("theme") || this.#sceneTheme) !== this.#sceneTheme) return;
+    this.#sceneTheme = theme;
+    this.setAttribute("theme", theme);
   }
 
   #fail(words: string): void {

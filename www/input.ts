@@ -95,7 +95,7 @@ export function listenToKeys(host: HTMLElement, live: Live, deck: Deck, signal: 
     const control = event.composedPath()[0] as Element;
     const inDialog = live.root.querySelector("dialog[open]") !== null;
     const plays = event.key === " " && byPointer && control === clicked;
-    if (inDialog || (!plays && controlNeeds(control, event.key, byPointer && deck.surrounds)))
+    if (inDialog || (!plays && controlNeeds(control, event.key, byPointer && (deck.surrounds || control.matches("input")))))
       return event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
 

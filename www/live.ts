@@ -23,9 +23,13 @@ export interface Effects {
   /** The `change` event is due. */
   announce: boolean;
   /** Another scene has replaced the document. */
-  loaded: boolean;
-  /** If that is the user's own, the `scene` attribute that it is saved under. */
-  ownStart: string | null;
+  loaded: {
+    /** The `scene` attribute that would open it again. */
+    address: string;
+    /** The attribute that the user's own work is saved under. */
+    ownStart: string;
+    theme: string | null;
+  } | null;
   saveIsDue: boolean;
 }
 

@@ -4,19 +4,30 @@ export const PAGE_ID = "warpweft-page";
 
 const SETTINGS = ["controls", "theme", "autoplay", "autotrain", "fragments", "deck"];
 
+/** The scene that an exported page holds, which an address without a fragment stands for. */
+let builtIn = "";
+
 export function followAddress(element: HTMLElement): void {
   // A frame's name serves as a query too, since a data URL has none.
   for (const [name, value] of [...new URLSearchParams(window.name), ...new URLSearchParams(location.search)]) {
     if (SETTINGS.includes(name)) element.setAttribute(name, value);
   }
-  const builtIn = element.getAttribute("scene") ?? "";
+  builtIn = element.getAttribute("scene") ?? "";
   const open = (): void => element.setAttribute("scene", location.hash.length > 1 ? location.hash : builtIn);
   addEventListener("hashchange", open);
   open();
 }
 
-/** Takes a lesson's name out of the address once it has been left, so that a reload finds the user's own work. */
-export function showInAddress(start: string): void {
-  const fragment = start.startsWith("#") ? start : "";
-  if (location.hash !== fragment) history.replaceState(null, "", fragment || "#");
+/** The scene that the page showed before the lessons were entered. It outlasts a reload, in the history. */
+export function ownStart(): string {
+  return history.state?.ownFragment || builtIn;
+}
+
+/** Makes each step of a lesson an entry of the history, so that a reload stays there and Back goes to the one before. */
+export function showInAddress(scene: string, own: string): void {
+  const [fragment, ownFragment] = [scene, own].map((start) => (start.startsWith("#") ? start : ""));
+  if (location.hash === fragment) return;
+  if (parent === window) history.pushState({ ownFragment }, "", fragment || "#");
+  // A frame shares its host's history, so it only takes a lesson's name out once that has been left.
+  else if (scene === own) history.replaceState(null, "", fragment || "#");
 }

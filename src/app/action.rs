@@ -9,6 +9,7 @@ pub use crate::app::controls::host::HostAction;
 pub use crate::app::controls::imports::ImportAction;
 pub use crate::app::controls::layer::LayerAction;
 pub use crate::app::controls::model::ModelAction;
+pub use crate::app::controls::pen::PenAction;
 pub use crate::app::controls::playback::PlaybackAction;
 pub use crate::app::controls::pointer::PointerAction;
 pub use crate::app::controls::scenes::SceneAction;
@@ -25,6 +26,7 @@ pub enum Action {
     View(ViewAction),
     Camera(CameraAction),
     Target(TargetAction),
+    Pen(PenAction),
     Import(ImportAction),
     Model(ModelAction),
     Training(TrainingAction),
@@ -59,6 +61,7 @@ impl Action {
             Self::Camera(action) => action.apply(state),
             Self::Layer(action) => action.apply(state),
             Self::Target(action) => action.apply(state)?,
+            Self::Pen(action) => action.apply(state)?,
             Self::Import(action) => action.apply(state)?,
             Self::Model(action) => action.apply(state)?,
             Self::Training(action) => action.apply(state)?,

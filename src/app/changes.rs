@@ -48,9 +48,10 @@ bitflags::bitflags! {
         /// The automatic camera has moved.
         const FRAMING = 1 << 21;
 
+        /// The changes that are work, rather than a way of looking at it.
+        const EDITED = Self::TARGET.bits() | Self::MODEL.bits() | Self::EXHIBIT.bits() | Self::WEIGHTS.bits();
         /// The changes that a saved scene records.
-        const RECORDED = Self::TARGET.bits() | Self::MODEL.bits() | Self::EXHIBIT.bits() | Self::VIEW.bits()
-            | Self::CAMERA.bits() | Self::WEIGHTS.bits() | Self::LOADED.bits();
+        const RECORDED = Self::EDITED.bits() | Self::VIEW.bits() | Self::CAMERA.bits() | Self::LOADED.bits();
         /// The changes that fire the element's `change` event.
         const ANNOUNCED = Self::RECORDED.bits() | Self::PLAYED.bits() | Self::FINISHED.bits();
     }

@@ -1,7 +1,7 @@
 //! Keys as actions. The help sheet in www/figure.html lists them.
 
 use crate::app::action::{
-    Action, CameraAction, ExhibitAction, LayerAction, PlaybackAction, PointerAction, SceneAction,
+    Action, CameraAction, ExhibitAction, LayerAction, PenAction, PlaybackAction, PointerAction, SceneAction,
     TargetAction, TrainingAction, ViewAction,
 };
 use crate::app::state::State;
@@ -26,6 +26,8 @@ fn selection_key(state: &State, key: &str) -> Option<Action> {
         (_, "Escape") if editor.is_dragging() => PointerAction::Cancel.into(),
         (Selection::Nothing, "Escape") if editor.tool == Tool::Select => return None,
         (_, "Escape") => TargetAction::Tool(Tool::Select).into(),
+        (_, "a") if editor.tool == Tool::Stroke && editor.is_idle() => PenAction::TogglePen.into(),
+        _ if editor.pen.is_some() => PenAction::MovePen(arrow?).into(),
         (Selection::Nothing, _) => {
             CameraAction::MoveProbe(arrow.filter(|_| editor.tool == Tool::Probe)?).into()
         }

@@ -128,12 +128,10 @@ impl State {
         self.derived.exhibit().layout(&StageContext { detail, ..self.context() })
     }
 
-    /// The scene with its weights and time. A model that waits off the stage for its training has no weights to keep.
+    /// The scene with its weights and time. A model that has waited off the stage from the start has none to keep.
     pub fn saved_scene(&self) -> Scene {
-        let mut scene = self.document.with_weights();
-        scene.view.time = self.playback.position();
-        scene.weights.take_if(|_| !self.derived.exhibit().shows_model() && self.is_untrained(&self.document));
-        scene
+        let keeps_fresh_weights = self.derived.exhibit().shows_model();
+        self.scene_of(&self.document, self.playback.position(), keeps_fresh_weights)
     }
 
     /// The user's own scene as autosave keeps it. A lesson's step is never kept, so that it always opens as written.
@@ -144,15 +142,18 @@ impl State {
                 visit.own.as_ref().filter(|_| self.session.autosave.has_work()).map(|own| (&own.0, own.1))?
             }
         };
-        let mut scene = document.with_weights();
-        scene.view.time = time;
-        // Half-trained weights would never be trained further.
-        scene.weights.take_if(|_| self.is_untrained(document));
-        Some(scene)
+        Some(self.scene_of(document, time, false))
     }
 
-    fn is_untrained(&self, document: &Document) -> bool {
-        self.training.would_continue(document) || document.has_fresh_weights()
+    fn scene_of(&self, document: &Document, time: Option<f64>, keeps_fresh_weights: bool) -> Scene {
+        let mut scene = document.with_weights();
+        scene.view.time = time;
+        scene.view.theme = self.session.theme;
+        scene.weights.take_if(|_| !keeps_fresh_weights && document.has_fresh_weights());
+        scene.training.unfinished = scene.weights.is_some()
+            && !document.shapes().is_empty()
+            && self.training.would_continue(document);
+        scene
     }
 
     fn update_editor(&mut self, changes: Changes) {
@@ -219,7 +220,10 @@ impl State {
         let autosave = &mut self.session.autosave;
         match source {
             _ if self.session.visit.is_some() || changes.contains(Changes::LOADED) => {}
-            Source::Person if changes.intersects(Changes::RECORDED | Changes::PLAYED) => autosave.on_edit(),
+            Source::Person if changes.intersects(Changes::EDITED) => autosave.on_edit(),
+            Source::Person if changes.intersects(Changes::RECORDED | Changes::PLAYED) => {
+                autosave.on_view_change()
+            }
             _ if changes.contains(Changes::FINISHED) => autosave.on_training_finished(),
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! A picture as SVG. Lines, dots and text stay vectors; only the heat map is an image.
 
-use super::{Align, Colour, FONT, Mark, Path, Picture, Raster};
+use super::{Align, Colour, FONT, Mark, Path, Picture, Pixel, Raster};
 use crate::scene::escape_markup;
 
 impl Picture {
@@ -12,13 +12,14 @@ impl Picture {
              width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.2} {height:.2}\" \
              font-family=\"{FONT}\" stroke-linejoin=\"round\">\n<title>{}</title>\n{}</svg>\n",
             escape_markup(title),
-            self.elements(embed),
+            self.elements(embed, "pane"),
         )
     }
 
-    fn elements(&self, embed: &dyn Fn(&Raster) -> String) -> String {
+    /// `name` starts the ids of this picture's clip paths.
+    fn elements(&self, embed: &dyn Fn(&Raster) -> String, name: &str) -> String {
         let size = format!("width=\"{:.2}\" height=\"{:.2}\"", self.width, self.height);
-        let element = |mark: &Mark| match mark {
+        let element = |(index, mark): (usize, &Mark)| match mark {
             Mark::Raster(raster) => {
                 format!("<image {size} preserveAspectRatio=\"none\" xlink:href=\"{}\"/>\n", embed(raster))
             }
@@ -30,9 +31,8 @@ impl Picture {
                 path_data(paths),
             ),
             Mark::Dots { centres, colour, radius } => {
-                let circle = |at: &super::Pixel| {
-                    format!("<circle cx=\"{:.2}\" cy=\"{:.2}\" r=\"{radius:.2}\"/>", at.x, at.y)
-                };
+                let circle =
+                    |at: &Pixel| format!("<circle cx=\"{:.2}\" cy=\"{:.2}\" r=\"{radius:.2}\"/>", at.x, at.y);
                 format!(
                     "<g {}>{}</g>\n",
                     paint("fill", *colour),
@@ -56,19 +56,19 @@ impl Picture {
                     escape_markup(text),
                 )
             }
-            Mark::Inset { corner, picture } => format!(
-                "<svg x=\"{:.2}\" y=\"{:.2}\" width=\"{:.2}\" height=\"{:.2}\">\n{}</svg>\n",
-                corner.x,
-                corner.y,
+            // Office programs do not clip a nested `svg` to its size, but they do follow a clip path.
+            Mark::Inset { corner: Pixel { x, y }, picture } => format!(
+                "<g transform=\"translate({x:.2} {y:.2})\"><clipPath id=\"{name}-{index}\">\
+                 <rect width=\"{:.2}\" height=\"{:.2}\"/></clipPath>\n<g clip-path=\"url(#{name}-{index})\">\n{}</g></g>\n",
                 picture.width,
                 picture.height,
-                picture.elements(embed),
+                picture.elements(embed, &format!("{name}-{index}")),
             ),
         };
         format!(
             "<rect {size} {}/>\n{}",
             paint("fill", self.paper),
-            self.marks.iter().map(element).collect::<String>()
+            self.marks.iter().enumerate().map(element).collect::<String>()
         )
     }
 }

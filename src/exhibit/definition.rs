@@ -69,6 +69,11 @@ pub trait Exhibit {
         metrics.first().cloned()
     }
 
+    /// Markup that covers the stage on the page, for an exhibit that is read and clicked rather than played.
+    fn markup(&self) -> String {
+        String::new()
+    }
+
     /// A line at the foot of the stage, on what there is to drag or click.
     fn hint(&self) -> &'static str {
         ""

@@ -52,6 +52,13 @@ impl<'a> Moment<'a> {
     }
 }
 
+/// Whether there is nothing to show at the end: no target, and no flow but the identity.
+fn is_empty(stage: &StageContext) -> bool {
+    stage.evaluator.is_none()
+        && matches!(Moment::of(stage), Moment::End)
+        && *stage.stack == stage.scene.fresh_stack()
+}
+
 fn beside(stage: &StageContext) -> Beside {
     if stage.scene.model.family.profile().curves.is_empty() { Beside::Chart } else { Beside::Curves }
 }
@@ -61,6 +68,9 @@ fn main_subplot<'a>(stage: &StageContext<'a>, area: Area) -> Subplot<'a> {
     let (stage, moment) = (*stage, Moment::of(stage));
     let mut pane = stage.flow_pane(area, MapAtTime::new(stage.played_stack(), stage.scene.base, stage.time));
     pane.view.alone = stage.view.alone && stage.view.rails && !stage.is_in_filmstrip;
+    if is_empty(&stage) {
+        pane.view = View { probe: pane.view.probe, ..View::bare() };
+    }
     let axes = PlaneAxes::new(area, stage.em(), stage.framing, beside(&stage));
     if !stage.is_in_filmstrip {
         pane.camera = stage.camera(area, axes.room);
@@ -143,7 +153,9 @@ impl Exhibit for Playground {
 
     fn caption(&self, stage: &StageContext) -> String {
         let caption = stage.played_stack().caption(stage.time);
-        if stage.view.pair {
+        if is_empty(stage) {
+            "No target yet".into()
+        } else if stage.view.pair {
             format!("Left: the base. Right: {}", caption.to_ascii_lowercase())
         } else {
             caption

@@ -9,7 +9,7 @@ use miniz_oxide::inflate::core::{DecompressorOxide, TINFL_LZ_DICT_SIZE, decompre
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib};
 use serde_json::json;
 
-use super::{Refusal, Scene, Step, VERSION, View, check, presets};
+use super::{Refusal, Scene, Step, Training, VERSION, View, check, presets};
 use crate::flow::{Architecture, WEIGHT_LIMIT};
 
 const DAMAGED: &str = "This link is damaged: part of it has been changed. Copy it again from its source.";
@@ -23,6 +23,7 @@ impl Scene {
         let mut scene = Self {
             weights: None,
             bypassed: Vec::new(),
+            training: Training { unfinished: false, ..self.training },
             view: View { time: None, ..self.view },
             ..self.clone()
         };

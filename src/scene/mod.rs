@@ -18,7 +18,7 @@ pub use exhibit_config::{ExhibitConfig, ParameterValue};
 pub use lessons::{Step, steps};
 pub use presets::{Preset, presets};
 pub use snippet::escape_markup;
-pub use view::{Field, GridKind, Swaps, View, ZOOM};
+pub use view::{Field, GridKind, Swaps, ThemeName, View, ZOOM};
 
 pub use crate::density::BoundingBox;
 use crate::density::{Base, Shape, Target};
@@ -72,11 +72,14 @@ pub struct Mixture {
 pub struct Training {
     /// Whether the penalties that keep the map tidy are added to the loss.
     pub penalties: bool,
+    /// The weights were saved while they were being trained, so whoever opens the scene trains them on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unfinished: bool,
 }
 
 impl Default for Training {
     fn default() -> Self {
-        Self { penalties: true }
+        Self { penalties: true, unfinished: false }
     }
 }
 

@@ -37,9 +37,20 @@ pub struct View {
     pub probe: Option<[f64; 2]>,
     pub centre: [f64; 2],
     pub zoom: f64,
+    /// A theme that a person chose. The element's `theme` attribute comes before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theme: Option<ThemeName>,
 }
 
 pub const ZOOM: std::ops::RangeInclusive<f64> = 0.4..=20.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ThemeName {
+    Light,
+    Dark,
+    Projector,
+}
 
 /// What the stage is coloured by.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -144,6 +155,7 @@ impl Default for View {
             probe: None,
             centre: [0.0; 2],
             zoom: 1.0,
+            theme: None,
         }
     }
 }

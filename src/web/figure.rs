@@ -117,9 +117,10 @@ impl Figure {
         self.try_apply(Source::Program, Action::parse(name, value).map_err(refusal)?)
     }
 
-    /// Opens the `scene` attribute. `scope` tells this figure's autosaves from all others.
-    pub fn start(&mut self, attribute: String, scope: String, is_page: bool) {
-        self.apply(Source::Program, Ok(SceneAction::Start { attribute, scope, is_page }));
+    /// Opens the `scene` attribute. `scope` tells this figure's autosaves from all others. The app's own
+    /// page also gives the attribute that it had before any lesson.
+    pub fn start(&mut self, attribute: String, scope: String, page_start: Option<String>) {
+        self.apply(Source::Program, Ok(SceneAction::Start { attribute, scope, page_start }));
     }
 
     /// Like loading a scene, but as a person's edit that can be undone.
@@ -188,8 +189,11 @@ impl Figure {
         to_json(&serde_json::json!({
             "outcomes": outcomes,
             "announce": changes.intersects(Changes::ANNOUNCED),
-            "loaded": has_loaded,
-            "ownStart": (has_loaded && session.visit.is_none()).then_some(&session.own_start),
+            "loaded": has_loaded.then(|| serde_json::json!({
+                "address": session.address,
+                "ownStart": session.own_start,
+                "theme": session.theme,
+            })),
             "saveIsDue": session.autosave.is_due(),
         }))
     }

@@ -62,6 +62,7 @@ impl Panels {
                 Shown::Value(value) if part.tag_name() == "BUTTON" => {
                     press(part.get_attribute("value").as_ref() == Some(value))?
                 }
+                Shown::Value(value) if part.tag_name() == "SELECT" => select(&part, value)?,
                 Shown::Value(value) => _ = Reflect::set(&part, &"value".into(), &value.into())?,
                 Shown::Present(present) => _ = part.toggle_attribute_with_force("hidden", !present)?,
                 Shown::Attribute(attribute, value) => part.set_attribute(attribute, value)?,
@@ -69,4 +70,13 @@ impl Panels {
         }
         Ok(())
     }
+}
+
+/// Has a menu show a value. A scene may hold a number that the menu does not list, which is then added to it.
+fn select(menu: &Element, value: &str) -> Result<(), JsValue> {
+    Reflect::set(menu, &"value".into(), &value.into())?;
+    if value.parse::<f64>().is_ok() && Reflect::get(menu, &"value".into())? != value {
+        menu.insert_adjacent_html("beforeend", &format!("<option selected>{value}</option>"))?;
+    }
+    Ok(())
 }

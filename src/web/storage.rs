@@ -19,4 +19,12 @@ impl Storage for web_sys::Storage {
     fn remove(&mut self, key: &str) {
         _ = self.remove_item(key);
     }
+
+    fn keys(&self) -> Vec<String> {
+        (0..self.length().unwrap_or(0)).filter_map(|index| self.key(index).ok()?).collect()
+    }
+
+    fn now(&self) -> u64 {
+        js_sys::Date::now() as u64
+    }
 }

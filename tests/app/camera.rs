@@ -95,9 +95,13 @@ fn one_finger_on_empty_ground_leaves_the_camera_alone() {
 
 #[test]
 fn only_the_bare_page_opens_shallow_and_another_target_gets_the_usual_depth() {
-    let opened = |attribute: &str, is_page| {
+    let opened = |attribute: &str, is_page: bool| {
         let mut rig = Rig::new(TWO_BLOBS);
-        let start = SceneAction::Start { attribute: attribute.into(), scope: String::new(), is_page };
+        let start = SceneAction::Start {
+            attribute: attribute.into(),
+            scope: String::new(),
+            page_start: is_page.then(String::new),
+        };
         rig.app.apply(Source::Program, start).unwrap();
         rig
     };

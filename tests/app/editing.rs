@@ -152,3 +152,18 @@ fn random_use_always_leaves_a_scene_that_opens_again() {
         assert_eq!(Scene::open(&saved.to_json()).as_ref(), Ok(&saved), "after {name}");
     }
 }
+
+#[test]
+fn the_arrows_steer_a_pen_that_draws_only_while_it_is_down() {
+    let mut rig = Rig::new("empty");
+    rig.press("tool", "stroke");
+    for key in ["a", "ArrowRight", "ArrowRight", "ArrowUp", "a", "ArrowLeft", "a", "ArrowDown", "Escape"] {
+        rig.act(rig.app.action_for_key(key).unwrap());
+    }
+    let points =
+        |shape| if let warpweft::density::Shape::Stroke(stroke) = shape { stroke.points } else { Vec::new() };
+    let strokes: Vec<_> = rig.shapes().into_iter().map(points).collect();
+    assert_eq!(strokes, [vec![[0.0, 0.0], [0.1, 0.0], [0.2, 0.0], [0.2, 0.1]], vec![[0.1, 0.1], [0.1, 0.0]]]);
+    rig.press("undo", "");
+    assert_eq!(rig.shapes().len(), 1);
+}

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use warpweft::app::action::{HostAction, PlaybackAction, PointerAction, SceneAction};
 use warpweft::app::{
@@ -18,6 +19,9 @@ use warpweft::scene::Scene;
 pub const TWO_BLOBS: &str = r#"{"version": 1, "model": {"couplings": 4}, "target": {"shapes": [
     {"kind": "blob", "mean": [-1, 0], "sd": [0.3, 0.3]}, {"kind": "blob", "mean": [1, 0], "sd": [0.3, 0.3]}]}}"#;
 
+/// The bytes that the storage holds.
+pub const QUOTA: usize = 100_000;
+
 /// Storage that several rigs can share, as tabs do.
 #[derive(Clone, Default)]
 pub struct SharedStorage(pub Rc<RefCell<BTreeMap<String, String>>>);
@@ -28,12 +32,26 @@ impl Storage for SharedStorage {
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), StorageFull> {
+        let others =
+            self.0.borrow().iter().filter(|entry| entry.0 != key).map(|entry| entry.1.len()).sum::<usize>();
+        if others + value.len() > QUOTA {
+            return Err(StorageFull);
+        }
         self.0.borrow_mut().insert(key.into(), value.into());
         Ok(())
     }
 
     fn remove(&mut self, key: &str) {
         self.0.borrow_mut().remove(key);
+    }
+
+    fn keys(&self) -> Vec<String> {
+        self.0.borrow().keys().cloned().collect()
+    }
+
+    fn now(&self) -> u64 {
+        static CLOCK: AtomicU64 = AtomicU64::new(0);
+        CLOCK.fetch_add(1, Ordering::Relaxed)
     }
 }
 
@@ -52,7 +70,7 @@ impl Rig {
         let mut app = App::new(Some(Box::new(storage.clone())));
         app.apply(
             Source::Program,
-            SceneAction::Start { attribute: scene.into(), scope: String::new(), is_page: false },
+            SceneAction::Start { attribute: scene.into(), scope: String::new(), page_start: None },
         )
         .unwrap();
         app.update(HostAction::Resize(Sizes {

@@ -62,13 +62,13 @@ fn the_end_of_the_layers_stays_the_end_and_any_other_time_stays_within_them() {
 fn autosave_keeps_nothing_until_a_person_has_edited() {
     let storage = SharedStorage::default();
     let mut autosave = Autosave::new(Some(Box::new(storage.clone())));
-    assert_eq!(autosave.open("key".into()), None);
+    assert_eq!(autosave.open("key"), None);
     autosave.on_training_finished();
     autosave.save(|| "trained".into()).unwrap();
     assert!(storage.0.borrow().is_empty());
     autosave.on_edit();
     autosave.save(|| "edited".into()).unwrap();
-    assert_eq!(autosave.open("key".into()), Some("edited"));
+    assert_eq!(autosave.open("key"), Some("edited"));
 }
 
 #[test]

@@ -164,6 +164,7 @@ pub fn read(state: &State, out: &mut Readout) {
     out.present("has-card", step.is_some() || !info.name.is_empty());
     out.text("heading", step.map_or(info.title, |step| &step.title));
     out.text("about", step.map_or(info.about, |step| &step.words));
+    out.markup("cover", exhibit.markup());
     out.text("remark", exhibit.remark(&context));
 
     let progress = state.training.trials_progress();

@@ -6,6 +6,7 @@ pub mod host;
 pub mod imports;
 pub mod layer;
 pub mod model;
+pub mod pen;
 pub mod playback;
 pub mod pointer;
 mod readout;

@@ -33,10 +33,7 @@ impl ModelAction {
         };
         state.document.edit(step, |scene| match self {
             Self::Couplings(couplings) => scene.model.couplings = couplings,
-            Self::Family(family) => {
-                scene.model.family = family;
-                scene.model.couplings = family.profile().default_couplings;
-            }
+            Self::Family(family) => scene.model.family = family,
             Self::Mixing(mixing) => scene.model.mixing = mixing,
             Self::Conditioner(conditioner) => scene.model.conditioner = conditioner,
             Self::Knots(knots) => scene.model.knots = knots,

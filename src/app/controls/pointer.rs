@@ -160,6 +160,7 @@ fn aim(state: &mut State, pointer: Pointer) -> Gesture {
 
 fn press(state: &mut State, pointer: Pointer) {
     state.document.close_step();
+    state.editor.pen = None;
     state.editor.gesture = aim(state, pointer);
     if let Hover::Shape(index, _) = state.editor.hover {
         state.editor.selection = Selection::Shape(index);

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::readout::{Readout, options};
 use crate::app::document::Document;
-use crate::app::session::{Opening, Visit};
+use crate::app::session::{Opening, Saved, Visit};
 use crate::app::state::State;
 use crate::app::training::Speed;
 use crate::app::view::{Playback, Tab};
@@ -19,7 +19,8 @@ pub enum SceneAction {
     Start {
         attribute: String,
         scope: String,
-        is_page: bool,
+        /// `Some` in the app's own page, with the attribute that it had before any lesson.
+        page_start: Option<String>,
     },
     /// A program's scene. It is not saved, and cannot be undone.
     #[serde(skip)]
@@ -42,16 +43,11 @@ pub enum SceneAction {
 impl SceneAction {
     pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
         match self {
-            Self::Start { attribute, scope, is_page } => {
+            Self::Start { attribute, scope, page_start } => {
                 save(state);
                 state.session.scope = scope;
-                state.session.is_page = is_page;
-                let scene = starting_scene(state, &attribute);
-                // A figure whose very first scene is refused still needs one to show.
-                if scene.is_err() && step(state).is_none() {
-                    leave(state)?;
-                }
-                start(state, attribute, scene?)?;
+                state.session.is_page = page_start.is_some();
+                follow_attribute(state, attribute, page_start)?;
             }
             Self::Load(text) => {
                 let scene = exhibit::open(&text)?;
@@ -112,6 +108,27 @@ pub fn digress(state: &mut State, step: &Step) {
     }
 }
 
+/// Opens what the `scene` attribute now names. In the page, Back and Forward come here too.
+fn follow_attribute(state: &mut State, attribute: String, page_start: Option<String>) -> Result<(), Refusal> {
+    let own = state.session.visit.as_ref().map(|visit| visit.own.is_some());
+    if own == Some(true) && attribute == state.session.own_start {
+        return leave(state);
+    }
+    let scene = starting_scene(state, &attribute);
+    let is_lesson = scene.as_ref().is_ok_and(|scene| !scene.lesson.is_empty());
+    match page_start {
+        // A page that is reloaded in a lesson has the user's own scene behind it again. If that cannot be read, the
+        // lesson still opens.
+        Some(own_start) if is_lesson && own == Some(false) => {
+            _ = starting_scene(state, &own_start).and_then(|scene| start(state, own_start, scene));
+        }
+        // A figure whose very first scene is refused still needs one to show.
+        _ if scene.is_err() && step(state).is_none() => leave(state)?,
+        _ => {}
+    }
+    start(state, attribute, scene?)
+}
+
 /// The scene that a `scene` attribute stands for.
 fn starting_scene(state: &State, attribute: &str) -> Result<Scene, Refusal> {
     if state.session.is_page && attribute.is_empty() {
@@ -123,10 +140,14 @@ fn starting_scene(state: &State, attribute: &str) -> Result<Scene, Refusal> {
 
 fn save(state: &mut State) {
     let Some(scene) = state.own_scene() else { return };
-    let full = "This browser’s storage is full, so your work is not autosaved. Export it to keep it.";
-    if state.session.autosave.save(|| scene.to_json()).is_err() {
-        state.notice = full.into();
+    state.notice = match state.session.autosave.save(|| scene.to_json()) {
+        Ok(Saved::Simply) => return,
+        Ok(Saved::OverOlderWork) => {
+            "This browser’s storage was full, so its oldest autosaved scene has made room for this one."
+        }
+        Err(_) => "This browser’s storage is full, so your work is not autosaved. Export it to keep it.",
     }
+    .into();
 }
 
 /// Opens a `scene` attribute, or the user's work on it.
@@ -135,9 +156,9 @@ fn start(state: &mut State, attribute: String, scene: Scene) -> Result<(), Refus
     let mut kept = None;
     let is_opening = session.is_page && attribute.is_empty();
     if scene.lesson.is_empty() {
-        kept = session.autosave.open(format!("warpweft {} {attribute}", session.scope)).map(exhibit::open);
+        kept = session.autosave.open(&format!("{} {attribute}", session.scope)).map(exhibit::open);
         session.own_start.clone_from(&attribute);
-        session.origin = attribute;
+        session.origin.clone_from(&attribute);
     }
     match kept.transpose() {
         Ok(Some(kept)) => load(state, kept),
@@ -147,6 +168,7 @@ fn start(state: &mut State, attribute: String, scene: Scene) -> Result<(), Refus
             unreadable_or_none?;
         }
     }
+    state.session.address = attribute;
     state.document.has_opening_depth = is_opening && state.document.scene().model == Scene::opening().model;
     if state.session.opening == Opening::Fragments {
         begin_playback(state);
@@ -166,6 +188,9 @@ pub fn begin_playback(state: &mut State) {
 /// Replaces the document. The user's own is set aside if the new one is a lesson's.
 fn load(state: &mut State, scene: Scene) {
     let (lesson, playback) = (scene.lesson.clone(), Playback::at(scene.view.time));
+    state.session.theme = scene.view.theme.or(state.session.theme);
+    state.session.address =
+        if lesson.is_empty() { state.session.own_start.clone() } else { format!("#{lesson}") };
     let old = std::mem::replace(&mut state.document, Document::new(scene));
     let time = std::mem::replace(&mut state.playback, playback).position();
     let visit = state.session.visit.take();
@@ -187,6 +212,7 @@ fn open(state: &mut State, scene: Scene) -> Result<(), Refusal> {
         return Ok(());
     }
     leave(state)?;
+    state.session.theme = scene.view.theme.or(state.session.theme);
     state.playback = Playback::at(scene.view.time);
     state.document.open(scene);
     Ok(())
@@ -204,6 +230,7 @@ fn leave(state: &mut State) -> Result<(), Refusal> {
         return outcome;
     };
     document.report_loaded();
+    state.session.address.clone_from(&state.session.own_start);
     state.document = document;
     state.playback = Playback::at(time);
     Ok(())

@@ -4,6 +4,7 @@ use crate::app::document::UndoStep;
 use crate::app::state::State;
 use crate::app::view::Selection;
 use crate::density::Shape;
+use crate::flow::Point;
 use crate::scene::{BoundingBox, Refusal};
 
 pub fn selected(state: &State) -> Option<(usize, &Shape)> {
@@ -49,4 +50,9 @@ pub fn transform_selected(
             *shape = changed;
         }
     })
+}
+
+/// Where a shape goes that is added by keyboard.
+pub fn middle_of_view(state: &State) -> Point {
+    state.context().framing.extent.map_or(state.document.view().centre.into(), |extent| extent.centre)
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::readout::Readout;
-use super::shapes::{add, change_selected, default_weight, selected, transform_selected};
+use super::shapes::{add, change_selected, default_weight, middle_of_view, selected, transform_selected};
 use crate::app::document::UndoStep::{Joined, Single};
 use crate::app::state::State;
 use crate::app::training::Speed;
@@ -63,17 +63,7 @@ impl TargetAction {
                 state.document.close_step();
             }
             Self::Add => {
-                let (tool, centre) = (
-                    state.editor.tool,
-                    state
-                        .context()
-                        .framing
-                        .extent
-                        .map_or(state.document.view().centre.into(), |extent| extent.centre),
-                );
-                let line = [centre - Vector::x(), centre + Vector::x()];
-                let trail = if tool == Tool::Stroke { &line[..] } else { &[centre] };
-                add(state, Single, tool.shape(trail, default_weight(state)))?;
+                add(state, Single, state.editor.tool.shape(&[middle_of_view(state)], default_weight(state)))?;
                 state.editor.tool = Tool::Select;
             }
             Self::Remove => {
@@ -144,10 +134,11 @@ fn hint(state: &State) -> &'static str {
     let State { editor, training, document, derived, .. } = state;
     match editor.tool {
         Tool::Select if !derived.is_playground() => derived.exhibit().hint(),
+        _ if editor.pen.is_some() => "The arrows steer the pen. A lifts it, or puts it down.",
         _ if document.shapes().is_empty() => "Draw a target here, or drop a picture or a table.",
         Tool::Blob | Tool::Ring => "Drag outwards from the centre.",
         Tool::Box => "Drag from corner to corner.",
-        Tool::Stroke => "Draw freehand.",
+        Tool::Stroke => "Draw freehand, or press A for a pen that the arrows steer.",
         Tool::Probe if editor.probe_is_pinned => "Play the layers to ride along. Click to let go.",
         Tool::Probe => "Point anywhere. Click to pin the probe.",
         _ if training.speed == Speed::Slow && !training.has_job() => {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::readout::Readout;
 use crate::app::state::State;
 use crate::app::view::Tab;
-use crate::scene::{Field, GridKind, Swaps, View};
+use crate::scene::{Field, GridKind, Swaps, ThemeName, View};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -22,6 +22,8 @@ pub enum ViewAction {
     Field(Field),
     Lines(GridKind),
     Swaps(Swaps),
+    /// `None` follows the system.
+    ChooseTheme(Option<ThemeName>),
     Title(String),
     Tab(Tab),
     Notify(String),
@@ -52,6 +54,12 @@ impl ViewAction {
             Self::Field(field) => view = View { field, density: true, tiles: false, ..view },
             Self::Lines(lines) => view = View { lines, grid: true, ..view },
             Self::Swaps(swaps) => view.swaps = swaps,
+            // The theme suits the room and not the scene, so it is kept with the person's own work even in a lesson.
+            Self::ChooseTheme(theme) => {
+                view.theme = theme;
+                state.session.theme = theme;
+                state.session.autosave.on_view_change();
+            }
             Self::Title(title) => state.document.set_title(&title),
             Self::Tab(tab) => state.tab = tab,
             Self::Notify(words) => state.notice = words,

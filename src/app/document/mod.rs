@@ -70,10 +70,11 @@ pub struct Document {
 }
 
 impl Document {
-    /// A scene with weights is left as it is. One without them needs training.
+    /// A scene with weights is left as it is, unless it was saved in the middle of training.
     pub fn new(mut scene: Scene) -> Self {
         let stack = scene.stack();
-        let status = if scene.weights.is_some() { WeightsStatus::Settled } else { WeightsStatus::Unfinished };
+        let is_unfinished = std::mem::take(&mut scene.training.unfinished) || scene.weights.is_none();
+        let status = if is_unfinished { WeightsStatus::Unfinished } else { WeightsStatus::Settled };
         if scene.weights.take().is_none() {
             scene.bypassed.clear();
         }
@@ -145,7 +146,10 @@ impl Document {
             self.remember(step);
             self.replace_scene(next, changes);
         }
-        if changes.contains(Changes::MODEL) {
+        // A fit is of no use once its whole target has gone.
+        let has_lost_target = changes.contains(Changes::TARGET) && self.shapes().is_empty();
+        if changes.contains(Changes::MODEL) || (has_lost_target && self.status() != WeightsStatus::HandEdited)
+        {
             self.reset_weights();
         } else if changes.contains(Changes::TARGET) {
             self.unsettle();

@@ -31,6 +31,9 @@ pub fn draw_selection(picture: &mut Picture, state: &State, layout: &StageLayout
     for index in hovered.into_iter().chain(selected.map(|(index, _)| index)) {
         picture.lines(state.derived.outlines().paths(&camera, Some(index)), theme.target, width);
     }
+    if let Some(pen) = editor.pen {
+        handles::draw_points(picture, &camera, theme, &[pen.at], pen.is_down.then_some(0));
+    }
     if let Some(handles) = handles {
         if editor.is_dragging() {
             handles.draw_bounds(picture, theme);

@@ -7,10 +7,27 @@ pub trait Storage {
     fn set(&mut self, key: &str, value: &str) -> Result<(), StorageFull>;
 
     fn remove(&mut self, key: &str);
+
+    fn keys(&self) -> Vec<String>;
+
+    /// The time, in any unit, by which autosaves are told from older ones.
+    fn now(&self) -> u64;
 }
+
+/// The start of every key. The host page's own keys are never touched.
+const PREFIX: &str = "warpweft ";
+/// The start of a stored scene, which its time follows. A reader of scenes ignores the field.
+const STAMP: &str = r#"{"saved":"#;
 
 #[derive(Debug)]
 pub struct StorageFull;
+
+#[derive(Debug, PartialEq)]
+pub enum Saved {
+    Simply,
+    /// The oldest autosaves of other scenes were removed to make room.
+    OverOlderWork,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Status {
@@ -18,7 +35,7 @@ enum Status {
     #[default]
     Untouched,
     Saved,
-    /// Training has finished since the last save.
+    /// Training has finished, or the view has changed, since the last save.
     Outdated,
     /// A person has made a change since the last save.
     Edited,
@@ -39,8 +56,9 @@ impl Autosave {
         Self { storage, ..Self::default() }
     }
 
-    /// Turns to another key, and gives what is kept under it.
-    pub fn open(&mut self, key: String) -> Option<&str> {
+    /// Turns to another name, and gives what is kept under it.
+    pub fn open(&mut self, name: &str) -> Option<&str> {
+        let key = format!("{PREFIX}{name}");
         self.stored = self.storage.as_ref().and_then(|storage| storage.get(&key));
         self.status = if self.stored.is_some() { Status::Saved } else { Status::Untouched };
         self.key = key;
@@ -60,6 +78,13 @@ impl Autosave {
         self.status = Status::Edited;
     }
 
+    /// A change of view is kept, but never in place of another tab's work.
+    pub fn on_view_change(&mut self) {
+        if self.status != Status::Edited {
+            self.status = Status::Outdated;
+        }
+    }
+
     pub fn on_training_finished(&mut self) {
         if self.status == Status::Saved {
             self.status = Status::Outdated;
@@ -72,19 +97,22 @@ impl Autosave {
     }
 
     /// Only a person's own edit may overwrite what another tab has saved.
-    pub fn save(&mut self, scene: impl FnOnce() -> String) -> Result<(), StorageFull> {
-        let Some(storage) = self.storage.as_mut().filter(|_| self.status != Status::Untouched) else {
-            self.status = if self.has_work() { Status::Saved } else { Status::Untouched };
-            return Ok(());
-        };
-        if std::mem::replace(&mut self.status, Status::Saved) == Status::Edited
-            || storage.get(&self.key) == self.stored
-        {
-            let scene = scene();
-            storage.set(&self.key, &scene)?;
-            self.stored = Some(scene);
+    pub fn save(&mut self, scene: impl FnOnce() -> String) -> Result<Saved, StorageFull> {
+        if !self.has_work() {
+            return Ok(Saved::Simply);
         }
-        Ok(())
+        let is_edited = std::mem::replace(&mut self.status, Status::Saved) == Status::Edited;
+        let may_write = |storage: &&mut Box<dyn Storage>| is_edited || storage.get(&self.key) == self.stored;
+        let Some(storage) = self.storage.as_mut().filter(may_write) else { return Ok(Saved::Simply) };
+        let scene = scene().replacen('{', &format!("{STAMP}{},", storage.now()), 1);
+        let saved = match storage.set(&self.key, &scene) {
+            Ok(()) => Saved::Simply,
+            Err(StorageFull) => {
+                make_room(storage.as_mut(), &self.key, &scene).map(|()| Saved::OverOlderWork)?
+            }
+        };
+        self.stored = Some(scene);
+        Ok(saved)
     }
 
     pub fn discard(&mut self) {
@@ -94,4 +122,23 @@ impl Autosave {
             storage.remove(&self.key);
         }
     }
+}
+
+/// Removes other autosaves, the oldest first, until this one fits. If it never does, they are all put back.
+fn make_room(storage: &mut dyn Storage, key: &str, scene: &str) -> Result<(), StorageFull> {
+    let others = storage.keys().into_iter().filter(|other| other.starts_with(PREFIX) && other != key);
+    let mut others: Vec<(String, String)> =
+        others.filter_map(|other| Some((storage.get(&other)?, other))).collect();
+    // Scenes that were stored without a time come first.
+    others.sort_by_key(|(stored, _)| {
+        stored.strip_prefix(STAMP).and_then(|rest| rest.split(',').next()?.parse::<u64>().ok())
+    });
+    for (_, other) in &others {
+        storage.remove(other);
+        if storage.set(key, scene).is_ok() {
+            return Ok(());
+        }
+    }
+    others.iter().try_for_each(|(stored, other)| storage.set(other, stored))?;
+    Err(StorageFull)
 }

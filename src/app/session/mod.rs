@@ -2,9 +2,10 @@
 
 mod autosave;
 
-pub use autosave::{Autosave, Storage, StorageFull};
+pub use autosave::{Autosave, Saved, Storage, StorageFull};
 
 use crate::app::document::Document;
+use crate::scene::ThemeName;
 
 /// A visit to the lessons. The present step is the one that the document's scene names.
 #[derive(Default)]
@@ -37,6 +38,10 @@ pub struct Session {
     pub is_page: bool,
     /// The last `scene` attribute that was not a lesson's.
     pub own_start: String,
+    /// The scene that the page's address should name: a lesson's step, or where the user's own work began.
+    pub address: String,
+    /// The theme that a person or a scene last chose. It stays while other scenes come and go.
+    pub theme: Option<ThemeName>,
     /// What "Back to start" opens: the `scene` attribute, or what a program has loaded since.
     pub origin: String,
 }

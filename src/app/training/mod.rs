@@ -251,6 +251,7 @@ impl Training {
         if let Some(slot) = trainer.checked_sub(1) {
             if self.scheduler.on_report(slot, report, derived.evaluator()) {
                 self.changes |= Changes::TRIALS | Changes::FINISHED.when(!self.scheduler.has_job());
+                self.take_weights_from_trial(document);
             }
             return None;
         }
@@ -309,6 +310,22 @@ impl Training {
             if self.slot(trainer).latest_id() == job {
                 self.slot(trainer).stop();
             }
+        }
+    }
+
+    /// An experiment may have just fitted the scene's own model to its target, which spares that model its wait.
+    fn take_weights_from_trial(&mut self, document: &mut Document) {
+        let scene = document.scene();
+        let is_same = |trial: &&Trial| {
+            trial.is_done()
+                && trial.spec.follows()
+                && (trial.spec.model, trial.spec.seed) == (scene.model, scene.seed)
+        };
+        let is_waiting = self.model.owner() == Some(Owner::App) && self.would_continue(document);
+        if let Some(trial) = self.scheduler.trials().iter().find(is_same).filter(|_| is_waiting) {
+            self.model.stop();
+            document.set_trained_weights(&trial.stack.rows(), document.log.steps);
+            document.finish_training();
         }
     }
 

@@ -34,6 +34,13 @@ pub enum Hover {
     Nothing,
 }
 
+/// The pen that the arrow keys steer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pen {
+    pub at: Point,
+    pub is_down: bool,
+}
+
 /// A drag of a coupling's curve.
 #[derive(Clone)]
 pub struct CurveDrag {
@@ -86,6 +93,7 @@ pub struct Editor {
     /// Where the pointer is over the stage, or where a finger last was.
     pub pointer: Option<Pixel>,
     pub gesture: Gesture,
+    pub pen: Option<Pen>,
     pub probe_is_pinned: bool,
     /// Whether the target has ever been edited, after which the hint on dragging goes.
     pub has_edited: bool,
@@ -122,6 +130,7 @@ impl Editor {
     pub fn deselect(&mut self) {
         self.selection = Selection::Nothing;
         self.hover = Hover::Ground;
+        self.pen = None;
         self.gesture = Gesture::Idle;
     }
 
@@ -133,6 +142,7 @@ impl Editor {
             self.hover,
             self.subplot,
             self.pointer,
+            self.pen,
             std::mem::discriminant(&self.gesture),
         )
     }

@@ -6,7 +6,7 @@ mod playback;
 mod tools;
 
 pub use camera::AutoCamera;
-pub use editor::{CurveDrag, Editor, Gesture, Hover, Selection};
+pub use editor::{CurveDrag, Editor, Gesture, Hover, Pen, Selection};
 pub use playback::{HOLD, Playback};
 use serde::{Deserialize, Serialize};
 pub use tools::{PEN_STEP, Tool};

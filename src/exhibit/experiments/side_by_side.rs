@@ -5,8 +5,11 @@ use std::rc::Rc;
 use super::GROUP;
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{BASE_CAPTION, Framing, Interaction, Subplot, Timeline, coupling_caption};
-use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec};
+use crate::exhibit::{
+    Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec, grouped,
+};
 use crate::flow::{Architecture, Family, Mixing};
+use crate::measure::Floors;
 use crate::scene::{BoundingBox, Scene};
 use crate::train::Schedule;
 
@@ -142,7 +145,14 @@ impl Exhibit for SideBySide {
 
     fn remark(&self, stage: &StageContext) -> String {
         let rival = &self.models[1];
-        match (crate::measure::Floors::are_proved(stage.scene.base, rival), rival.mixing) {
+        let [left, right] = self.models.map(|model| grouped(Schedule::Fit.default_steps(&model) as usize));
+        let terms = match left == right {
+            true => format!("Each trains for {left} steps."),
+            false => {
+                format!("Each trains for about equal time: {left} steps on the left, {right} on the right.")
+            }
+        };
+        let floor = match (Floors::are_proved(stage.scene.base, rival), rival.mixing) {
             (false, _) => "No floor is proved for this rival and this base.",
             _ if stage.evaluator.is_some_and(|evaluator| !evaluator.coarse)
                 && self.floor(stage).is_none() =>
@@ -153,15 +163,19 @@ impl Exhibit for SideBySide {
             (true, _) => {
                 "Additive layers keep every area, so they can only rearrange the Gaussian’s heights."
             }
-        }
-        .into()
+        };
+        format!("{terms} {floor}")
     }
 
     fn trials(&self) -> Vec<TrialSpec> {
-        let steps =
-            Schedule::Fit.default_steps(&self.models[0]).min(Schedule::Fit.default_steps(&self.models[1]));
         self.models
-            .map(|model| TrialSpec { model, seed: self.seed, steps, live: true, map_is_mirrored: None })
+            .map(|model| TrialSpec {
+                model,
+                seed: self.seed,
+                steps: Schedule::Fit.default_steps(&model),
+                live: true,
+                map_is_mirrored: None,
+            })
             .into()
     }
 }

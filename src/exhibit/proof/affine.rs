@@ -186,13 +186,19 @@ impl Exhibit for Parallelogram {
     }
 
     fn handles(&self) -> Vec<Point> {
-        self.handles.clone()
+        let fourth = self.handles.first().map(|&first| self.handles[1] + (self.handles[2] - first));
+        self.handles.iter().copied().chain(fourth).collect()
     }
 
+    /// A scene keeps three corners. The fourth takes its two neighbours half-way with it.
     fn dragged(&self, handle: Option<usize>, _: Point, to: Point) -> Option<Vec<Point>> {
-        let mut corners = self.handles.clone();
         // A corner that left the stage could not be taken hold of again.
-        *corners.get_mut(handle?)? = to.map(|at| at.clamp(0.1 - REACH, REACH - 0.1));
+        let on_stage = |corner: Point| corner.map(|at| at.clamp(0.1 - REACH, REACH - 0.1));
+        let (mut corners, by) = (self.handles.clone(), on_stage(to) - self.handles().get(handle?)?);
+        match corners.get_mut(handle?) {
+            Some(corner) => *corner = on_stage(to),
+            None => corners[1..].iter_mut().for_each(|corner| *corner = on_stage(*corner + by / 2.0)),
+        }
         Some(corners)
     }
 }

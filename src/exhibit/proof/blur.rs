@@ -62,6 +62,18 @@ fn mean_over_cell(offset: f64, noise: f64) -> f64 {
     [-0.375, -0.125, 0.125, 0.375].iter().map(height).sum::<f64>() / (4.0 * noise * TAU.sqrt())
 }
 
+/// A bound on β that is known without measuring it: each point's mass need only go as far as its noise takes it.
+///
+/// A test function with slope L and height 1 − L changes by at most min(L·d, 2 − 2L) over a distance d. So if mass
+/// moves m on average, β ≤ 2m/(2 + m).
+fn bound_on_grid(noise: f64) -> f64 {
+    let offsets = || (1 - SIDE as i32..SIDE as i32).map(|cells| f64::from(cells) * CELL);
+    let moves: Vec<(f64, f64)> =
+        offsets().map(|offset| (offset, mean_over_cell(offset, noise) * CELL)).collect();
+    let mean: f64 = moves.iter().flat_map(|(x, p)| moves.iter().map(move |(y, q)| x.hypot(*y) * p * q)).sum();
+    2.0 * mean / (2.0 + mean)
+}
+
 struct Blur {
     points: Vec<Point>,
     noise: f64,
@@ -89,7 +101,11 @@ impl Blur {
             let points = self.masses(0.0);
             let mut noises = CHARTED.to_vec();
             noises.insert(self.place(), self.noise);
-            noises.into_iter().map(|noise| (noise, Bracket::between(&points, &self.masses(noise)))).collect()
+            let bracket = |noise| {
+                let Bracket { lower, upper } = Bracket::between(&points, &self.masses(noise));
+                (noise, Bracket { lower, upper: upper.min(bound_on_grid(noise)) })
+            };
+            noises.into_iter().map(bracket).collect()
         })
     }
 
