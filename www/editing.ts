@@ -1,5 +1,5 @@
 // Input that only editing needs: zooming, typing a word, pasting and undoing.
-import { importText, openFile } from "./files";
+import { focusTableView, importText, openFile } from "./files";
 import { type Position, sharesOf } from "./input";
 import type { Live } from "./live";
 import { PAGE_ID } from "./page";
@@ -43,22 +43,40 @@ function listenToZoom(live: Live, ownsWheel: boolean): void {
 
 function listenToText(live: Live): void {
   const field = live.part<HTMLInputElement>("word");
-  const add = (): void => {
+  const add = (keepsPreset = false): void => {
     try {
-      if (field.value.trim()) importText(live, field.value.trim());
+      if (field.value.trim()) importText(live, field.value.trim(), keepsPreset);
     } catch (error) {
       live.notify(error);
     }
   };
   // No form: a sandbox would block its submission.
-  live.part("add-word").addEventListener("click", add);
+  live.part("add-word").addEventListener("click", () => add());
+  live.part("keep-preset").addEventListener("click", () => add(true));
   field.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && add());
+}
+
+/** The view of a table is not modal, so that the stage stays usable, but it takes and returns the focus as a dialog does. */
+function listenToTableView(live: Live): void {
+  const view = live.part("table-view");
+  // By the time a click reaches the root, the button's own action has been applied.
+  live.root.addEventListener("click", ({ target }) => {
+    const action = (target as HTMLElement).dataset.do;
+    if (action === "show-table" || action === "use-table") focusTableView(live);
+    if (action === "close-table") live.part("stage").focus({ preventScroll: true });
+  });
+  view.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    event.stopPropagation();
+    view.querySelector<HTMLElement>("[data-do=close-table]")?.click();
+  });
 }
 
 export function listenToEditing(host: HTMLElement, live: Live): void {
   const isPage = host.id === PAGE_ID;
   listenToZoom(live, isPage && parent === window);
   listenToText(live);
+  listenToTableView(live);
   // Letting go of a slider ends its undo step.
   live.root.addEventListener("change", () => live.act((figure) => figure.control("commit", "")));
 
@@ -75,9 +93,7 @@ export function listenToEditing(host: HTMLElement, live: Live): void {
     if (isTyping(event)) return;
     // A spreadsheet offers its cells both as text and as a picture of them.
     const [text, file] = [event.clipboardData?.getData("text/plain") ?? "", event.clipboardData?.files[0]];
-    const isScene = /^\s*\{|#v\d+\.\S+\s*$/.test(text);
-    const pasted =
-      file && !/\d[\s\S]*\n/.test(text) ? file : new Blob([text], { type: isScene ? "application/json" : "" });
+    const pasted = file && !/\d[\s\S]*\n/.test(text) ? file : new Blob([text]);
     event.preventDefault();
     if (pasted.size > 0) openFile(live, pasted).catch((error) => live.notify(error));
   });

@@ -1,5 +1,5 @@
 // Files that a user drops, pastes or picks. The browser decodes them; what they mean is decided in Rust.
-import { checkSceneSize, TableReader } from "../build/warpweft.js";
+import { checkSceneSize, isScene, TableReader } from "../build/warpweft.js";
 import type { TableCounts } from "./api";
 import type { Live } from "./live";
 import { yieldToBrowser } from "./slices";
@@ -10,6 +10,8 @@ const MAX_PIXELS = 50e6;
 const LONGER_SIDE = 512;
 /** So much text is read between two chances for the page to draw. */
 const SLICE = 1 << 18;
+/** So many bytes are enough to tell a scene or a link from a table. */
+const OPENING = 4096;
 
 const PICTURE_TYPES: Record<string, string> = {
   png: "png",
@@ -36,7 +38,8 @@ export function supersedeImports(live: Live): () => void {
 /** A scene replaces everything; anything else becomes the target. */
 export async function openFile(live: Live, file: Blob): Promise<unknown> {
   const isPage = /^html?$/.test(extension(file)) || file.type === "text/html";
-  if (!isPage && extension(file) !== "json" && file.type !== "application/json") return importData(live, file, true);
+  if (extension(file) === "json" || file.type === "application/json") checkSceneSize(file.size);
+  if (!isPage && file.size > 0 && !isScene(await file.slice(0, OPENING).text())) return importData(live, file, true);
   checkSceneSize(file.size);
   const text = await file.text();
   if (!text.trim()) throw new Error("This file is empty.");
@@ -65,6 +68,7 @@ export async function importData(live: Live, file: Blob, byPerson: boolean): Pro
   live.act((figure) => figure.importPicture(new Uint8Array(data.buffer), width, byPerson));
 }
 
+/** A table that is in doubt waits in its view. A program is told why, since it cannot look there. */
 async function importTable(live: Live, file: Blob, byPerson: boolean, checkIsLatest: () => void): Promise<TableCounts> {
   const [counter, reader] = [TableReader.counting(), new TableReader()];
   const progress = live.part<HTMLProgressElement>("reading");
@@ -82,12 +86,20 @@ async function importTable(live: Live, file: Blob, byPerson: boolean, checkIsLat
     await pass(reader, SLICE);
     await yieldToBrowser();
     checkIsLatest();
-    return JSON.parse(live.act((figure) => figure.importTable(reader, byPerson)));
+    const { counts, problem } = JSON.parse(live.act((figure) => figure.importTable(reader, byPerson)));
+    if (byPerson) focusTableView(live);
+    else if (problem) throw new Error(problem);
+    return counts;
   } finally {
     progress.hidden = true;
     counter.free();
     reader.free();
   }
+}
+
+export function focusTableView(live: Live): void {
+  live.paint();
+  live.part("table-view").focus({ preventScroll: true });
 }
 
 async function pixelsOf(file: Blob): Promise<ImageData> {
@@ -108,14 +120,14 @@ async function pixelsOf(file: Blob): Promise<ImageData> {
   });
 }
 
-export function importText(live: Live, text: string): void {
+export function importText(live: Live, text: string, keepsPreset: boolean): void {
   const size = Math.min(200, 700 / text.length);
   const { data, width } = paint(size * (1.2 * text.length + 1), 2 * size, (context) => {
     context.font = `600 ${size}px ${getComputedStyle(live.part("app")).fontFamily}`;
     context.letterSpacing = `${0.06 * size}px`;
     context.fillText(text, size / 2, 1.35 * size);
   });
-  live.act((figure) => figure.importText(text, new Uint8Array(data.buffer), width));
+  live.act((figure) => figure.importText(text, new Uint8Array(data.buffer), width, keepsPreset));
 }
 
 function paint(

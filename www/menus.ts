@@ -37,7 +37,7 @@ export function listenToMenus(host: HTMLElement, live: Live): void {
   const theme = live.part<HTMLSelectElement>("theme");
   theme.addEventListener("input", () => host.setAttribute("theme", theme.value));
 
-  const open = (file?: File): void => {
+  const open = (file?: Blob): void => {
     live.root.querySelector<HTMLDialogElement>("dialog[open]")?.close();
     if (file) openFile(live, file).catch((error) => live.notify(error));
   };
@@ -47,7 +47,10 @@ export function listenToMenus(host: HTMLElement, live: Live): void {
   });
   host.addEventListener("dragover", (event) => event.preventDefault());
   host.addEventListener("drop", (event) => {
+    const [text, file] = [event.dataTransfer?.getData("text/plain"), event.dataTransfer?.files[0]];
+    // Text that is dropped on a field goes into the field.
+    if (!file && (event.composedPath()[0] as Element).matches("textarea, [type=text]")) return;
     event.preventDefault();
-    open(event.dataTransfer?.files[0]);
+    open(file ?? (text ? new Blob([text]) : undefined));
   });
 }

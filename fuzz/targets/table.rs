@@ -7,7 +7,7 @@ fn read(pieces: &[&str]) -> Result<Imported, String> {
     let (mut counter, mut reader) = (TableReader::counting(), TableReader::default());
     pieces.iter().try_for_each(|piece| counter.feed(piece).and(reader.feed(piece)))?;
     let table = reader.finish()?;
-    table.ink(table.default_columns())
+    table.ink(&table.suggested())
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -13,6 +13,7 @@ pub use crate::app::controls::pen::PenAction;
 pub use crate::app::controls::playback::PlaybackAction;
 pub use crate::app::controls::pointer::PointerAction;
 pub use crate::app::controls::scenes::SceneAction;
+pub use crate::app::controls::table::TableAction;
 pub use crate::app::controls::target::TargetAction;
 pub use crate::app::controls::training::TrainingAction;
 pub use crate::app::controls::view::ViewAction;
@@ -28,6 +29,7 @@ pub enum Action {
     Target(TargetAction),
     Pen(PenAction),
     Import(ImportAction),
+    Table(TableAction),
     Model(ModelAction),
     Training(TrainingAction),
     Layer(LayerAction),
@@ -63,6 +65,7 @@ impl Action {
             Self::Target(action) => action.apply(state)?,
             Self::Pen(action) => action.apply(state)?,
             Self::Import(action) => action.apply(state)?,
+            Self::Table(action) => action.apply(state)?,
             Self::Model(action) => action.apply(state)?,
             Self::Training(action) => action.apply(state)?,
             Self::Exhibit(action) => action.apply(state)?,

@@ -5,7 +5,7 @@ use crate::app::derived::Derived;
 use crate::app::document::Document;
 use crate::app::session::{Autosave, Session, Visit};
 use crate::app::training::Training;
-use crate::app::view::{AutoCamera, Display, Editor, Gesture, Playback, Presence, Tab, Tool};
+use crate::app::view::{AutoCamera, Display, Editor, Gesture, Playback, Presence, Tab, TableView, Tool};
 use crate::draw::{Detail, Pane, StageLayout};
 use crate::exhibit::StageContext;
 use crate::scene::{BoundingBox, Scene};
@@ -28,6 +28,7 @@ pub struct State {
     pub session: Session,
     pub display: Display,
     pub tab: Tab,
+    pub table_view: TableView,
     pub notice: String,
 }
 
@@ -44,6 +45,7 @@ impl State {
             session: Session { autosave, visit: Some(Visit::default()), ..Session::default() },
             display: Display::default(),
             tab: Tab::default(),
+            table_view: TableView::default(),
             notice: String::new(),
         }
     }
@@ -59,6 +61,7 @@ impl State {
         let result = change(self);
 
         let mut changes = self.document.take_changes() | self.training.take_changes();
+        self.table_view.follow(changes, &self.document);
         self.update_editor(changes);
         let is_dragging = self.editor.is_dragging();
         changes |= Changes::DRAG.when(is_dragging != was_dragging);
@@ -171,8 +174,10 @@ impl State {
         }
         // A notice speaks of the target and model as they were.
         if changes.intersects(Changes::TARGET | Changes::MODEL | Changes::RESET | Changes::RESTORED) {
-            let import = self.document.import().filter(|_| changes.contains(Changes::IMPORTED));
-            self.notice = import.and_then(|(import, _)| import.warning()).unwrap_or_default().into();
+            let is_unseen =
+                changes.contains(Changes::IMPORTED) && matches!(self.table_view, TableView::Closed);
+            let import = self.document.import().filter(|_| is_unseen);
+            self.notice = import.and_then(|(import, _)| import.warning()).unwrap_or_default();
         }
     }
 

@@ -68,14 +68,18 @@ fn fragment(prefix: &str, bytes: &[u8]) -> String {
     format!("#v{VERSION}.{prefix}{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(bytes, 9)))
 }
 
+/// What follows the last `#` of a link, without what mail and chat add to it.
+pub(super) fn fragment_of(text: &str) -> String {
+    // Mail wraps and quotes long lines. Chat shortens a link with an ellipsis, or takes in the stop after it.
+    let fragment = text.rsplit('#').next().unwrap_or(text).to_owned();
+    let fragment =
+        ["%20", "%0A", "%0D", "%E2%80%A6", ">"].iter().fold(fragment, |text, noise| text.replace(noise, ""));
+    fragment.split_whitespace().collect::<String>().trim_end_matches(['.', ',', ';', ')', '…']).into()
+}
+
 /// The scene in a fragment, or `None` if the fragment is not of this form.
 pub(super) fn read(fragment: &str) -> Option<Result<Scene, Refusal>> {
-    // Mail and editors wrap long lines. Chat shortens a link with an ellipsis, or takes in the stop after it.
-    let fragment = ["%20", "%0A", "%0D", "%E2%80%A6"]
-        .iter()
-        .fold(fragment.to_owned(), |text, noise| text.replace(noise, ""));
-    let fragment: String = fragment.split_whitespace().collect();
-    let rest = fragment.trim_end_matches(['.', ',', ';', ')', '…']).strip_prefix('v')?;
+    let rest = fragment.strip_prefix('v')?;
     let (version, rest) = rest.split_once('.').unwrap_or((rest, ""));
     Some(check::supported(version.parse().ok()?).and_then(|()| match rest.split_once('.') {
         Some((preset, payload)) => {

@@ -5,6 +5,7 @@ mod exhibit_config;
 pub mod import;
 mod lessons;
 mod link;
+mod pasted;
 mod presets;
 mod read;
 mod snippet;
@@ -16,6 +17,7 @@ pub(crate) use check::{BLURS, MAX_TITLE, RATES};
 pub use check::{check_shapes, size as check_size};
 pub use exhibit_config::{ExhibitConfig, ParameterValue};
 pub use lessons::{Step, steps};
+pub use pasted::is_scene;
 pub use presets::{Preset, presets};
 pub use snippet::escape_markup;
 pub use view::{Field, GridKind, Swaps, ThemeName, View, ZOOM};
@@ -136,12 +138,15 @@ impl Scene {
         if text.starts_with(['{', '[']) {
             return Self::from_json(text);
         }
-        match text.rsplit('#').next().unwrap_or(text) {
-            "" => Ok(Self::default()),
-            fragment => match Step::named(fragment) {
-                Some(step) => Ok(step.scene()),
-                None => link::read(fragment).unwrap_or_else(|| presets::named(fragment)),
-            },
+        let (written, fragment) = (text.rsplit('#').next().unwrap_or(text), link::fragment_of(text));
+        if written.is_empty() {
+            return Ok(Self::default());
+        }
+        match Step::named(&fragment) {
+            Some(step) => Ok(step.scene()),
+            // A refusal quotes the text as it was written.
+            None => link::read(&fragment)
+                .unwrap_or_else(|| presets::named(&fragment).or_else(|_| presets::named(written))),
         }
     }
 

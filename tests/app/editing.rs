@@ -1,9 +1,8 @@
 use rand::RngExt;
-use warpweft::app::action::{ImportAction, PointerAction};
-use warpweft::app::{Action, ImportedFile, Source};
+use warpweft::app::action::PointerAction;
+use warpweft::app::{Action, Source};
 use warpweft::density::{BOUND, seeded};
 use warpweft::flow::Point;
-use warpweft::scene::import::TableReader;
 use warpweft::scene::{BoundingBox, Scene};
 
 use crate::rig::{Rig, TWO_BLOBS};
@@ -96,21 +95,6 @@ fn what_the_hand_holds_is_safe_from_keys_and_other_fingers() {
     rig.press("couplings", "1");
     rig.act(PointerAction::Move(raised));
     assert_eq!(rig.save().stack(), rig.save().fresh_stack());
-}
-
-#[test]
-fn a_tables_choices_keep_its_smoothing_and_outlast_an_undo() {
-    let (mut rig, mut reader) = (Rig::new(TWO_BLOBS), TableReader::default());
-    reader.feed("year,a,b,c\n2020,4,2,9\n2020,1,7,3\n2020,6,5,4\n").unwrap();
-    rig.act(ImportAction::File(ImportedFile::table(reader.finish().unwrap())));
-    assert_eq!(rig.app.state().document.import().unwrap().0.counts.as_ref().unwrap().columns, ["a", "b"]);
-    rig.press("blur", "-1");
-    let before = rig.shapes();
-    assert!(rig.app.apply(Source::Person, ImportAction::ColumnY(0)).is_err());
-    rig.press("column-y", "3");
-    assert_eq!((rig.text("blur"), rig.shapes() == before), ("0.10".into(), false));
-    rig.press("undo", "");
-    assert_eq!((rig.text("report"), rig.shapes()), ("Read 3 rows.".into(), before));
 }
 
 #[test]

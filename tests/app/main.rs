@@ -4,6 +4,7 @@ mod camera;
 mod editing;
 mod exhibits;
 mod experiments;
+mod imports;
 mod keeping;
 mod layers;
 mod lessons;

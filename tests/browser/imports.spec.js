@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { PNG } from "pngjs";
-import { drop, exported, HOSTILE, loadSmall } from "./files.js";
+import { button, drop, exported, HOSTILE, loadSmall, part } from "./files.js";
 import { expect, open, saved, test } from "./support.js";
 
 test("an exported page opens as its scene when dropped, and any other page is refused", async ({ page }) => {
@@ -24,6 +24,97 @@ test("a doubt about a table is shown with its result", async ({ page }) => {
   await open(page, "?autotrain=false");
   await drop(page, "t.csv", "1,5\n2,25\n3,1\n");
   await expect(page.getByRole("alert")).toContainText("could be one number or two");
+});
+
+const sample = (name) => readFileSync(new URL(`../import/files/${name}`, import.meta.url));
+const pick = (page, name) => part(page, "picker").setInputFiles({ name, mimeType: "", buffer: sample(name) });
+const shapes = async (page) => (await saved(page)).target.shapes;
+
+/** Pastes or drops plain text. */
+const offer = (page, type, text) =>
+  page.evaluate(
+    ([type, text]) => {
+      const data = new DataTransfer();
+      data.setData("text/plain", text);
+      const options = { clipboardData: data, dataTransfer: data, bubbles: true };
+      figure.dispatchEvent(type === "drop" ? new DragEvent(type, options) : new ClipboardEvent(type, options));
+    },
+    [type, text],
+  );
+
+test("an import shows what was read, and each choice changes the target at once", async ({ page }) => {
+  await open(page, "?autotrain=false");
+  await pick(page, "named-sets-long.tsv");
+  const view = page.getByRole("dialog", { name: "What was read" });
+  await expect(view).toBeFocused();
+  await expect(view.getByRole("row").nth(1)).toHaveText("1 headerxydataset");
+  await expect(view).toContainText("Read 24 rows. Left out 24 of other sets.");
+  await view.getByRole("combobox", { name: "Set" }).selectOption("All rows");
+  await view.getByRole("combobox", { name: "Header" }).selectOption("None");
+  await expect(view).toContainText("Read 48 rows.");
+  expect((await shapes(page))[0].source.table.columns).toEqual(["column 2", "column 3"]);
+  await page.keyboard.press("Escape");
+  await expect(view).toBeHidden();
+
+  await pick(page, "two-to-one-rectangle.csv");
+  await expect.poll(async () => (await shapes(page))[0].size[1]).toBeCloseTo(2.8, 1);
+  await button(page, "Done").click();
+  await button(page, "See what was read…").click();
+  await button(page, "One scale on both axes").click();
+  expect((await shapes(page))[0].size).toEqual([5.6, 5.6]);
+});
+
+test("an ambiguous table opens the view, and a program is told the doubt", async ({ page }) => {
+  await open(page, "?autotrain=false");
+  const table = "a\tb\n1,234\t5\n2,345\t6\n";
+  const refusal = await page.evaluate((text) => figure.importData(new Blob([text])).catch(String), table);
+  expect([refusal, (await shapes(page)).length]).toEqual([expect.stringContaining("decimals or thousands"), 2]);
+  await page.getByLabel("Commas mark").selectOption("Thousands");
+  await button(page, "Use this").click();
+  expect((await shapes(page))[0].source.table.edges[0]).toEqual([1234, 2345]);
+});
+
+test("points in JSON and the letter on a badge become the target", async ({ page }) => {
+  await open(page, "?autotrain=false");
+  await pick(page, "points.json");
+  await expect(page.getByText("Read 24 rows.")).toBeVisible();
+  const aspect = async () => (await shapes(page))[0].size.reduce((width, height) => width / height);
+  for (const name of ["white-card-clear-margin.png", "letter-on-round-badge.png"]) {
+    await page.evaluate(() => figure.load("moons"));
+    await pick(page, name);
+    await expect(button(page, "Whole badge")).toBeVisible();
+  }
+  expect(await aspect()).toBeLessThan(0.7);
+  await button(page, "Whole badge").click();
+  expect(await aspect()).toBeCloseTo(1, 1);
+});
+
+test("links and cells do the same whether they are pasted or dropped", async ({ page }) => {
+  await open(page, "?autotrain=false#eight");
+  const wrapped = `https://example.org/${await page.evaluate(() => figure.link())}`.replace(/.{76}/g, "$&\n");
+  for (const type of ["paste", "drop"]) {
+    for (const [text, count] of [
+      ["#moons", 2],
+      [wrapped, 8],
+      ["x,y\n1,2\n3,5\n", 1],
+    ]) {
+      await offer(page, type, text);
+      await expect.poll(() => shapes(page)).toHaveLength(count);
+    }
+  }
+  await offer(page, "paste", "https://example.org/index.html#the-swap");
+  await expect.poll(async () => (await saved(page)).lesson).toBe("the-swap");
+});
+
+test("a word replaces an untouched preset unless both are kept, and a long one is blurred less", async ({ page }) => {
+  await open(page, "?autotrain=false#moons");
+  await button(page, "Type a word").click();
+  await page.keyboard.type("Diffeomorphisms\n");
+  const [word, ...others] = await shapes(page);
+  expect([word.blur < 0.03, others]).toEqual([true, []]);
+  await button(page, "Undo").click();
+  await button(page, "Keep both").click();
+  expect(await shapes(page)).toHaveLength(3);
 });
 
 /** A PNG whose header claims this many pixels a side. */

@@ -37,6 +37,6 @@ fn columns_that_cannot_be_chosen_are_reported() {
         let line = |start: &str| (1..=count).map(|at| format!("{start}{at},")).collect::<String>() + "word\n";
         table([line("c"), line("1."), line("2.")].iter().map(String::as_str)).unwrap()
     };
-    assert_eq!((wide(32).names().len(), wide(32).warnings.len()), (32, 0));
+    assert_eq!((wide(32).names(&Default::default()).len(), wide(32).warnings.len()), (32, 0));
     assert!(wide(40).warnings[0].contains("first 32 columns") && wide(40).warnings[0].contains("“c33”"));
 }

@@ -1,7 +1,10 @@
 //! Tables and pictures, as people bring them.
 
+mod choices;
 mod doubts;
+mod formats;
 mod limits;
+mod pictures;
 mod rounding;
 #[path = "../scenes/safety.rs"]
 mod safety;
@@ -9,7 +12,7 @@ mod spellings;
 
 use rand::RngExt;
 use warpweft::density::{Ink, Shape, seeded};
-use warpweft::scene::import::{Imported, Picture, Table, TableReader, ToneCurve};
+use warpweft::scene::import::{Imported, Picture, PictureChoices, Table, TableReader};
 
 fn table<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Result<Table, String> {
     let mut reader = TableReader::default();
@@ -17,9 +20,10 @@ fn table<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Result<Table, String>
     reader.finish()
 }
 
+/// The suggested reading, or the reason why a person must look at the table first.
 fn read<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Result<Imported, String> {
     let table = table(pieces)?;
-    table.ink(table.default_columns())
+    table.question.clone().map_or_else(|| table.ink(&table.suggested()), Err)
 }
 
 #[test]
@@ -74,7 +78,7 @@ fn a_bar_is_found_on_any_background() {
     for paint in painters {
         let row = |y| (0..120).flat_map(move |x| paint((20..100).contains(&x) && (50..54).contains(&y), x));
         let picture = Picture::new(&(0..120).flat_map(row).collect::<Vec<_>>(), 120).unwrap();
-        let Ok(Shape::Ink(Ink { cells, .. })) = picture.ink(ToneCurve::default(), None) else {
+        let Ok(Shape::Ink(Ink { cells, .. })) = picture.ink(PictureChoices::default(), None) else {
             panic!("no ink")
         };
         assert_eq!(cells.counts(), [80, 4]);

@@ -126,3 +126,25 @@ fn a_well_packed_link_is_checked_like_any_scene() {
     let row = [&f32::NAN.to_le_bytes()[..], &[1; 10]].concat();
     assert_refused(&packed(&[&model[..], &[0], &row, &row].concat()), "weight");
 }
+
+#[test]
+fn pasted_links_are_told_from_tables_and_open() {
+    let link = format!("https://example.org/{}", Scene { seed: 7, ..Scene::open("face").unwrap() }.link());
+    let wrapped =
+        |end: &str| link.as_bytes().chunks(76).map(String::from_utf8_lossy).collect::<Vec<_>>().join(end);
+    for (text, clean) in [
+        ("#moons\n", "moons"),
+        ("<https://example.org/index.html#the-swap>.", "the-swap"),
+        ("https://example.org/index.html#the-\nswap", "the-swap"),
+        (&wrapped("\r\n"), &link),
+        (&wrapped("\n> "), &link),
+    ] {
+        assert!(warpweft::scene::is_scene(text), "{text}");
+        assert_eq!(Scene::open(text), Ok(Scene::open(clean).unwrap()), "{text}");
+    }
+    for table in
+        ["#x y\n1 2\n3 4", "#moons\n1,2\n3,4", "#v1 v2\n1.5 2", "[[1,2],[3,4]]", "{\"x\": [1], \"y\": [2]}"]
+    {
+        assert!(!warpweft::scene::is_scene(table), "{table}");
+    }
+}

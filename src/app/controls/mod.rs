@@ -12,6 +12,7 @@ pub mod pointer;
 mod readout;
 pub mod scenes;
 mod shapes;
+pub mod table;
 pub mod target;
 pub mod training;
 pub mod view;
@@ -29,6 +30,7 @@ pub fn read(state: &State) -> Readout {
         camera::read,
         target::read,
         imports::read,
+        table::read,
         model::read,
         training::read,
         layer::read,

@@ -72,7 +72,7 @@ pub fn options<'a>(entries: impl IntoIterator<Item = (&'a str, &'a str, &'a str)
     let (mut markup, mut open_group) = (String::new(), "");
     for (group, value, label) in entries {
         if std::mem::replace(&mut open_group, group) != group {
-            markup += &format!("</optgroup><optgroup label=\"{group}\">");
+            markup += &format!("</optgroup><optgroup label=\"{}\">", crate::scene::escape_markup(group));
         }
         markup += &format!("<option value=\"{value}\">{}", crate::scene::escape_markup(label));
     }

@@ -6,15 +6,14 @@ use serde::Serialize;
 
 use crate::density::Shape;
 use crate::exhibit::grouped;
-use crate::scene::import::{Picture, Table, ToneCurve};
+use crate::scene::import::{Choices, Picture, PictureChoices, Table};
 use crate::scene::{Mixture, Refusal};
 
 /// A file, with the choices that say how it is read.
 #[derive(Clone)]
 pub enum ImportedFile {
-    Picture(Rc<Picture>, ToneCurve),
-    /// With the indices of the columns that go across and up.
-    Table(Rc<Table>, [usize; 2]),
+    Picture(Rc<Picture>, PictureChoices),
+    Table(Rc<Table>, Choices),
 }
 
 #[derive(Clone, Serialize)]
@@ -31,28 +30,19 @@ pub struct Import {
     pub shape: Shape,
     /// `None` for a picture.
     pub counts: Option<Counts>,
+    /// Whether some rows were left out for lying far from the rest.
+    pub has_outliers: bool,
     /// What was read and what was left out, in words.
     pub report: String,
 }
 
-impl ImportedFile {
-    pub fn picture(rgba: &[u8], width: usize) -> Result<Self, Refusal> {
-        Ok(Self::Picture(Rc::new(Picture::new(rgba, width)?), ToneCurve::default()))
-    }
-
-    pub fn table(table: Table) -> Self {
-        let columns = table.default_columns();
-        Self::Table(Rc::new(table), columns)
-    }
-}
-
 impl Import {
     pub fn read(file: ImportedFile) -> Result<Self, Refusal> {
-        let (read, warnings) = match &file {
-            ImportedFile::Table(table, columns) => (table.ink(*columns)?, &table.warnings),
-            ImportedFile::Picture(picture, tone_curve) => {
-                let shape = picture.ink(*tone_curve, None)?;
-                return Ok(Self { file, shape, counts: None, report: String::new() });
+        let read = match &file {
+            ImportedFile::Table(table, choices) => table.ink(choices)?,
+            ImportedFile::Picture(picture, choices) => {
+                let shape = picture.ink(*choices, None)?;
+                return Ok(Self { file, shape, counts: None, has_outliers: false, report: String::new() });
             }
         };
         let left_out = |count: usize, first: Option<usize>, why: &str| {
@@ -66,9 +56,11 @@ impl Import {
             left_out(read.skipped, read.first_skipped, "without a number in both columns"),
             left_out(read.outliers, read.first_outlier, "far away from all the rest"),
         );
-        warnings.iter().for_each(|warning| report.extend([" ", warning]));
+        if read.in_other_sets > 0 {
+            report += &format!(" Left out {} of other sets.", grouped(read.in_other_sets));
+        }
         let counts = Counts { rows: read.rows, skipped: read.skipped + read.outliers, columns: read.columns };
-        Ok(Self { file, shape: read.shape, counts: Some(counts), report })
+        Ok(Self { file, shape: read.shape, counts: Some(counts), has_outliers: read.outliers > 0, report })
     }
 
     pub fn target(&self) -> Mixture {
@@ -80,9 +72,12 @@ impl Import {
         shape.cells() == self.shape.cells()
     }
 
-    /// The report, if it holds anything that the user should not miss.
-    pub fn warning(&self) -> Option<&str> {
-        let ImportedFile::Table(table, _) = &self.file else { return None };
-        (!table.warnings.is_empty() || self.counts.as_ref()?.skipped > 0).then_some(&self.report)
+    /// The report and the table's warnings, if they hold anything that the user should not miss.
+    pub fn warning(&self) -> Option<String> {
+        let ImportedFile::Table(table, choices) = &self.file else { return None };
+        let is_partial = self.counts.as_ref()?.skipped > 0 || choices.set.is_some();
+        let sentences: Vec<&str> =
+            [&self.report].into_iter().chain(&table.warnings).map(String::as_str).collect();
+        (is_partial || !table.warnings.is_empty()).then(|| sentences.join(" "))
     }
 }

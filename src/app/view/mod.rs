@@ -3,12 +3,14 @@
 mod camera;
 mod editor;
 mod playback;
+mod table_view;
 mod tools;
 
 pub use camera::AutoCamera;
 pub use editor::{CurveDrag, Editor, Gesture, Hover, Pen, Selection};
 pub use playback::{HOLD, Playback};
 use serde::{Deserialize, Serialize};
+pub use table_view::{Draft, TableView};
 pub use tools::{PEN_STEP, Tool};
 
 use crate::draw::Theme;

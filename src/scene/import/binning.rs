@@ -1,4 +1,4 @@
-//! Points in any units become a square of cells, whose size does not grow with their number.
+//! Points in any units become a rectangle of cells, whose size does not grow with their number.
 
 use rand::RngExt;
 
@@ -11,13 +11,15 @@ const LONGEST_SIDE: usize = Cells::MAX_COUNT.isqrt();
 const ROUNDING_ERROR: f64 = 0.289;
 /// A value is an outlier this many widths beyond the middle 98% of its column.
 const FENCE: f64 = 3.0;
+/// A rectangle that is longer than this for its width would be too thin for a shape.
+const MAX_ASPECT: f64 = 500.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Range([f64; 2]);
 
 impl Range {
-    /// From the least to the greatest value that is no outlier.
-    pub fn around_bulk(mut values: Vec<f64>, name: &str) -> Result<Self, String> {
+    /// From the least to the greatest value that is kept.
+    pub fn of(mut values: Vec<f64>, name: &str, keep_outliers: bool) -> Result<Self, String> {
         let count = values.len();
         if count < 2 {
             return Err("Fewer than two rows have a number in both columns. Choose other columns.".into());
@@ -25,7 +27,7 @@ impl Range {
         let trimmed = if count < 10 { 0 } else { count.div_ceil(100) };
         // Sorting a million values would stall the page.
         let [low, high] = [trimmed, count - 1 - trimmed].map(|rank| ranked(&mut values, rank));
-        if low < high {
+        if low < high && !keep_outliers {
             let fence = Self([low - FENCE * (high - low), high + FENCE * (high - low)]);
             values.retain(|&value| fence.holds(value));
         }
@@ -62,13 +64,24 @@ impl Range {
     }
 }
 
+fn size_on_one_scale(ranges: [Range; 2]) -> Result<[f64; 2], String> {
+    let [width, height] = ranges.map(|Range([low, high])| high - low);
+    let size = [width, height].map(|side| SPAN * (side / width.max(height)));
+    if size[0].min(size[1]) < SPAN / MAX_ASPECT {
+        return Err("On one scale these columns make a line. Give each axis a scale of its own.".into());
+    }
+    Ok(size)
+}
+
 pub(super) fn binned(
     mut points: Vec<[f64; 2]>,
     ranges: [Range; 2],
     columns: [String; 2],
+    one_scale: bool,
 ) -> Result<Shape, String> {
     let [(across, width), (up, height)] = [0, 1].map(|axis| ranges[axis].divided(&points, axis));
     let (ranges, sides) = ([across, up], [width, height]);
+    let size = if one_scale { size_on_one_scale(ranges)? } else { [SPAN; 2] };
     let mut counts = vec![0.0; width * height];
     for point in &mut points {
         *point = [0, 1].map(|axis| ranges[axis].share(point[axis]));
@@ -79,13 +92,15 @@ pub(super) fn binned(
     // A partial shuffle, since evenly spaced rows could fall in step with the table's order.
     let (count, mut random) = (points.len(), seeded(0));
     (0..count.min(Dots::MAX_COUNT)).for_each(|index| points.swap(index, random.random_range(index..count)));
-    let least_blur = (SPAN / SIDE as f64).max(ROUNDING_ERROR * SPAN / width.max(height) as f64);
+    let side = (size[0] * size[1]).sqrt();
+    let finer_step = (size[0] / width as f64).min(size[1] / height as f64);
+    let least_blur = (side / SIDE as f64).max(ROUNDING_ERROR * finer_step);
     Ok(Shape::Ink(Ink {
         weight: 1.0,
         // Scott's rate, with a smaller constant: his suits one Gaussian and would merge clusters.
-        blur: (0.45 / libm::cbrt(count as f64).sqrt()).max(least_blur),
+        blur: (0.45 * (side / SPAN) / libm::cbrt(count as f64).sqrt()).max(least_blur),
         centre: [0.0; 2],
-        size: [SPAN; 2],
+        size,
         angle: 0.0,
         cells: Cells::new(sides, &counts)?,
         source: Some(Source::Table {

@@ -1,5 +1,11 @@
 //! Cells become numbers. Whether `1,234` is above a thousand is settled by the numbers around it.
 
+use super::labels::Labels;
+use super::{Comma, ranked};
+
+/// A numeric column with more different values than this is no label.
+const MAX_CLASSES: usize = 10;
+
 /// Which of the point and the comma have been seen as an undoubted decimal mark.
 pub(super) type Marks = [bool; 2];
 const MARKS: [char; 2] = ['.', ','];
@@ -17,7 +23,7 @@ pub(super) fn is_number(cell: &str) -> bool {
 }
 
 pub(super) fn is_missing(cell: &str) -> bool {
-    ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."]
+    ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", ".", "..", "..."]
         .iter()
         .any(|word| cell.eq_ignore_ascii_case(word))
 }
@@ -69,21 +75,25 @@ fn is_grouped(text: &str, marks: &[char]) -> bool {
 
 #[derive(Default)]
 pub(super) struct Column {
-    pub name: String,
     /// NaN where a row holds no number. Rows after the last number are not stored.
-    pub values: Vec<f64>,
+    values: Vec<f64>,
     spellings: Vec<Spelling>,
+    /// How many of the values come from titles and the header. They are rows only if a person says so.
+    above: usize,
     pub marks: Marks,
+    numbers: usize,
     words: usize,
+    /// `None` if the column has too many different values.
+    pub labels: Option<Labels>,
     /// It holds numbers, but there was no room for them.
     pub is_left_out: bool,
-    /// Why the column cannot be read safely.
-    pub doubt: Option<String>,
+    /// The first row whose comma could mark decimals or thousands.
+    pub first_doubtful: Option<usize>,
 }
 
 impl Column {
-    pub fn named(name: String) -> Self {
-        Self { name, ..Self::default() }
+    pub fn has_values(&self) -> bool {
+        !self.values.is_empty()
     }
 
     pub fn read(&mut self, row: usize, cell: &str) {
@@ -94,53 +104,85 @@ impl Column {
         if let Spelling::Decimal(mark) = spelling {
             self.marks[usize::from(mark)] = true;
         }
+        self.numbers += 1;
         self.values.resize(row, f64::NAN);
         self.values.push(value);
         self.spellings.resize(row, Spelling::Plain);
         self.spellings.push(spelling);
     }
 
+    /// Marks the start of the rows. What was read until now says nothing about the column.
+    pub fn begin_rows(&mut self, labels: Option<Labels>) {
+        let (values, spellings) = (std::mem::take(&mut self.values), std::mem::take(&mut self.spellings));
+        *self = Self { above: values.len(), values, spellings, labels, ..Self::default() };
+    }
+
     /// Decides the doubtful cells by this column's decimal mark, or failing that by the table's.
-    pub fn settle(&mut self, table: Marks, lines: &[u32]) {
+    pub fn settle(&mut self, table: Marks) {
         let marks = if self.marks == [false; 2] { table } else { self.marks };
-        for ((value, spelling), line) in self.values.iter_mut().zip(&self.spellings).zip(lines) {
+        for (row, (value, spelling)) in self.values.iter_mut().zip(&self.spellings).enumerate() {
             match (spelling, marks) {
                 (Spelling::Doubtful(0), [false, true]) | (Spelling::Doubtful(1), [true, false]) => {
-                    *value = (*value * 1000.0).round();
+                    *value = in_thousands(*value);
                 }
-                (Spelling::Doubtful(1), [false, false] | [true, true]) => {
-                    self.doubt = Some(format!(
-                        "On line {line}, the comma in “{}” of “{}” could mark decimals or thousands. \
-                         Save the table with decimal points and no thousands separators.",
-                        format!("{value:.3}").replace('.', ","),
-                        self.name
-                    ));
-                    return;
+                (Spelling::Doubtful(1), [false, false] | [true, true]) if row >= self.above => {
+                    self.first_doubtful.get_or_insert(row);
                 }
                 _ => {}
             }
         }
     }
 
-    fn numbers(&self) -> impl Iterator<Item = &f64> {
-        self.values.iter().filter(|value| !value.is_nan())
+    /// A row's number, or NaN. `comma` decides those that [`Column::settle`] could not.
+    pub fn value(&self, row: usize, comma: Option<Comma>) -> f64 {
+        let Some(&value) = self.values.get(row) else { return f64::NAN };
+        let is_doubtful = || self.first_doubtful.is_some() && self.spellings[row] == Spelling::Doubtful(1);
+        if comma == Some(Comma::Thousands) && is_doubtful() { in_thousands(value) } else { value }
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.values[self.above..].iter().copied().filter(|value| !value.is_nan())
     }
 
     pub fn is_numeric(&self) -> bool {
-        self.numbers().count() >= self.words.max(1)
+        self.numbers >= self.words.max(1)
     }
 
-    /// Whether it counts the rows from 0 or 1, or holds whole numbers under an index's name.
-    pub fn is_index(&self) -> bool {
-        let named = ["", "#", "id", "index", "row", "rownames", "unnamed: 0"]
-            .contains(&&*self.name.to_ascii_lowercase());
-        let counts_from = |first: usize| {
-            self.values.iter().zip(first..).all(|(&value, row)| value.is_nan() || value == row as f64)
-        };
-        counts_from(0) || counts_from(1) || named && self.numbers().all(|value| value.fract() == 0.0)
+    pub fn is_whole(&self) -> bool {
+        self.numbers().all(|value| value.fract() == 0.0)
+    }
+
+    /// Whether its numbers are whole, and go up by one with each row.
+    pub fn counts_rows(&self) -> bool {
+        let rows = self.values.iter().enumerate().skip(self.above).filter(|(_, value)| !value.is_nan());
+        let mut offsets = rows.map(|(row, value)| value - row as f64);
+        offsets.next().is_some_and(|first| first.fract() == 0.0 && offsets.all(|offset| offset == first))
     }
 
     pub fn varies(&self) -> bool {
         self.numbers().zip(self.numbers().skip(1)).any(|(one, next)| one != next)
     }
+
+    /// The width of the middle 80% of the numbers, judged from a thousand or so of them.
+    pub fn span(&self) -> f64 {
+        let mut sample: Vec<f64> = self.numbers().step_by(self.numbers / 1000 + 1).collect();
+        let (trimmed, last) = (sample.len() / 10, sample.len() - 1);
+        ranked(&mut sample, last - trimmed) - ranked(&mut sample, trimmed)
+    }
+
+    /// Its labels, if it sorts the rows into groups by words or by a few whole numbers.
+    pub fn groups(&self) -> Option<&Labels> {
+        let are_classes = |labels: &Labels| {
+            let is_class = |name: &String| parse(name).is_none_or(|(value, _)| value.fract() == 0.0);
+            labels.names.len() <= MAX_CLASSES && labels.names.iter().all(is_class)
+        };
+        self.labels
+            .as_ref()
+            .filter(|labels| labels.form_groups() && (!self.is_numeric() || are_classes(labels)))
+    }
+}
+
+/// The value of a number whose mark was read as a decimal one, but sets off thousands.
+fn in_thousands(value: f64) -> f64 {
+    (value * 1000.0).round()
 }

@@ -2,23 +2,19 @@
 
 use std::mem::take;
 
-use super::Table;
-use super::column::{Column, is_number};
-use super::layout::{Layout, TOO_FEW_COLUMNS};
-use super::records::{Record, Splitter};
+use super::body::{Body, MAX_ROW_BYTES};
+use super::{Table, json};
 
-const MAX_ROWS: usize = 1_000_000;
-/// At ten bytes a cell, a million rows of these take 320 MB.
-const MAX_COLUMNS: usize = 32;
-/// How many lines are held back to work out the layout.
+/// How many lines, and how many bytes of them, are held back to work out the layout.
 const HEAD_LINES: usize = 500;
-/// Split into fields, text takes many times its size, so neither a row nor the lines held back may grow freely.
-const MAX_ROW_BYTES: usize = 1_000_000;
 const HEAD_BYTES: usize = 3 * MAX_ROW_BYTES;
 
 #[derive(Default)]
 pub struct TableReader {
     only_counts: bool,
+    opening: Opening,
+    /// The first line in which the decoder met bytes that were not UTF-8.
+    garbled_line: Option<usize>,
     partial_line: String,
     after_return: bool,
     lines_read: usize,
@@ -27,17 +23,14 @@ pub struct TableReader {
     body: Option<Body>,
 }
 
-struct Body {
-    only_counts: bool,
-    splitter: Splitter,
-    /// The size of the row that is being read, which may take several lines.
-    row_bytes: usize,
-    rows: usize,
-    columns: Vec<Column>,
-    columns_with_numbers: usize,
-    /// The line on which each row starts.
-    lines: Vec<u32>,
-    warning: Option<String>,
+/// What the text's first letter says of its kind.
+#[derive(Default)]
+enum Opening {
+    #[default]
+    Unknown,
+    /// It opens with a bracket or a code fence, and is held back whole in case it is JSON.
+    Bracket(String),
+    Lines,
 }
 
 impl TableReader {
@@ -47,7 +40,37 @@ impl TableReader {
     }
 
     /// Takes the next piece of the text, cut anywhere.
-    pub fn feed(&mut self, mut text: &str) -> Result<(), String> {
+    pub fn feed(&mut self, text: &str) -> Result<(), String> {
+        let content = text.trim_start_matches('\u{feff}').trim_start();
+        match &mut self.opening {
+            Opening::Unknown if content.starts_with(['[', '{', '`']) => {
+                self.opening = Opening::Bracket(String::new());
+                let (blank, content) = text.split_at(text.len() - content.len());
+                self.feed_lines(blank)?;
+                self.feed(content)
+            }
+            Opening::Bracket(held) if held.len() + text.len() <= json::MAX_BYTES => {
+                held.push_str(text);
+                Ok(())
+            }
+            Opening::Bracket(held) => {
+                let held = take(held) + text;
+                if json::holds_objects(&held) {
+                    return Err("This JSON is larger than the limit of 4 MB. Save its points as CSV.".into());
+                }
+                self.opening = Opening::Lines;
+                self.feed_lines(&held)
+            }
+            _ => {
+                if !content.is_empty() {
+                    self.opening = Opening::Lines;
+                }
+                self.feed_lines(text)
+            }
+        }
+    }
+
+    fn feed_lines(&mut self, mut text: &str) -> Result<(), String> {
         while !text.is_empty() {
             if take(&mut self.after_return) {
                 text = text.strip_prefix('\n').unwrap_or(text);
@@ -70,25 +93,42 @@ impl TableReader {
     }
 
     pub fn finish(mut self) -> Result<Table, String> {
+        if let Opening::Bracket(held) = take(&mut self.opening) {
+            match json::rows(&held)? {
+                Some(rows) => return Self::of_rows(rows)?.finish(),
+                None => self.feed_lines(&held)?,
+            }
+        }
         self.end_line()?;
-        let Body { splitter, mut columns, lines, warning, .. } =
-            self.body.map_or_else(|| Body::new(&self.head, self.only_counts), Ok)?;
-        if let Some(record) = splitter.unfinished {
-            return Err(never_closed(&record));
-        }
-        let left_out = columns.iter().find(|column| column.is_left_out).map(|Column { name, .. }| {
+        let body = self.body.map_or_else(|| Body::new(&self.head, self.only_counts), Ok)?;
+        let mut table = match body.transposed(&self.head) {
+            Some(rows) => {
+                let mut table = Self::of_rows(rows)?.finish()?;
+                table.warnings.push(
+                    "The file has a few long rows, so each of its columns was read as one point.".into(),
+                );
+                table
+            }
+            None => body.finish()?,
+        };
+        table.warnings.extend(self.garbled_line.map(|line| {
             format!(
-                "Only the first {MAX_COLUMNS} columns of numbers can be chosen. \
-                 To use “{name:.40}” or a later one, move it further left."
+                "Line {line} has characters that are not UTF-8, which show as \u{fffd}. \
+                 Save the file as “CSV UTF-8” to keep them."
             )
-        });
-        columns.retain(Column::is_numeric);
-        if columns.len() < 2 {
-            return Err(TOO_FEW_COLUMNS.into());
+        }));
+        Ok(table)
+    }
+
+    /// A reader that has been fed these rows of cells.
+    fn of_rows(rows: Vec<Vec<String>>) -> Result<Self, String> {
+        let mut reader = Self::default();
+        let quoted =
+            |cell: &String| format!("\"{}\"", cell.replace(char::is_control, " ").replace('"', "\"\""));
+        for row in rows {
+            reader.feed_lines(&(row.iter().map(quoted).collect::<Vec<_>>().join("\t") + "\n"))?;
         }
-        let marks = [0, 1].map(|mark| columns.iter().any(|column| column.marks[mark]));
-        columns.iter_mut().for_each(|column| column.settle(marks, &lines));
-        Ok(Table::new(columns, lines, warning.into_iter().chain(left_out).collect()))
+        Ok(reader)
     }
 
     fn end_line(&mut self) -> Result<(), String> {
@@ -103,6 +143,9 @@ impl TableReader {
 
     fn read_line(&mut self, line: &str) -> Result<(), String> {
         self.lines_read += 1;
+        if self.garbled_line.is_none() && !line.is_ascii() && line.contains(char::REPLACEMENT_CHARACTER) {
+            self.garbled_line = Some(self.lines_read);
+        }
         if let Some(body) = &mut self.body {
             return body.read(self.lines_read, line);
         }
@@ -122,68 +165,5 @@ impl TableReader {
             }
         }
         Ok(())
-    }
-}
-
-fn never_closed(record: &Record) -> String {
-    format!("A quotation mark on line {} is never closed. Close it or remove it.", record.line)
-}
-
-impl Body {
-    fn new(head: &[(usize, String)], only_counts: bool) -> Result<Self, String> {
-        let Layout { delimiter, names, first_line, warning } = Layout::of(head)?;
-        let mut body = Self {
-            only_counts,
-            splitter: Splitter::new(delimiter),
-            row_bytes: 0,
-            rows: 0,
-            columns: names.into_iter().map(Column::named).collect(),
-            columns_with_numbers: 0,
-            lines: Vec::new(),
-            warning,
-        };
-        head.iter()
-            .filter(|(line, _)| *line >= first_line)
-            .try_for_each(|(line, text)| body.read(*line, text))?;
-        Ok(body)
-    }
-
-    fn read(&mut self, line: usize, text: &str) -> Result<(), String> {
-        if self.only_counts {
-            self.rows += usize::from(self.splitter.ends_record(line, text));
-        } else if let Some(record) = self.splitter.split(line, text) {
-            self.keep(&record);
-            self.rows += 1;
-        }
-        self.row_bytes = if self.splitter.unfinished.is_some() { self.row_bytes + text.len() } else { 0 };
-        match &self.splitter.unfinished {
-            Some(record) if self.row_bytes > MAX_ROW_BYTES => Err(never_closed(record)),
-            _ if self.rows > MAX_ROWS => {
-                Err("The table has more than 1,000,000 rows. Import a sample of them.".into())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn keep(&mut self, record: &Record) {
-        self.lines.push(record.line as u32);
-        // With a field too many or too few, no cell is sure to be in its column, so the row is skipped.
-        let is_shifted = match self.splitter.delimiter {
-            b' ' => record.fields.iter().take_while(|field| *field != "#").count() != self.columns.len(),
-            b',' => record.width() > self.columns.len(),
-            _ => false,
-        };
-        if is_shifted {
-            return;
-        }
-        for (column, cell) in self.columns.iter_mut().zip(&record.fields) {
-            let was_empty = column.values.is_empty();
-            if !was_empty || self.columns_with_numbers < MAX_COLUMNS {
-                column.read(self.rows, cell);
-                self.columns_with_numbers += usize::from(was_empty && !column.values.is_empty());
-            } else if !column.is_left_out {
-                column.is_left_out = is_number(cell);
-            }
-        }
     }
 }

@@ -2,7 +2,12 @@
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-pub(super) struct Record {
+use super::column::is_number;
+use super::printout;
+
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// The line on which it starts, from 1.
     pub line: usize,
     pub fields: Vec<String>,
 }
@@ -16,15 +21,30 @@ pub(super) struct Splitter {
     pub unfinished: Option<Record>,
 }
 
-/// The words of a `#` comment. A spreadsheet's `#N/A` or `#DIV/0!` is a cell.
+/// The words of a `#` comment.
 pub(super) fn comment(line: &str) -> Option<&str> {
-    let rest = line.trim_start().trim_start_matches('"').strip_prefix('#')?;
-    let errors = ["N/A", "DIV/0", "VALUE!", "REF!", "NUM!", "NAME?"];
-    (!errors.iter().any(|error| rest.starts_with(error))).then_some(rest)
+    line.trim_start().trim_start_matches('"').strip_prefix('#').filter(|rest| !opens_with_error(rest))
+}
+
+/// Whether a line that opens with `#` goes on as a row whose first cell is a spreadsheet's error. Each language has
+/// its own words for those, as in `#N/A`, `#NV` or `#¡VALOR!`, but all are in capitals.
+fn opens_with_error(rest: &str) -> bool {
+    let mut cells = rest.split([',', ';', '\t', '|', ' ', '\n']).map(|cell| cell.trim_matches('"'));
+    let word = cells.next().unwrap_or_default();
+    let is_capitals = word.chars().filter(|letter| letter.is_alphabetic()).count() >= 2
+        && !word.contains(|letter: char| letter.is_lowercase() || ":=#".contains(letter));
+    is_capitals
+        && (word.contains(['!', '?', '/']) || cells.any(|cell| is_number(cell) || cell.starts_with('#')))
+}
+
+/// Whether this is the line that Markdown and databases draw under a header.
+fn is_rule(line: &str) -> bool {
+    line.trim().bytes().all(|byte| b"-=:|+ ".contains(&byte))
+        && ["--", ":-", "-:", "=="].iter().any(|run| line.contains(run))
 }
 
 fn is_ignored(line: &str) -> bool {
-    line.starts_with("```") || line.trim().is_empty() || comment(line).is_some()
+    line.starts_with("```") || line.trim().is_empty() || is_rule(line) || comment(line).is_some()
 }
 
 impl Splitter {
@@ -48,6 +68,8 @@ impl Splitter {
         if self.unfinished.is_none() && is_ignored(text) {
             return None;
         }
+        let printed = printout::row(text).filter(|_| self.unfinished.is_none()).map(|row| format!("{row}\n"));
+        let text = printed.as_deref().unwrap_or(text);
         let mut record = self.unfinished.take().unwrap_or(Record { line, fields: Vec::new() });
         let spaced =
             (self.delimiter == b' ').then(|| text.split_whitespace().collect::<Vec<_>>().join(" ") + "\n");
@@ -70,6 +92,20 @@ impl Splitter {
 }
 
 impl Record {
+    pub(super) fn numbers(&self) -> usize {
+        self.fields.iter().filter(|field| is_number(field)).count()
+    }
+
+    /// Whether it has the two numbers that a point needs.
+    pub(super) fn is_data(&self) -> bool {
+        self.fields.iter().filter(|field| is_number(field)).nth(1).is_some()
+    }
+
+    /// Whether the fields from this position on are 0, 1, 2 and so on.
+    pub(super) fn counts_from(&self, position: usize) -> bool {
+        self.fields[position..].iter().zip(0..).all(|(field, count)| field.parse() == Ok(count))
+    }
+
     /// How many fields there are, up to the last that holds anything.
     pub fn width(&self) -> usize {
         self.fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)

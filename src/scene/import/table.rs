@@ -1,15 +1,26 @@
-//! A table's numeric columns, of which any two make a target.
+//! A table as it was read: its first lines as text, and all its numbers. Any two columns make a target.
 
 use super::binning::{Range, binned};
+use super::choices::{are_coordinates, suggested_columns};
 use super::column::Column;
+use super::sets::{self, Members};
+use super::{Choices, Record, Set};
 use crate::density::Shape;
 
 pub struct Table {
+    /// The lines around the first row, any of which can be chosen as the header or as the first row.
+    head: Vec<Record>,
     columns: Vec<Column>,
+    /// The positions of the columns that hold numbers.
+    numeric: Vec<usize>,
+    /// The line on which each row starts.
     lines: Vec<u32>,
-    default_columns: [usize; 2],
+    sets: Vec<Set>,
+    suggested: Choices,
     /// What the user should know of how it was read.
     pub warnings: Vec<String>,
+    /// A doubt so serious that a person must look at the table before it is used.
+    pub question: Option<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -24,57 +35,200 @@ pub struct Imported {
     /// Rows left out because they lie so far away that the rest would shrink to a dot.
     pub outliers: usize,
     pub first_outlier: Option<usize>,
+    /// Rows that are not in the chosen set.
+    pub in_other_sets: usize,
 }
 
 impl Table {
-    pub(super) fn new(mut columns: Vec<Column>, lines: Vec<u32>, warnings: Vec<String>) -> Self {
-        let indices = columns[..columns.len() - 2].iter().take_while(|column| column.is_index()).count();
-        for (index, column) in columns.iter_mut().enumerate().filter(|(_, column)| column.name.is_empty()) {
-            column.name = format!("column {}", index + 1);
+    /// Takes at least two numeric columns. Of `layout`, only the header and the first line count.
+    pub(super) fn new(head: Vec<Record>, columns: Vec<Column>, lines: Vec<u32>, layout: Choices) -> Self {
+        let numeric = (0..columns.len()).filter(|&position| columns[position].is_numeric()).collect();
+        let (sets, warnings) = Default::default();
+        let mut table =
+            Self { head, columns, numeric, lines, sets, suggested: layout, warnings, question: None };
+        table.sets = sets::by_heading(&table.headings(&layout), &table.numeric);
+        table.sets.extend(sets::by_label(&table.columns));
+        table.suggested = table.suggest(layout);
+        table
+    }
+
+    fn suggest(&self, layout: Choices) -> Choices {
+        let columns: Vec<&Column> = self.numeric.iter().map(|&position| &self.columns[position]).collect();
+        let names: Vec<&str> =
+            self.numeric.iter().map(|&position| self.header_cell(&layout, position)).collect();
+        let mut choices = Choices { columns: suggested_columns(&columns, &names), ..layout };
+        // Classes belong together, but data sets do not.
+        let stands_alone = |set: &Set| match set.members {
+            Members::Rows { position, .. } => {
+                self.header_cell(&layout, position).eq_ignore_ascii_case("dataset")
+            }
+            Members::Columns(_) => true,
+        };
+        self.choose_set(&mut choices, self.sets.iter().position(stands_alone));
+        let chosen = choices.columns;
+        Choices {
+            one_scale: are_coordinates(chosen.map(|at| columns[at]), chosen.map(|at| names[at])),
+            ..choices
         }
-        let mut varying = (indices..columns.len()).filter(|&index| columns[index].varies());
-        let default_columns = varying.next().zip(varying.next()).map_or([indices, indices + 1], Into::into);
-        Self { columns, lines, default_columns, warnings }
+    }
+
+    pub fn suggested(&self) -> Choices {
+        self.suggested
+    }
+
+    /// The lines around the first row, as they were split.
+    pub fn head(&self) -> &[Record] {
+        &self.head
+    }
+
+    pub fn sets(&self) -> &[Set] {
+        &self.sets
+    }
+
+    /// The name of the column that labels a set's rows, or `None` if the set has columns of its own.
+    pub fn label_column(&self, choices: &Choices, set: &Set) -> Option<String> {
+        let Members::Rows { position, .. } = set.members else { return None };
+        Some(self.name(choices, &[], position))
     }
 
     /// The names of the numeric columns.
-    pub fn names(&self) -> Vec<&str> {
-        self.columns.iter().map(|column| column.name.as_str()).collect()
+    pub fn names(&self, choices: &Choices) -> Vec<String> {
+        let headings = self.headings(choices);
+        self.numeric.iter().map(|&position| self.name(choices, &headings, position)).collect()
     }
 
-    /// The first two numeric columns, ignoring a row index, and a constant column if two others vary.
-    pub fn default_columns(&self) -> [usize; 2] {
-        self.default_columns
+    /// Where the columns across and up stand among a line's fields.
+    pub fn positions(&self, choices: &Choices) -> [Option<usize>; 2] {
+        choices.columns.map(|place| self.numeric.get(place).copied())
     }
 
-    /// The target made from two columns, given by their places in [`Table::names`].
-    pub fn ink(&self, columns: [usize; 2]) -> Result<Imported, String> {
-        let [Some(x), Some(y)] = columns.map(|index| self.columns.get(index)) else {
-            return Err(format!("The table has only {} numeric columns.", self.columns.len()));
-        };
-        if let Some(doubt) = x.doubt.as_ref().or(y.doubt.as_ref()) {
-            return Err(doubt.clone());
+    /// Whether a chosen column has commas that could mark decimals or thousands.
+    pub fn has_doubtful_commas(&self, choices: &Choices) -> bool {
+        self.positions(choices).into_iter().flatten().any(|at| self.columns[at].first_doubtful.is_some())
+    }
+
+    /// Whether the row on this line has a number in both chosen columns, and is in the chosen set.
+    pub fn uses_line(&self, choices: &Choices, line: usize) -> bool {
+        let Ok(row) = self.lines.binary_search(&(line as u32)) else { return false };
+        let has_number = |at: Option<usize>| at.is_some_and(|at| !self.columns[at].value(row, None).is_nan());
+        line >= choices.first_line
+            && self.is_in_set(choices, row)
+            && self.positions(choices).into_iter().all(has_number)
+    }
+
+    /// Takes the names from another line, or from none. Rows start below a header, and a former one may be a row.
+    pub fn choose_header(&self, choices: &mut Choices, header: Option<usize>) {
+        let former = std::mem::replace(&mut choices.header, header);
+        let from_former = Choices { first_line: 0, set: None, ..*choices };
+        if let Some(line) = former.filter(|&line| self.uses_line(&from_former, line)) {
+            choices.first_line = line;
         }
-        let point = |row: usize| [x, y].map(|column| column.values.get(row).copied().unwrap_or(f64::NAN));
-        let (complete, skipped): (Vec<usize>, Vec<usize>) =
-            (0..self.lines.len()).partition(|&row| !point(row).iter().any(|value| value.is_nan()));
-        let bulk = |column: &Column| {
-            Range::around_bulk(complete.iter().map(|&row| column.values[row]).collect(), &column.name)
+        if let Some(line) = header.filter(|&line| line >= choices.first_line) {
+            choices.first_line =
+                self.head.iter().map(|record| record.line).find(|&next| next > line).unwrap_or(line + 1);
+        }
+    }
+
+    pub fn choose_first_line(&self, choices: &mut Choices, line: usize) {
+        choices.first_line = line;
+        choices.header.take_if(|header| *header >= line);
+    }
+
+    /// Picking the other axis's column exchanges the two.
+    pub fn choose_column(&self, choices: &mut Choices, axis: usize, place: usize) {
+        if choices.columns[1 - axis] == place {
+            choices.columns.reverse();
+        } else {
+            choices.columns[axis] = place;
+            choices.set.take_if(|set| matches!(self.sets[*set].members, Members::Columns(_)));
+        }
+    }
+
+    pub fn choose_set(&self, choices: &mut Choices, set: Option<usize>) {
+        choices.set = set.filter(|&set| set < self.sets.len());
+        if let Some(Members::Columns(columns)) = self.members(choices) {
+            choices.columns = columns;
+        }
+    }
+
+    /// The target that these choices make.
+    pub fn ink(&self, choices: &Choices) -> Result<Imported, String> {
+        let [Some(x), Some(y)] = self.positions(choices).map(|position| Some(&self.columns[position?]))
+        else {
+            return Err(format!("The table has only {} numeric columns.", self.numeric.len()));
         };
-        let ranges = [bulk(x)?, bulk(y)?];
+        let names = self.names(choices);
+        let columns = choices.columns.map(|place| names[place].clone());
+        for (column, name) in [x, y].into_iter().zip(&columns) {
+            if let (Some(row), None) = (column.first_doubtful, choices.comma) {
+                return Err(format!(
+                    "On line {}, the comma in “{}” of “{name}” could mark decimals or thousands. Choose which.",
+                    self.lines[row],
+                    format!("{:.3}", column.value(row, None)).replace('.', ","),
+                ));
+            }
+        }
+        let point = |row: usize| [x, y].map(|column| column.value(row, choices.comma));
+        let rows = self.lines.partition_point(|&line| (line as usize) < choices.first_line)..self.lines.len();
+        let (complete, skipped): (Vec<usize>, Vec<usize>) = (rows.clone())
+            .filter(|&row| self.is_in_set(choices, row))
+            .partition(|&row| !point(row).iter().any(|value| value.is_nan()));
+        let range = |axis: usize| {
+            let values = complete.iter().map(|&row| [x, y][axis].value(row, choices.comma)).collect();
+            Range::of(values, &columns[axis], choices.keep_outliers)
+        };
+        let ranges = [range(0)?, range(1)?];
         let (kept, outliers): (Vec<usize>, Vec<usize>) = complete
             .iter()
-            .partition(|&&row| ranges[0].holds(x.values[row]) && ranges[1].holds(y.values[row]));
-        let columns = [x.name.clone(), y.name.clone()];
+            .partition(|&&row| ranges.iter().zip(point(row)).all(|(range, value)| range.holds(value)));
         let first_line = |rows: &[usize]| rows.first().map(|&row| self.lines[row] as usize);
+        let points = kept.iter().map(|&row| point(row)).collect();
         Ok(Imported {
-            shape: binned(kept.iter().map(|&row| point(row)).collect(), ranges, columns.clone())?,
+            shape: binned(points, ranges, columns.clone(), choices.one_scale)?,
             columns,
             rows: kept.len(),
             skipped: skipped.len(),
             first_skipped: first_line(&skipped),
             outliers: outliers.len(),
             first_outlier: first_line(&outliers),
+            in_other_sets: rows.len() - complete.len() - skipped.len(),
         })
+    }
+
+    fn members(&self, choices: &Choices) -> Option<Members> {
+        Some(self.sets.get(choices.set?)?.members)
+    }
+
+    /// A row with no label at all is in every set, so that it is counted as skipped if it is broken.
+    fn is_in_set(&self, choices: &Choices, row: usize) -> bool {
+        let Some(Members::Rows { position, label }) = self.members(choices) else { return true };
+        self.columns[position]
+            .labels
+            .as_ref()
+            .and_then(|labels| labels.of(row))
+            .is_none_or(|own| own == label)
+    }
+
+    fn header_place(&self, choices: &Choices) -> Option<usize> {
+        self.head.iter().position(|record| Some(record.line) == choices.header)
+    }
+
+    fn header_cell(&self, choices: &Choices, position: usize) -> &str {
+        self.header_place(choices)
+            .and_then(|place| self.head[place].fields.get(position))
+            .map_or("", String::as_str)
+    }
+
+    fn headings(&self, choices: &Choices) -> Vec<&str> {
+        let place = self.header_place(choices).filter(|&place| place > 0);
+        place.and_then(|place| sets::headings(&self.head[place - 1], &self.head[place])).unwrap_or_default()
+    }
+
+    fn name(&self, choices: &Choices, headings: &[&str], position: usize) -> String {
+        match (headings.get(position).copied().unwrap_or(""), self.header_cell(choices, position)) {
+            (_, "") => format!("column {}", position + 1),
+            ("", name) => name.into(),
+            (heading, name) => format!("{heading} {name}"),
+        }
     }
 }
