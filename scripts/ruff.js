@@ -22,7 +22,7 @@ function problemsIn(path) {
 
 const paths = FOLDERS.flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
-).filter((path) => path.endsWith(".py"));
+).filter((path) => path.endsWith(".py") && !path.includes("node_modules"));
 const problems = paths.flatMap(problemsIn);
 for (const problem of problems) console.error(problem);
 console.log(`Ruff checked ${paths.length} files.`);

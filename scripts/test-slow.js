@@ -1,10 +1,11 @@
 // Runs the checks that `npm test` leaves out, because they take long or need programs that `.ci/run` installs.
 import "./build.js";
-import { run } from "./tools.js";
+import { installPackages, run } from "./tools.js";
 
 (await import("./browser.js")).setUpChromium();
 run("shellcheck .ci/run");
 // The fuzz targets need a C++ compiler for libFuzzer.
 run("cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- --deny warnings");
 run("cargo test --tests -- --ignored");
+installPackages("tests/slide-tools");
 run("playwright test --project slow");

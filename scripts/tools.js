@@ -31,16 +31,21 @@ export function run(command) {
   process.exit(1);
 }
 
+/**
+ * Installs a folder's npm packages, if they are missing or out of date.
+ * @param {string} folder relative to the project's root
+ */
+export function installPackages(folder) {
+  const installed = join(root, folder, "node_modules/.package-lock.json");
+  const lockedAt = statSync(join(root, folder, "package-lock.json")).mtimeMs;
+  if (existsSync(installed) && statSync(installed).mtimeMs >= lockedAt - 5000) return;
+  // The package's `prepare` script is the build, which would start itself again.
+  run(`npm ci --prefix ${folder} --ignore-scripts --include=dev --no-audit --no-fund`);
+}
+
 /** Installs the npm packages and Rust's wasm target, if they are missing or out of date. */
 export function setUp() {
-  const installed = join(root, "node_modules/.package-lock.json");
-  if (
-    !existsSync(installed) ||
-    statSync(installed).mtimeMs < statSync(join(root, "package-lock.json")).mtimeMs - 5000
-  ) {
-    // The package's `prepare` script is the build, which would start itself again.
-    run("npm ci --ignore-scripts --include=dev --no-audit --no-fund");
-  }
+  installPackages(".");
   const library = spawnSync("rustc", ["--print", "target-libdir", "--target", WASM], { encoding: "utf8" });
   if (!existsSync(library.stdout?.trim() ?? "")) run(`rustup target add ${WASM}`);
 }

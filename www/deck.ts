@@ -1,7 +1,30 @@
 // Life on a slide: knowing whether the slide is showing, and leaving the clicker to the deck.
-import { PAGE_ID } from "./page";
+import { PAGE_ID, placeOf, windowOf } from "./page";
 
 const CLICKER = /^(Page|Arrow)/;
+/** The clicker's keys by their legacy codes, which is how reveal.js relays them. */
+const CLICKER_CODES: Record<number, string> = {
+  33: "PageUp",
+  34: "PageDown",
+  37: "ArrowLeft",
+  38: "ArrowUp",
+  39: "ArrowRight",
+  40: "ArrowDown",
+};
+
+/** These hold a figure in reveal.js, Marp and Slidev. */
+const DECKS = ".reveal, .bespoke-marp-parent, .slidev-page";
+/** In these the figure can be seen, but its slide is not being presented. */
+const NOT_PRESENTED = ".reveal.overview, .reveal.paused, #upcoming-slide, .slidev-page:not(#slideshow *)";
+/** Slidev takes pictures of its export layout with no print event. A frame from another origin must be told of it. */
+const EXPORT_LAYOUTS = ".print-slide-container, [deck=print]";
+
+/** What the clicker does to a figure with `fragments`. */
+export interface Layers {
+  /** The time at which the next layer that way ends, if there is one. */
+  nextStop(backwards: boolean): number | undefined;
+  stepTo(time: number): void;
+}
 
 export function isOn(element: Element, attribute: string): boolean {
   return element.hasAttribute(attribute) && element.getAttribute(attribute) !== "false";
@@ -14,11 +37,50 @@ export function ancestors(element: Element | null | undefined): Element[] {
   return [element, ...ancestors(holder ?? element.ownerDocument.defaultView?.frameElement)];
 }
 
-function tellReveal(method: string, ...args: unknown[]): void {
-  parent.postMessage(JSON.stringify({ method, args }), "*");
+/** Whether an element is drawn within its window, and so is each frame of the same origin around it. */
+function isInView(element: Element): boolean {
+  const { innerWidth, innerHeight, frameElement } = windowOf(element);
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  // Marp hides a slide with `content-visibility`, which leaves its boxes where they were.
+  const isDrawn = element.checkVisibility({ visibilityProperty: true });
+  const overlaps = right > 0 && left < innerWidth && bottom > 0 && top < innerHeight;
+  return isDrawn && overlaps && (!frameElement || isInView(frameElement));
 }
 
+/** The clicker's key in a `triggerKey` message, if that is what this is. */
+function relayedKey(data: unknown): string | undefined {
+  if (typeof data !== "string" || !data.includes("triggerKey")) return;
+  try {
+    const { method, args } = JSON.parse(data);
+    return method === "triggerKey" ? CLICKER_CODES[args[0]] : undefined;
+  } catch {
+    return;
+  }
+}
+
+/** The element's window, and each window of the same origin around it. */
+function windowsAround(element: Element): Window[] {
+  const view = windowOf(element);
+  return view.frameElement ? [view, ...windowsAround(view.frameElement)] : [view];
+}
+
+/**
+ * These hear a message before reveal.js does. Chromium calls a window's message listeners in the order in which they
+ * were added, capturing or not, so this one is added as soon as the script runs.
+ */
+const earlyListeners = new Set<(event: MessageEvent) => void>();
+addEventListener(
+  "message",
+  (event) => {
+    for (const listener of earlyListeners) listener(event);
+  },
+  { capture: true },
+);
+
 export class Deck {
+  private readonly view: Window;
+  /** A presenter's view holds more copies of the figure. They tell each other of each step, so that all keep pace. */
+  private readonly copies = new BroadcastChannel("warpweft fragments");
   /** Whether the deck, if there is one, is beyond this frame, where keys do not reach by themselves. */
   private readonly framed: boolean;
   /** Whether it is also on another origin, so that messages are the only way to it. */
@@ -30,30 +92,36 @@ export class Deck {
 
   constructor(
     private readonly host: HTMLElement,
-    /** Plays one layer, or says that there is none that way. */
-    private readonly step: (backwards: boolean) => boolean,
+    private readonly layers: Layers,
     private readonly onTurn: () => void,
     signal: AbortSignal,
   ) {
-    this.framed = parent !== window && !host.closest(".reveal");
-    this.foreign = this.framed && !frameElement;
-    // Capturing at the window comes before a deck's own listener.
-    for (const view of frameElement ? [window, parent] : [window]) {
-      view.addEventListener("keydown", this.interceptKey, { signal, capture: true });
-    }
+    const view = windowOf(host);
+    this.view = view;
+    this.framed = view.parent !== view && !host.closest(DECKS);
+    this.foreign = this.framed && !view.frameElement;
+    // Capturing at a window comes before a deck's own listener, and before that of a speaker view around the deck.
+    for (const each of windowsAround(host))
+      each.addEventListener("keydown", this.interceptKey, { signal, capture: true });
+    earlyListeners.add(this.interceptRelayedKey);
+    this.copies.onmessage = this.followCopy;
+    signal.addEventListener("abort", () => {
+      earlyListeners.delete(this.interceptRelayedKey);
+      this.copies.close();
+    });
     if (!this.framed) return;
-    addEventListener("message", this.hear, { signal });
+    view.addEventListener("message", this.onSlideMessage, { signal });
     host.addEventListener("pointerdown", () => this.frameIsShowing === false && this.turn(true), {
       signal,
       capture: true,
     });
     if (!this.foreign) return;
-    addEventListener("blur", this.keepFocus, { signal });
+    view.addEventListener("blur", this.keepFocus, { signal });
     for (const type of ["click", "input"]) host.shadowRoot?.addEventListener(type, this.afterUse, { signal });
     // reveal.js says nothing to a frame that loads ahead of its slide, so only the author can tell us that
     // silence means "not yet". In case the slide is showing already, the deck is asked to say so again.
     if (host.getAttribute("deck") === "reveal") this.frameIsShowing = false;
-    tellReveal("startEmbeddedContent");
+    this.tellReveal("startEmbeddedContent");
   }
 
   /** Whether the figure is part of something larger, which may have a use for the clicker's keys. */
@@ -68,12 +136,16 @@ export class Deck {
     return allLaidOut || slides.every((slide) => slide.matches(".present"));
   }
 
+  get isExporting(): boolean {
+    return this.around(EXPORT_LAYOUTS).length > 0;
+  }
+
   /** Leaves a clicker's key to the fragments or the deck, and says whether it did. */
   takes(event: KeyboardEvent): boolean {
     // Some clickers blank the screen by sending B.
     const blanks = event.key === "b" && (this.frameIsShowing !== undefined || this.around(".reveal").length > 0);
     if (!(blanks || CLICKER.test(event.key)) || !this.surrounds) return false;
-    if (!blanks && this.stepsAsFragment(event)) return true;
+    if (!blanks && this.stepsAsFragment(event.key, event)) return true;
     // A slider or menu that has the focus must not answer the key as well.
     if ((event.composedPath()[0] as Element).matches("input, select")) event.preventDefault();
     this.forward(event);
@@ -81,43 +153,78 @@ export class Deck {
     return true;
   }
 
+  /**
+   * Gives a deck a key that the figure has no use for. Any other host is kept from it, since a notebook's shortcuts
+   * can destroy work. Tab and Escape always pass, because they are how a keyboard leaves the figure.
+   */
+  offer(event: KeyboardEvent): void {
+    if (this.foreign || this.around(DECKS).length > 0) this.forward(event);
+    else if (event.key !== "Tab" && event.key !== "Escape") event.stopPropagation();
+  }
+
   /** Carries a key out of the frame. Decks still read its legacy code. */
-  forward({ key, code, keyCode, shiftKey, altKey, ctrlKey, metaKey }: KeyboardEvent): void {
+  private forward({ key, code, keyCode, shiftKey, altKey, ctrlKey, metaKey }: KeyboardEvent): void {
     if (altKey || ctrlKey || metaKey) return;
-    if (this.foreign) tellReveal("triggerKey", keyCode);
+    if (this.foreign) this.tellReveal("triggerKey", keyCode);
     if (this.foreign || !this.framed) return;
     const send = (type: string) =>
-      frameElement?.dispatchEvent(new KeyboardEvent(type, { key, code, keyCode, shiftKey, bubbles: true }));
+      this.view.frameElement?.dispatchEvent(new KeyboardEvent(type, { key, code, keyCode, shiftKey, bubbles: true }));
     send("keydown");
     // A deck that tracks held keys must see this one held, and then let go.
-    parent.setTimeout(send, 0, "keyup");
+    this.view.parent.setTimeout(send, 0, "keyup");
+  }
+
+  private tellReveal(method: string, ...args: unknown[]): void {
+    this.view.parent.postMessage(JSON.stringify({ method, args }), "*");
   }
 
   private around(selector: string): Element[] {
     return ancestors(this.host).filter((element) => element.matches(selector));
   }
 
-  /** Keys pressed outside the figure. Those pressed inside it come to `takes`, unless a control needs them. */
+  /** Handles keys pressed outside the figure. Those pressed inside it come to `takes`, unless a control needs them. */
   private readonly interceptKey = (event: KeyboardEvent): void => {
     const path = event.composedPath() as Element[];
-    const inside = path.includes(this.host) || (this.host.id === PAGE_ID && event.view === window);
+    const inside = path.includes(this.host) || (this.host.id === PAGE_ID && event.view === this.view);
     const typing = path[0]?.matches?.("input, textarea, select, :read-write");
-    if (!inside && !typing && event.isTrusted && CLICKER.test(event.key)) this.stepsAsFragment(event);
+    if (!inside && !typing && event.isTrusted && CLICKER.test(event.key)) this.stepsAsFragment(event.key, event);
   };
 
-  private stepsAsFragment(event: KeyboardEvent): boolean {
-    if (!isOn(this.host, "fragments") || event.altKey || event.ctrlKey || event.metaKey) return false;
-    const box = this.host.getBoundingClientRect();
-    const inView = box.width > 0 && box.bottom > 0 && box.top < innerHeight;
-    const presenting = this.isShowing && this.around(".reveal.overview, .reveal.paused").length === 0;
-    if (!inView || !presenting || !this.step(/Up|Left/.test(event.key))) return false;
+  /** Handles keys that reveal.js's speaker view relays. From disk, its window is too foreign to be listened to. */
+  private readonly interceptRelayedKey = (event: MessageEvent<unknown>): void => {
+    const key = relayedKey(event.data);
+    if (key) this.stepsAsFragment(key, event);
+  };
+
+  /** Plays the layer that a clicker's key asks for, if there is one, and then keeps the event from the deck. */
+  private stepsAsFragment(key: string, event: Event & Partial<Pick<KeyboardEvent, "altKey" | "ctrlKey" | "metaKey">>) {
+    if (!this.presentsFragments || event.altKey || event.ctrlKey || event.metaKey) return false;
+    const time = this.layers.nextStop(/Up|Left/.test(key));
+    if (time === undefined) return false;
+    this.layers.stepTo(time);
+    this.copies.postMessage({ identity: this.identity, time });
     event.preventDefault();
     event.stopImmediatePropagation();
     return true;
   }
 
-  private readonly hear = ({ source, data }: MessageEvent<unknown>): void => {
-    if (source === parent && (data === "slide:start" || data === "slide:stop")) this.turn(data === "slide:start");
+  private get presentsFragments(): boolean {
+    const isPresented = this.isShowing && this.around(NOT_PRESENTED).length === 0;
+    return isOn(this.host, "fragments") && isPresented && isInView(this.host);
+  }
+
+  /** This is the same for every copy of a figure. A presenter's view adds to the deck's query, so that is left out. */
+  private get identity(): string {
+    return `${this.view.location.pathname} ${placeOf(this.host)} ${this.host.getAttribute("scene")}`;
+  }
+
+  private readonly followCopy = ({ data }: MessageEvent): void => {
+    if (data?.identity === this.identity && this.presentsFragments) this.layers.stepTo(data.time);
+  };
+
+  private readonly onSlideMessage = ({ source, data }: MessageEvent<unknown>): void => {
+    if (source !== this.view.parent) return;
+    if (data === "slide:start" || data === "slide:stop") this.turn(data === "slide:start");
   };
 
   private turn(showing: boolean): void {
@@ -125,15 +232,15 @@ export class Deck {
     // Keys reach a frame on another origin only while it has the focus.
     const needsKeys = showing && this.foreign && isOn(this.host, "fragments");
     this.blursToUndo = needsKeys ? this.blursToUndo + 1 : 0;
-    if (needsKeys) focus();
-    if (!showing && document.hasFocus()) parent.focus();
+    if (needsKeys) this.view.focus();
+    if (!showing && this.view.document.hasFocus()) this.view.parent.focus();
     this.onTurn();
   }
 
   private readonly keepFocus = (): void => {
     if (this.blursToUndo === 0) return;
     this.blursToUndo -= 1;
-    setTimeout(() => this.frameIsShowing && focus());
+    setTimeout(() => this.frameIsShowing && this.view.focus());
   };
 
   /** With no panels there is little to type, so the focus goes back before the clicker's first press. */
@@ -147,6 +254,6 @@ export class Deck {
 
   /** A deck on another origin that is not reveal.js cannot be sent keys, so it gets the focus back. */
   private returnFocus(): void {
-    if (this.foreign && this.frameIsShowing === undefined && this.host.id === PAGE_ID) parent.focus();
+    if (this.foreign && this.frameIsShowing === undefined && this.host.id === PAGE_ID) this.view.parent.focus();
   }
 }

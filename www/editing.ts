@@ -87,6 +87,7 @@ export function listenToEditing(host: HTMLElement, live: Live): void {
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping(event)) return;
     event.preventDefault();
+    event.stopPropagation();
     live.act((figure) => figure.control(key === "y" || event.shiftKey ? "redo" : "undo", ""));
   });
   owner.addEventListener("paste", (event) => {

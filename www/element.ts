@@ -1,20 +1,18 @@
 // <warp-weft>: the public contract. docs/embedding.md describes each attribute and member.
 import { checkSceneSize } from "../build/warpweft.js";
 import type { ExportOptions, Stats, TableCounts, Trained } from "./api";
+import { CallQueue } from "./calls";
 import { isOn } from "./deck";
 import { exportFrom } from "./export-dialog";
 import { importData, supersedeImports } from "./files";
-import { listenToControls, listenToStage } from "./input";
+import { keepDrags, listenToControls, listenToStage } from "./input";
 import { type Effects, Live } from "./live";
 import { listenToMenus } from "./menus";
-import { ownStart, PAGE_ID, showInAddress } from "./page";
+import { ownStart, PAGE_ID, placeOf, showInAddress, windowOf } from "./page";
 import { yieldToBrowser } from "./slices";
+import { adoptStyles } from "./styles";
 import { watchSurroundings } from "./surroundings";
 import { panic, panics, startWasm } from "./wasm";
-
-/** A constructed sheet needs no permission from a host's content security policy. */
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(STYLES);
 
 export class WarpWeft extends HTMLElement {
   /** @internal */
@@ -23,19 +21,25 @@ export class WarpWeft extends HTMLElement {
   /** The first picture is drawn. */
   readonly ready: Promise<void>;
   readonly #root = this.attachShadow({ mode: "open" });
+  readonly #calls = new CallQueue();
+  /** The `scene` attribute as it was before the first call. */
+  #firstScene = "";
   #started?: Live;
   #sceneTheme?: string;
+  #startError?: Error;
   #connection?: AbortController;
 
   constructor() {
     super();
-    this.#root.adoptedStyleSheets = [sheet];
+    adoptStyles(this.#root);
     this.#root.innerHTML = MARKUP;
     // A field's own events are no business of the host's.
     this.#root.addEventListener("input", (event) => event.stopPropagation());
     // If the module is compiled already, a parser must first be given time to set attributes and insert the element.
     this.ready = Promise.all([startWasm(), yieldToBrowser()]).then(([module]) => this.#start(module));
     this.ready.catch((error: Error) => {
+      this.#startError = error;
+      this.#calls.open();
       this.#fail(
         `Warpweft could not start. It needs a recent browser, with WebAssembly and SIMD allowed. (${error.message})`,
       );
@@ -45,22 +49,25 @@ export class WarpWeft extends HTMLElement {
   async load(scene: object | string): Promise<void> {
     const text = typeof scene === "string" ? scene : JSON.stringify(scene);
     if (typeof scene !== "string" && !text?.startsWith("{")) throw new Error('A scene is an object with "version": 1.');
-    await this.ready;
-    checkSceneSize(text.length);
-    this.#live.act((figure) => figure.load(text));
-    this.#live.paint();
+    return this.#calls.replacing(() => {
+      const live = this.#live;
+      checkSceneSize(text.length);
+      live.act((figure) => figure.load(text));
+      live.paint();
+    });
   }
 
   save(): object {
     return JSON.parse(this.#live.figure.save());
   }
 
-  async link(): Promise<string> {
-    await this.ready;
-    const scene = this.#live.figure.export();
-    const link = scene.link(true);
-    scene.free();
-    return link;
+  link(): Promise<string> {
+    return this.#calls.using(() => {
+      const scene = this.#live.figure.export();
+      const link = scene.link(true);
+      scene.free();
+      return link;
+    });
   }
 
   async train({ steps, seconds }: { steps?: number; seconds?: number } = {}): Promise<Trained> {
@@ -71,8 +78,7 @@ export class WarpWeft extends HTMLElement {
     if (seconds !== undefined && !(Number.isFinite(seconds) && seconds > 0)) {
       throw new Error(`seconds must be a positive number, not ${seconds}.`);
     }
-    if (!this.#started) await this.ready;
-    return this.#live.train(steps, seconds);
+    return this.#calls.using(() => this.#live.train(steps, seconds));
   }
 
   forward(points: ArrayLike<number>): Float64Array {
@@ -119,14 +125,17 @@ export class WarpWeft extends HTMLElement {
     return [box.left + across * box.width, box.top + down * box.height];
   }
 
-  async importData(file: Blob): Promise<TableCounts | undefined> {
-    await this.ready;
-    return importData(this.#live, file, false);
+  importData(file: Blob): Promise<TableCounts | undefined> {
+    return this.#calls.importing(() => importData(this.#live, file, false));
   }
 
-  async export(kind: string, options?: ExportOptions): Promise<Blob> {
-    await this.ready;
-    return exportFrom(this.#live, kind, options);
+  export(kind: string, options?: ExportOptions): Promise<Blob> {
+    return this.#calls.using(() => exportFrom(this.#live, kind, options));
+  }
+
+  /** @internal */
+  adoptedCallback(): void {
+    adoptStyles(this.#root);
   }
 
   /** @internal */
@@ -135,9 +144,11 @@ export class WarpWeft extends HTMLElement {
     this.#connection = new AbortController();
     const { signal } = this.#connection;
     const live = this.#started;
+    // JupyterLab takes keys before they reach the figure, unless it is told not to in this way.
+    this.setAttribute("data-lm-suppress-shortcuts", "true");
     live.attach();
     watchSurroundings(this, live, signal);
-    addEventListener("pagehide", live.save, { signal });
+    windowOf(this).addEventListener("pagehide", live.save, { signal });
     panics.addEventListener(
       "panic",
       () => this.#fail(`Warpweft met a fault and has stopped. Reload the page to carry on. (${panic})`),
@@ -155,21 +166,27 @@ export class WarpWeft extends HTMLElement {
 
   /** @internal */
   attributeChangedCallback(name: string): void {
-    if (!this.#started || panic) return;
+    if (panic) return;
+    if (name === "scene") {
+      const scene = this.getAttribute("scene") ?? "";
+      if (!this.#started && this.#calls.isEmpty) this.#firstScene = scene;
+      else this.#calls.replacing(() => this.#openScene(scene));
+    }
+    if (!this.#started) return;
     const live = this.#live;
-    if (name === "scene") this.#openScene();
     if (name === "autotrain") live.act((figure) => figure.autotrain(this.getAttribute("autotrain") !== "false"));
     if (name === "autoplay" || name === "fragments") {
       live.act((figure) => figure.setOpening(isOn(this, "autoplay"), isOn(this, "fragments")));
     }
     if (name === "theme") {
       live.part<HTMLSelectElement>("theme").value = this.getAttribute("theme") ?? "";
-      live.act((figure) => figure.restyle());
+      live.restyle();
     }
   }
 
   get #live(): Live {
     if (panic) throw new Error(`Warpweft has stopped: ${panic}`);
+    if (this.#startError) throw this.#startError;
     if (!this.#started) throw new Error("This figure is not ready yet. Await its `ready` first.");
     return this.#started;
   }
@@ -179,15 +196,17 @@ export class WarpWeft extends HTMLElement {
     this.#started = live;
     listenToStage(live);
     listenToControls(live);
+    keepDrags(this.#root);
     listenToMenus(this, live);
     if (this.isConnected) this.connectedCallback();
-    for (const name of ["theme", "autotrain", "autoplay", "scene"]) this.attributeChangedCallback(name);
+    for (const name of ["theme", "autotrain", "autoplay"]) this.attributeChangedCallback(name);
+    this.#openScene(this.#firstScene);
+    this.#calls.open();
   }
 
-  #openScene(): void {
-    const place = this.id || [...document.querySelectorAll("warp-weft")].indexOf(this);
-    const scope = `${location.pathname}${location.search} ${place}`;
-    this.#live.act((figure) => figure.start(this.getAttribute("scene") ?? "", scope, this.id === PAGE_ID ? ownStart() : undefined));
+  #openScene(scene: string): void {
+    const scope = `${location.pathname}${location.search} ${placeOf(this)}`;
+    this.#live.act((figure) => figure.start(scene, scope, this.id === PAGE_ID ? ownStart() : undefined));
     this.#live.paint();
   }
 

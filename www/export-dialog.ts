@@ -6,6 +6,8 @@ import type { Live } from "./live";
 const MAYBE_BLOCKED = "Inside a frame, downloads may be blocked. If no file arrived, copy the result from here.";
 
 export async function exportFrom(live: Live, kind: string, options: ExportOptions = {}): Promise<Blob> {
+  // A figure outside the page is not told when its colours change.
+  if (!live.root.isConnected) live.restyle();
   const scene = live.act((figure) => figure.export());
   return exportAs(scene, kind, options).finally(() => scene.free());
 }
@@ -32,8 +34,9 @@ export function listenToExportDialog(live: Live): void {
   live.part("export-cancel").addEventListener("click", cancel);
   live.part("export").addEventListener("close", cancel);
 
-  live.part("export-kinds").addEventListener("click", async ({ target }) => {
-    if (!(target instanceof HTMLButtonElement)) return;
+  live.part("export-kinds").addEventListener("click", async (event) => {
+    const target = (event.target as Element).closest("button");
+    if (!target) return;
     cancel();
     const job = new AbortController();
     running = job;

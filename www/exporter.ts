@@ -3,6 +3,7 @@
 import type { Export } from "../build/warpweft.js";
 import type { ExportOptions } from "./api";
 import { encodeMp4 } from "./mp4";
+import { checkCanvasIsReadable } from "./pixels";
 import { yieldToBrowser } from "./slices";
 
 const DEFAULT_WIDTH: Record<string, number> = { png: 1920, svg: 1280, gif: 640, mp4: 1280, html: 1280, json: 1280 };
@@ -20,6 +21,7 @@ export async function exportAs(scene: Export, kind: string, options: ExportOptio
     throw new Error(`The width must be a whole number from 64 to ${widest}, not ${width}.`);
   }
   signal?.throwIfAborted();
+  if (kind !== "json" && kind !== "html") checkCanvasIsReadable();
   const canvas = document.createElement("canvas");
   // Every picture is read back, which is slow from a GPU.
   canvas.getContext("2d", { willReadFrequently: true });

@@ -1,7 +1,8 @@
 // Files that a user drops, pastes or picks. The browser decodes them; what they mean is decided in Rust.
-import { checkSceneSize, isScene, TableReader } from "../build/warpweft.js";
+import { checkSceneSize, type Figure, isScene, TableReader } from "../build/warpweft.js";
 import type { TableCounts } from "./api";
 import type { Live } from "./live";
+import { checkCanvasIsReadable } from "./pixels";
 import { yieldToBrowser } from "./slices";
 
 const MAX_BYTES = 100e6;
@@ -24,15 +25,32 @@ const PICTURE_TYPES: Record<string, string> = {
 
 const extension = (file: Blob): string => /\.(\w+)$/.exec((file as File).name ?? "")?.[1]?.toLowerCase() ?? "";
 
-const latest = new WeakMap<Live, object>();
+/** Numbers the files and scenes in the order in which they were offered. */
+let lastOffered = 0;
+/** The number of the latest that each figure has accepted. */
+const accepted = new WeakMap<Live, number>();
 
-/** Makes earlier imports give way, and gives a check that throws once a later one has done the same. */
-export function supersedeImports(live: Live): () => void {
-  const token = {};
-  latest.set(live, token);
-  return () => {
-    if (latest.get(live) !== token) throw new Error("A later file or scene took this one’s place.");
-  };
+/** Makes the files that are being read give way, because a scene has been loaded since. */
+export function supersedeImports(live: Live): void {
+  accepted.set(live, ++lastOffered);
+}
+
+/** A file's place in line. It gives way to a later one only once that has been accepted. */
+class Turn {
+  private readonly number = ++lastOffered;
+
+  constructor(private readonly live: Live) {}
+
+  check(): void {
+    if ((accepted.get(this.live) ?? 0) > this.number) throw new Error("A later file or scene took this one’s place.");
+  }
+
+  take<T>(action: (figure: Figure) => T): T {
+    this.check();
+    const result = this.live.act(action);
+    accepted.set(this.live, this.number);
+    return result;
+  }
 }
 
 /** A scene replaces everything; anything else becomes the target. */
@@ -41,9 +59,10 @@ export async function openFile(live: Live, file: Blob): Promise<unknown> {
   if (extension(file) === "json" || file.type === "application/json") checkSceneSize(file.size);
   if (!isPage && file.size > 0 && !isScene(await file.slice(0, OPENING).text())) return importData(live, file, true);
   checkSceneSize(file.size);
+  const turn = new Turn(live);
   const text = await file.text();
   if (!text.trim()) throw new Error("This file is empty.");
-  live.act((figure) => figure.open(isPage ? sceneIn(text) : text));
+  turn.take((figure) => figure.open(isPage ? sceneIn(text) : text));
 }
 
 /** A parsed document is inert: it runs no script and fetches nothing. */
@@ -60,23 +79,22 @@ function sceneIn(page: string): string {
 export async function importData(live: Live, file: Blob, byPerson: boolean): Promise<TableCounts | undefined> {
   if (!(file instanceof Blob)) throw new Error("importData takes a File or a Blob.");
   if (file.size > MAX_BYTES) throw new Error("This file is larger than the limit of 100 MB.");
-  const checkIsLatest = supersedeImports(live);
+  const turn = new Turn(live);
   const named = PICTURE_TYPES[extension(file)];
-  if (!named && !file.type.startsWith("image/")) return importTable(live, file, byPerson, checkIsLatest);
+  if (!named && !file.type.startsWith("image/")) return importTable(live, file, byPerson, turn);
   const { data, width } = await pixelsOf(new Blob([file], { type: named ? `image/${named}` : file.type }));
-  checkIsLatest();
-  live.act((figure) => figure.importPicture(new Uint8Array(data.buffer), width, byPerson));
+  turn.take((figure) => figure.importPicture(new Uint8Array(data.buffer), width, byPerson));
 }
 
 /** A table that is in doubt waits in its view. A program is told why, since it cannot look there. */
-async function importTable(live: Live, file: Blob, byPerson: boolean, checkIsLatest: () => void): Promise<TableCounts> {
+async function importTable(live: Live, file: Blob, byPerson: boolean, turn: Turn): Promise<TableCounts> {
   const [counter, reader] = [TableReader.counting(), new TableReader()];
   const progress = live.part<HTMLProgressElement>("reading");
   const pass = async (to: TableReader, slice: number): Promise<void> => {
     const decoder = new TextDecoder();
     for (let start = 0; start < file.size; start += slice) {
       const bytes = await file.slice(start, start + slice).arrayBuffer();
-      checkIsLatest();
+      turn.check();
       to.feed(decoder.decode(bytes, { stream: start + slice < file.size }));
       [progress.value, progress.hidden] = [to === reader ? start / file.size : 0, start === 0];
     }
@@ -85,8 +103,7 @@ async function importTable(live: Live, file: Blob, byPerson: boolean, checkIsLat
     await pass(counter, 4 * SLICE);
     await pass(reader, SLICE);
     await yieldToBrowser();
-    checkIsLatest();
-    const { counts, problem } = JSON.parse(live.act((figure) => figure.importTable(reader, byPerson)));
+    const { counts, problem } = JSON.parse(turn.take((figure) => figure.importTable(reader, byPerson)));
     if (byPerson) focusTableView(live);
     else if (problem) throw new Error(problem);
     return counts;
@@ -135,6 +152,7 @@ function paint(
   height: number,
   draw: (context: CanvasRenderingContext2D, canvas: HTMLCanvasElement) => void,
 ): ImageData {
+  checkCanvasIsReadable();
   const canvas = Object.assign(document.createElement("canvas"), {
     width: Math.ceil(width),
     height: Math.ceil(height),

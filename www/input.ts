@@ -5,6 +5,8 @@ import { PAGE_ID } from "./page";
 
 const POINTER_EVENTS = ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave"] as const;
 
+const DRAGGABLE = "[data-part=stage], [data-part=curves], [data-part=film], input, dialog";
+
 export type Position = [number, number];
 
 /** Where a pointer is, as shares of an element's width and height. */
@@ -26,18 +28,25 @@ export function listenToStage(live: Live): void {
     } else if (event.type === "pointerup" || event.type === "pointercancel") {
       held = undefined;
     }
-    // A deck would take a drag for a swipe.
-    if (event.type !== "pointerup") event.stopPropagation();
     const [x, y] = sharesOf(stage, event);
     live.act((figure) => figure.pointer(event.type, x, y, event.pointerType === "touch", event.shiftKey));
   };
   for (const type of POINTER_EVENTS) stage.addEventListener(type, pass);
-  stage.addEventListener("touchstart", (event) => event.stopPropagation(), { passive: true });
   // One finger on empty ground is left to the browser, which scrolls the page with it.
   const claim = (event: TouchEvent): void => {
     if (event.cancelable && (event.touches.length > 1 || live.figure.hasHold())) event.preventDefault();
   };
   for (const type of ["touchstart", "touchmove"] as const) stage.addEventListener(type, claim, { passive: false });
+}
+
+/** Hides a drag of any part from the host, since a deck would take it for a swipe. */
+export function keepDrags(root: ShadowRoot): void {
+  const keep = (event: Event): void => {
+    if ((event.target as Element).closest(DRAGGABLE)) event.stopPropagation();
+  };
+  for (const type of ["pointerdown", "pointermove", "touchstart", "touchmove"]) {
+    root.addEventListener(type, keep, { passive: true });
+  }
 }
 
 /** Buttons and fields name their action in `data-do`. */
@@ -91,7 +100,7 @@ export function listenToKeys(host: HTMLElement, live: Live, deck: Deck, signal: 
 
   const handle = (event: KeyboardEvent) => {
     // The focus stays behind when a slide is turned.
-    if (!deck.isShowing) return deck.forward(event);
+    if (!deck.isShowing) return deck.offer(event);
     const control = event.composedPath()[0] as Element;
     const inDialog = live.root.querySelector("dialog[open]") !== null;
     const plays = event.key === " " && byPointer && control === clicked;
@@ -109,7 +118,7 @@ export function listenToKeys(host: HTMLElement, live: Live, deck: Deck, signal: 
     const key = /^[a-z]$/i.test(event.key) && !event.shiftKey ? event.key.toLowerCase() : event.key;
     const button = { "?": "[data-open=help]", f: "[data-act=fullscreen]" }[key];
     if (button) live.root.querySelector<HTMLElement>(button)?.click();
-    else if (!live.act((figure) => figure.key(key))) return deck.forward(event);
+    else if (!live.act((figure) => figure.key(key))) return deck.offer(event);
     event.preventDefault();
     event.stopPropagation();
   };

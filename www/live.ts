@@ -3,14 +3,17 @@
 
 import { Figure, type Parked } from "../build/warpweft.js";
 import type { Trained } from "./api";
+import { windowOf } from "./page";
+import { withSwatches } from "./styles";
 import { Trainer } from "./trainer";
 import { guarded, panic } from "./wasm";
 
-/** Device pixels to a pixel of this window. */
-function pixelRatio(): number {
+/** Device pixels to a pixel of a window. */
+function pixelRatio(view: Window): number {
+  const { frameElement, parent, screen, innerWidth, innerHeight, devicePixelRatio } = view;
   const shown = frameElement?.getBoundingClientRect().width;
   if (shown && innerWidth) return (parent.devicePixelRatio * Math.ceil((shown / innerWidth) * 20 - 0.2)) / 20;
-  if (parent === window) return devicePixelRatio;
+  if (parent === view) return devicePixelRatio;
   // A deck on another origin may enlarge a frame without telling it, as far as this screen or a projector's.
   const across = Math.max(screen.width * devicePixelRatio, 1920) / innerWidth;
   const down = Math.max(screen.height * devicePixelRatio, 1080) / innerHeight;
@@ -38,9 +41,19 @@ export type Presence = "visible" | "hidden" | "printing";
 /** Milliseconds between a change and its autosave, so that a drag is not written at every move. */
 const SAVE_DELAY = 300;
 
+/** The figures that are in a document. */
+const attached = new Set<Live>();
+
+/** Counts the figures that a printer must wait for. Another frame cannot be asked, so each is taken to hold as many. */
+function figuresToTrain(view: Window): number {
+  const here = [...attached].filter((live) => live.figure.hasTrainingLeft()).length;
+  return here * (view.parent === view ? 1 : view.parent.length);
+}
+
 export class Live {
   private state: Figure | Parked;
-  private attached = false;
+  /** The window that it was last attached in. */
+  private view: Window = window;
   private readonly trainers: Trainer[];
   private readonly awaited = new Map<number, (outcome: Trained) => void>();
   private presence: Presence = "hidden";
@@ -98,28 +111,33 @@ export class Live {
   setPresence(presence: Presence): void {
     if (presence === this.presence) return;
     this.presence = presence;
-    cancelAnimationFrame(this.frameRequest);
+    this.view.cancelAnimationFrame(this.frameRequest);
     this.frameRequest = 0;
     this.lastFrame = undefined;
     this.act((figure) => figure.request("presence", presence));
     if (presence === "printing") this.paint();
-    // A lecture has dozens of figures, which must not each keep their workers.
-    if (presence !== "visible" && this.figure.isIdle()) this.dismissTrainers();
   }
 
-  /** Paints at once, in sight or not. */
+  /** Paints at once, in sight or not. A printer is given a trained picture. */
   paint(): void {
+    if (this.presence === "printing") this.act((figure) => figure.finishTraining(figuresToTrain(this.view)));
     this.act((figure) => {
-      figure.measure(pixelRatio());
+      figure.measure(pixelRatio(this.view));
       figure.paintNow();
     });
   }
 
   remeasure(): void {
-    if (!panic && this.figure.measure(pixelRatio()) && this.presence === "visible") {
-      this.act((figure) => figure.frame(0));
-    }
+    if (panic || !this.figure.measure(pixelRatio(this.view))) return;
+    if (this.presence === "visible") this.act((figure) => figure.frame(0));
+    if (this.presence === "printing") this.paint();
   }
+
+  /** Reads the colours again. */
+  readonly restyle = (): void => {
+    withSwatches(this.root, (swatches) => this.act((figure) => figure.restyle(swatches)));
+    if (this.presence === "printing") this.paint();
+  };
 
   /** Writes the user's work now, if there is any. */
   readonly save = (): void => {
@@ -129,16 +147,17 @@ export class Live {
   };
 
   attach(): void {
-    this.attached = true;
+    attached.add(this);
+    this.view = windowOf(this.root);
   }
 
   /** Decks move their slides about, so the figure waits to see whether it is put back at once. */
   detach(): void {
-    this.attached = false;
+    attached.delete(this);
     this.save();
     this.setPresence("hidden");
     queueMicrotask(() => {
-      if (this.attached) return;
+      if (attached.has(this)) return;
       this.act((figure) => figure.request("stop-training", ""));
       this.park();
     });
@@ -149,19 +168,22 @@ export class Live {
    * collected. If it is shown again, it carries on from its last weights.
    */
   private readonly park = (): void => {
-    if (this.attached || this.awaited.size > 0 || panic || !(this.state instanceof Figure)) return;
+    if (attached.has(this) || this.awaited.size > 0 || panic || !(this.state instanceof Figure)) return;
     this.dismissTrainers();
     this.state = this.state.park();
   };
 
   private dismissTrainers(): void {
     for (const [index, trainer] of this.trainers.entries()) {
+      if (!trainer.isStarted) continue;
       trainer.stop();
       this.figure.request("trainer-replaced", String(index));
     }
   }
 
   private dispatch(): void {
+    // A lecture has dozens of figures, which must not each keep their workers. An unfinished run resumes on return.
+    if (this.presence !== "visible" && !this.figure.isTraining()) this.dismissTrainers();
     for (const [index, trainer] of this.trainers.entries()) {
       for (const request of this.figure.takeRequests(index)) trainer.request(request);
     }
@@ -176,7 +198,7 @@ export class Live {
   }
 
   private wake(): void {
-    if (this.presence === "visible") this.frameRequest ||= requestAnimationFrame(this.frame);
+    if (this.presence === "visible") this.frameRequest ||= this.view.requestAnimationFrame(this.frame);
   }
 
   private readonly frame = (now: number): void => {

@@ -19,7 +19,7 @@ export function listenToMenus(host: HTMLElement, live: Live): void {
     open: () => picker.click(),
     fullscreen: async () => {
       try {
-        await (host.matches(":fullscreen") ? document.exitFullscreen() : host.requestFullscreen());
+        await (host.matches(":fullscreen") ? host.ownerDocument.exitFullscreen() : host.requestFullscreen());
       } catch {
         live.notify("Full screen is not allowed here.");
       }

@@ -7,6 +7,16 @@ const SETTINGS = ["controls", "theme", "autoplay", "autotrain", "fragments", "de
 /** The scene that an exported page holds, which an address without a fragment stands for. */
 let builtIn = "";
 
+/** The window that holds a node. It is not the script's own once a figure has been moved into a frame. */
+export function windowOf(node: Node): Window & typeof globalThis {
+  return node.ownerDocument?.defaultView ?? window;
+}
+
+/** Tells a figure from the others in its document. */
+export function placeOf(host: Element): string | number {
+  return host.id || [...host.ownerDocument.querySelectorAll("warp-weft")].indexOf(host);
+}
+
 export function followAddress(element: HTMLElement): void {
   // A frame's name serves as a query too, since a data URL has none.
   for (const [name, value] of [...new URLSearchParams(window.name), ...new URLSearchParams(location.search)]) {

@@ -1,6 +1,7 @@
 // The Share dialog: links and snippets for the scene as it is now.
 import { paintQr } from "../build/warpweft.js";
 import type { Live } from "./live";
+import { windowOf } from "./page";
 
 const ADVICE: Record<string, string> = {
   link: "Restores the scene with its weights, view and time.",
@@ -10,13 +11,16 @@ const ADVICE: Record<string, string> = {
   reveal: "Paste this among your slides. Add &fragments after controls=minimal to step through the layers by clicker.",
   quarto: "Paste this under a slide’s heading.",
   slidev: "Paste this into a slide.",
-  marp: "Paste this into a slide, and run Marp with --html.",
+  marp: "Paste this into a slide, and run Marp with --html. It loads warpweft.js from beside the hosted copy.",
 };
 
-/** Some chat and mail programs cut a link that is longer. */
-const SAFE_LENGTH = 8000;
+/** Discord cuts a message at this length, and other chat and mail programs at greater ones. */
+const SAFE_LENGTH = 2000;
 
-const isOnline = /^https?:$/.test(location.protocol) && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+const isOnOwnComputer = /^(file:|https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/])/.test(location.href);
+
+const OWN_COMPUTER = "Without a hosted copy, this works only on your own computer.";
+const NO_ADDRESS = "This needs the address of a hosted copy.";
 
 /** The page that a typed address stands for. */
 function hostedPage(typed: string): string | undefined {
@@ -27,6 +31,21 @@ function hostedPage(typed: string): string | undefined {
   return origin + (/\/[^/.]+$/.test(pathname) ? `${pathname}/` : pathname);
 }
 
+/** Lets the QR code fill the window, and the screen too where that is allowed. An iPhone allows it only for video. */
+function listenToEnlarging(live: Live, qr: HTMLCanvasElement): void {
+  const shrink = (): void => {
+    qr.classList.remove("large");
+    if (qr.matches(":fullscreen")) qr.ownerDocument.exitFullscreen();
+  };
+  live.part("qr-large").addEventListener("click", () => {
+    qr.classList.add("large");
+    qr.requestFullscreen?.().catch(() => {});
+  });
+  qr.addEventListener("click", shrink);
+  qr.addEventListener("fullscreenchange", () => qr.matches(":fullscreen") || shrink());
+  live.part("share").addEventListener("close", shrink);
+}
+
 /** Gives the function that brings the dialog up to date. */
 export function listenToShareDialog(live: Live, isPage: boolean): () => void {
   const text = live.part<HTMLTextAreaElement>("share-text");
@@ -34,17 +53,23 @@ export function listenToShareDialog(live: Live, isPage: boolean): () => void {
   const [preview, qr] = [live.part<HTMLCanvasElement>("share-preview"), live.part<HTMLCanvasElement>("qr")];
   const [kinds, status] = [live.part("share-kinds"), live.part("share-status")];
   let kind = "link";
-  live.part("unhosted").hidden = isOnline && isPage;
-  live.part("on-disk").hidden = isOnline;
-  // Someone else's page does not follow a link's fragment, so only the app's own can be linked to.
-  const ownPage =
-    isPage && /^(https?|file):$/.test(location.protocol) ? location.href.replace(/[?#].*/, "") : "index.html";
+  // Someone else's page does not follow a link's fragment, and a data, blob or srcdoc frame has no address to go to.
+  const ownPage = isPage && /^(https?|file):$/.test(location.protocol) ? location.href.replace(/[?#].*/, "") : "";
+  const isPublic = ownPage !== "" && !isOnOwnComputer;
+  const copy = live.part<HTMLButtonElement>("share-copy");
+  const saveFile = live.part("share-file");
+  live.part("unhosted").hidden = isPublic;
+  if (!isPublic) {
+    // Only the file is sure to work for others, so it is offered first.
+    live.part("file-offer").append(saveFile);
+    saveFile.classList.add("main");
+    copy.classList.remove("main");
+  }
 
-  const warning = (isUnusable: boolean): string => {
-    if (isUnusable) return "That is not a web address. Give one such as https://example.org/warpweft/.";
-    if (kind === "short" && qr.hidden) return "This scene has too much detail for a QR code.";
+  const lengthWarning = (): string => {
     if (!["link", "short"].includes(kind) || text.value.length <= SAFE_LENGTH) return "";
-    return `Mail and chat may cut a link of ${text.value.length.toLocaleString("en")} characters. The HTML file is safer.`;
+    const safer = kind === "link" ? "The short link or the HTML file" : "The HTML file";
+    return `Chat and mail may cut a link of ${text.value.length.toLocaleString("en")} characters. ${safer} is safer.`;
   };
 
   const refresh = (): void => {
@@ -53,35 +78,38 @@ export function listenToShareDialog(live: Live, isPage: boolean): () => void {
     const typed = address.value.trim();
     const hosted = hostedPage(typed);
     const page = hosted ?? ownPage;
-    text.value = scene.snippet(kind, page) ?? page + scene.link(kind === "link");
-    qr.hidden = kind !== "short" || !paintQr(qr, text.value);
+    const othersCanOpen = hosted !== undefined || isPublic;
+    text.value = page && (scene.snippet(kind, page) ?? page + scene.link(kind === "link"));
+    text.disabled = copy.disabled = !page;
+    const isTooDetailed = kind === "short" && page !== "" && !paintQr(qr, text.value);
+    qr.hidden = kind !== "short" || isTooDetailed || !othersCanOpen;
     [preview.hidden, live.part("qr-large").hidden] = [!qr.hidden, qr.hidden];
     if (qr.hidden) scene.paint(preview, 720, false);
     scene.free();
-    live.part("share-advice").textContent = ADVICE[kind] ?? "";
-    status.textContent = warning(typed !== "" && !hosted);
+    const limit = othersCanOpen ? "" : page ? OWN_COMPUTER : NO_ADDRESS;
+    live.part("share-advice").textContent = `${ADVICE[kind]} ${limit}`.trim();
+    if (typed && !hosted)
+      status.textContent = "That is not a web address. Give one such as https://example.org/warpweft/.";
+    else status.textContent = isTooDetailed ? "This scene has too much detail for a QR code." : lengthWarning();
     for (const button of kinds.querySelectorAll("button")) button.ariaPressed = String(button.value === kind);
   };
 
   kinds.addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLButtonElement) kind = target.value;
+    kind = (target as Element).closest("button")?.value ?? kind;
     refresh();
   });
   address.addEventListener("input", refresh);
-  live.part("qr-large").addEventListener("click", () => {
-    qr.requestFullscreen().catch(() => (status.textContent = "Full screen is not allowed here."));
-  });
-  qr.addEventListener("click", () => qr.matches(":fullscreen") && document.exitFullscreen());
-  live.part("share-copy").addEventListener("click", async () => {
+  listenToEnlarging(live, qr);
+  copy.addEventListener("click", async () => {
     text.select();
     try {
-      await navigator.clipboard.writeText(text.value);
+      await windowOf(text).navigator.clipboard.writeText(text.value);
       status.textContent = "Copied.";
     } catch {
       status.textContent = "This page may not use the clipboard. The text is selected: copy it with Ctrl+C or ⌘C.";
     }
   });
-  live.part("share-file").addEventListener("click", () => {
+  saveFile.addEventListener("click", () => {
     live.part<HTMLDialogElement>("share").close();
     live.part<HTMLDialogElement>("export").showModal();
     live.part("export-kinds").querySelector<HTMLElement>("[value=html]")?.click();

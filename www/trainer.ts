@@ -21,6 +21,10 @@ export class Trainer {
     private readonly onLost: () => void,
   ) {}
 
+  get isStarted(): boolean {
+    return this.send !== undefined;
+  }
+
   request(request: string): void {
     this.send ??= this.losses < MAX_LOSSES ? this.startWorker() : this.startHere();
     this.send(request);

@@ -3,7 +3,7 @@
 use crate::app::changes::Changes;
 use crate::app::derived::Derived;
 use crate::app::document::Document;
-use crate::app::session::{Autosave, Session, Visit};
+use crate::app::session::{Autosave, Opening, Session, Visit};
 use crate::app::training::Training;
 use crate::app::view::{AutoCamera, Display, Editor, Gesture, Playback, Presence, Tab, TableView, Tool};
 use crate::draw::{Detail, Pane, StageLayout};
@@ -87,12 +87,12 @@ impl State {
         (result, changes)
     }
 
-    /// The time on the stage. A printer is shown the end, wherever the layers stand.
+    /// The time on the stage. A printer is shown where the layers will end up, by playing or by the clicker.
     pub fn shown_time(&self) -> f64 {
-        if self.display.presence == Presence::Printing {
-            self.playback.duration()
-        } else {
-            self.playback.time()
+        match (self.display.presence, self.session.opening) {
+            (Presence::Printing, Opening::Fragments) => self.playback.duration(),
+            (Presence::Printing, _) => self.playback.resting_time(self.document.view().backwards),
+            _ => self.playback.time(),
         }
     }
 

@@ -32,18 +32,27 @@ impl Scene {
         };
         let sized =
             |width: u32, height: u32| format!("width=\"{width}\" height=\"{height}\" frameborder=\"0\"");
+        let element = |more: &str| {
+            format!(
+                "<script src=\"{script}\"></script>\n<warp-weft scene=\"{link}\" controls=\"minimal\" title=\"{title}\"{more}></warp-weft>"
+            )
+        };
         Some(match host {
-            "iframe" => iframe("style=\"width: 100%; aspect-ratio: 16 / 9; border: 0\""),
-            "element" => format!(
-                "<script src=\"{script}\"></script>\n<warp-weft scene=\"{link}\" controls=\"minimal\" title=\"{title}\"></warp-weft>"
-            ),
+            // The height is fixed because Canvas LMS strips `aspect-ratio` from a style.
+            "iframe" => iframe(&(sized(960, 540) + " style=\"width: 100%\"")),
+            "element" => element(""),
             "reveal" => format!("<section>\n  {}\n</section>", iframe(&sized(960, 540))),
             // Without `data-external`, `embed-resources` would copy the page in and lose the scene.
             "quarto" => {
                 format!("```{{=html}}\n{}\n```", iframe(&(sized(1000, 562) + " data-external=\"1\"")))
             }
-            "slidev" => iframe("class=\"w-full h-100 border-0\""),
-            "marp" => iframe(&sized(1100, 500)),
+            // Slidev exports a slide with no print event, so the frame's name tells it.
+            "slidev" => {
+                let is_export = "$nav.isPrintMode || $router.currentRoute.value.name == 'print'";
+                iframe(&format!("class=\"w-full h-100 border-0\" :name=\"{is_export} ? 'deck=print' : ''\""))
+            }
+            // Marp's pictures of its slides would leave a frame from another origin blank.
+            "marp" => element(" style=\"height: 500px\""),
             _ => return None,
         })
     }

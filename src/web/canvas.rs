@@ -53,15 +53,6 @@ impl Canvas {
         self.context.put_image_data(&image, 0.0, 0.0)
     }
 
-    /// Any CSS colour as the browser would paint it.
-    pub fn resolve(&self, colour: &str) -> Colour {
-        self.context.clear_rect(0.0, 0.0, 1.0, 1.0);
-        self.context.set_fill_style_str(colour);
-        self.context.fill_rect(0.0, 0.0, 1.0, 1.0);
-        let pixel = self.context.get_image_data(0.0, 0.0, 1.0, 1.0).ok();
-        Colour(pixel.and_then(|pixel| pixel.data().0.try_into().ok()).unwrap_or_default())
-    }
-
     pub fn rgba(&self) -> Result<Vec<u8>, JsValue> {
         let [width, height] = self.size();
         Ok(self.context.get_image_data(0.0, 0.0, width, height)?.data().0)

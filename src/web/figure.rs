@@ -1,12 +1,13 @@
 //! One `<warp-weft>`, as the shell sees it.
 
 use wasm_bindgen::prelude::*;
-use web_sys::ShadowRoot;
+use web_sys::{Element, ShadowRoot};
 
 use super::exports::Export;
 use super::panels::Panels;
 use super::storage::local_storage;
 use super::surfaces::Surfaces;
+use super::worker::seconds;
 use super::{refusal, to_json};
 use crate::app::action::{CameraAction, HostAction, PlaybackAction, PointerAction, SceneAction, ViewAction};
 use crate::app::{Action, App, Changes, Length, Opening, Paint, Pointer, Source, TRAINERS, Trigger};
@@ -132,11 +133,16 @@ impl Figure {
         self.try_apply(Source::Program, SceneAction::Load(text))
     }
 
-    /// Plays one layer, or says that there is none that way.
-    pub fn step(&mut self, backwards: bool) -> bool {
-        let has_layer = self.app.state().playback.next_stop(backwards).is_some();
-        self.app.update(if backwards { PlaybackAction::Previous } else { PlaybackAction::Next });
-        has_layer
+    /// The time at which the next layer that way ends, if there is one.
+    #[wasm_bindgen(js_name = nextStop)]
+    pub fn next_stop(&self, backwards: bool) -> Option<f64> {
+        self.app.state().playback.next_stop(backwards)
+    }
+
+    /// Trains on this thread for a printer, which has this many figures to wait for.
+    #[wasm_bindgen(js_name = finishTraining)]
+    pub fn finish_training(&mut self, figures: u32) {
+        self.app.update(HostAction::FinishTraining { figures, clock: seconds });
     }
 
     #[wasm_bindgen(js_name = setOpening)]
@@ -198,11 +204,14 @@ impl Figure {
         }))
     }
 
-    /// Whether the trainers could go without a job in view being cut short.
-    #[wasm_bindgen(js_name = isIdle)]
-    pub fn is_idle(&self) -> bool {
-        let training = &self.app.state().training;
-        !training.is_running() && !training.is_awaited()
+    #[wasm_bindgen(js_name = isTraining)]
+    pub fn is_training(&self) -> bool {
+        self.app.state().training.is_running()
+    }
+
+    #[wasm_bindgen(js_name = hasTrainingLeft)]
+    pub fn has_training_left(&self) -> bool {
+        self.app.state().training.has_work_left()
     }
 
     // Reading.
@@ -262,8 +271,8 @@ impl Figure {
     }
 
     /// Reads the colours again.
-    pub fn restyle(&mut self) -> Result<(), JsValue> {
-        self.try_apply(Source::Program, HostAction::Theme(Surfaces::theme(&self.panels)?))
+    pub fn restyle(&mut self, swatches: &Element) {
+        self.app.update(HostAction::Theme(Surfaces::theme(swatches)));
     }
 
     #[wasm_bindgen(js_name = needsFrame)]

@@ -7,7 +7,7 @@ use web_sys::{Element, HtmlElement};
 use super::canvas::Canvas;
 use super::panels::Panels;
 use crate::app::{Sizes, Update};
-use crate::draw::Theme;
+use crate::draw::{Colour, Theme};
 use crate::scene::presets;
 
 /// A figure that is not laid out is drawn at this size, so that it has a picture to show or print.
@@ -33,6 +33,18 @@ pub struct Surfaces {
 fn style(element: &Element, property: &str) -> String {
     let style = web_sys::window().and_then(|window| window.get_computed_style(element).ok().flatten());
     style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
+}
+
+/// Reads `color(srgb r g b)` or `color(srgb r g b / a)`. Painting the colour and reading the pixel back would give
+/// noise in a browser that resists fingerprinting.
+fn parse_srgb(computed: &str) -> Option<Colour> {
+    let channels = computed.strip_prefix("color(srgb ")?.strip_suffix(')')?;
+    let mut rgba = [u8::MAX; 4];
+    for (byte, share) in rgba.iter_mut().zip(channels.split_whitespace().filter(|&word| word != "/")) {
+        // A channel may be `none`, which means zero. The cast clamps a colour outside the gamut.
+        *byte = (share.parse().unwrap_or(0.0_f64) * 255.0).round() as u8;
+    }
+    Some(Colour(rgba))
 }
 
 fn canvases(panels: &Panels, selector: &str) -> Result<Vec<Canvas>, JsValue> {
@@ -65,13 +77,11 @@ impl Surfaces {
     }
 
     /// The style sheet gives each role's colour to a swatch, where the browser resolves it.
-    pub fn theme(panels: &Panels) -> Result<Theme, JsValue> {
-        let (swatches, pixel) = (panels.all("[data-role]")?, Canvas::detached()?);
-        Ok(Theme::from_roles(|role| {
-            let swatch =
-                swatches.iter().find(|swatch| swatch.get_attribute("data-role").as_deref() == Some(role));
-            pixel.resolve(&swatch.map(|swatch| style(swatch, "color")).unwrap_or_default())
-        }))
+    pub fn theme(swatches: &Element) -> Theme {
+        Theme::from_roles(|role| {
+            let swatch = swatches.query_selector(&format!("[data-role={role}]")).ok().flatten();
+            swatch.and_then(|swatch| parse_srgb(&style(&swatch, "background-color"))).unwrap_or_default()
+        })
     }
 
     /// Gives the filmstrip these stills, and says whether that was a change.

@@ -12,7 +12,7 @@ extern "C" {
     fn now() -> f64;
 }
 
-fn seconds() -> f64 {
+pub fn seconds() -> f64 {
     now() / 1000.0
 }
 

@@ -11,6 +11,7 @@ mod lessons;
 mod markup;
 mod pictures;
 mod playing;
+mod printing;
 mod proof;
 mod rig;
 mod state;

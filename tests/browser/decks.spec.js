@@ -1,6 +1,7 @@
 // The figure on a slide of the real reveal.js: inline, in a frame, and in a frame from another site.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/tools.js";
 import { needs } from "./files.js";
@@ -24,7 +25,7 @@ function embed(sites, place, settings, [width, height] = [900, 560]) {
 
 async function viewOf(page) {
   const frame = await page.$("iframe");
-  const view = frame ? await frame.contentFrame() : page.mainFrame();
+  const view = frame ? await frame.contentFrame() : (page.mainFrame?.() ?? page);
   await adopt(view);
   return view;
 }
@@ -59,7 +60,8 @@ async function openDeck(page, sites, figure, suffix = "#/1", options = {}) {
       <section>Before</section><section>${figure}</section><section>After</section><section>End</section>
     </div></div>
     <script>(${trackTimers})()</script><script src="reveal/reveal.js"></script>
-    <script>Reveal.initialize(${JSON.stringify({ transition: "none", ...options })})</script>`,
+    <script src="reveal/plugin/notes.js"></script>
+    <script>Reveal.initialize({ transition: "none", plugins: [RevealNotes], ...${JSON.stringify(options)} })</script>`,
     suffix,
   );
   await page.waitForFunction(() => Reveal.isReady());
@@ -240,6 +242,82 @@ for (const place of PLACES) {
     });
   });
 }
+
+for (const place of ["inline", "same-origin", "inline from disk"]) {
+  test(`${place}: the speaker view and the audience step through the layers together`, async ({ page, sites }) => {
+    const settings = { fragments: "", controls: "minimal", autotrain: false };
+    await openDeck(page, sites, embed(sites, place.split(" ")[0], settings), "#/0");
+    if (place.endsWith("disk")) await page.goto(pathToFileURL(join(sites.folder, "host.html")).href);
+    await page.waitForFunction(() => Reveal.isReady());
+    const audience = await viewOf(page);
+    const [speaker] = await Promise.all([page.waitForEvent("popup"), page.keyboard.press("s")]);
+    const deckIn = async (pane) => {
+      const deck = await (await speaker.waitForSelector(`${pane} iframe`)).contentFrame();
+      await deck.waitForFunction(() => window.Reveal?.isReady());
+      return deck;
+    };
+    const [current, upcoming] = [await deckIn("#current-slide"), await deckIn("#upcoming-slide")];
+    const preview = await viewOf(current);
+    // The figure in the upcoming slide's preview must leave this press alone.
+    await viewOf(upcoming);
+    await expectSlide(upcoming, 1);
+    await speaker.keyboard.press("PageDown");
+    await expectSlide(page, 1);
+    await expectSlide(upcoming, 2);
+
+    const duration = await audience.evaluate(() => figure.duration);
+    for (const [index, { keyboard }] of [speaker, page, speaker].entries()) {
+      await keyboard.press("PageDown");
+      for (const view of [audience, preview]) await expectTime(view, duration - 2 + index);
+      await expectSlide(page, 1);
+    }
+    await speaker.keyboard.press("PageDown");
+    await expectSlide(page, 2);
+  });
+}
+
+test.describe("by touch", () => {
+  test.use({ hasTouch: true });
+
+  test("a drag of any control leaves the slide, and a swipe elsewhere turns it", async ({ page, sites }) => {
+    await openDeck(page, sites, embed(sites, "inline", { autotrain: false }, [960, 700]));
+    const session = await page.context().newCDPSession(page);
+    const swipe = async (selector) => {
+      const { x, y, width, height } = await page.locator(selector).boundingBox();
+      const at = (moved) => [{ x: x + 0.8 * width - moved, y: y + height / 2 }];
+      await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(0) });
+      for (const moved of [50, 100]) {
+        await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(moved) });
+      }
+      await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      await letFramesPass(page);
+    };
+    for (const control of ["[data-part=scrubber]", "[data-part=curves]", "[data-do=couplings]", "[data-part=stage]"]) {
+      await swipe(control);
+      expect(await page.evaluate(() => Reveal.getIndices().h), control).toBe(1);
+    }
+    await swipe("header");
+    await expectSlide(page, 2);
+  });
+});
+
+test("a frame with fragments leaves the clicker alone while it is hidden or scrolled away", async ({ page, sites }) => {
+  const listener = "<script>keys = 0; onkeydown = (event) => event.preventDefault(keys++)</script>";
+  const frame = embed(sites, "same-origin", { fragments: "", autotrain: false });
+  await sites.visit(`${listener}<div id="slide">${frame}</div>`);
+  const view = await viewOf(page);
+  for (const [style, keys] of [
+    ["content-visibility: hidden; height: 560px", 1],
+    ["visibility: hidden", 2],
+    ["margin-top: 200vh", 3],
+    ["", 3],
+  ]) {
+    await page.evaluate((style) => (slide.style = style), style);
+    await page.keyboard.press("PageDown");
+    expect(await page.evaluate(() => keys), style).toBe(keys);
+  }
+  await view.waitForFunction(() => figure.time > 0);
+});
 
 test("a frame from another site that was told nothing of the deck stops when its slide is left", async ({
   page,

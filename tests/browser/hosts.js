@@ -23,6 +23,7 @@ export const test = base.extend({
       home: servers[0].address,
       // Another host name makes it another site, which the browser gives a process of its own.
       abroad: servers[1].address.replace("127.0.0.1", "localhost"),
+      folder,
       write,
       async visit(html, suffix = "") {
         write("host.html", `<!doctype html><meta charset="utf-8">${html}`);

@@ -121,6 +121,31 @@ test("the QR code on screen decodes to the short link, which trains to the same 
   expect(await saved(page)).toMatchObject(scene);
 });
 
+test("the QR code fills the window where there is no full screen", async ({ page }) => {
+  await page.addInitScript(() => delete Element.prototype.requestFullscreen);
+  await page.setViewportSize({ width: 390, height: 700 });
+  await open(page, "?autotrain=false");
+  await button(page, "Share").click();
+  await part(page, "address").fill("example.org/flows");
+  await button(page, "Short link and QR").click();
+  await button(page, "Show the code full screen").click();
+  expect(await part(page, "qr").boundingBox()).toEqual({ x: 0, y: 0, width: 390, height: 700 });
+  const { data, width, height } = PNG.sync.read(await page.screenshot());
+  expect(jsQR(data, width, height)?.data).toBe(await shared(page));
+  await part(page, "qr").click();
+  expect((await part(page, "qr").boundingBox()).width).toBeLessThan(390);
+});
+
+test("it warns of a link that a chat program would cut", async ({ page }) => {
+  await open(page, "?autotrain=false");
+  await page.evaluate(() => figure.train({ steps: 100 }));
+  await button(page, "Share").click();
+  expect((await shared(page)).length).toBeLessThan(8000);
+  await expect(part(page, "share-status")).toContainText("may cut a link");
+  await button(page, "Short link and QR").click();
+  await expect(part(page, "share-status")).toHaveText("");
+});
+
 test("it says when a scene is too much for a QR code or for mail", async ({ page }) => {
   await open(page, "?autotrain=false");
   await page.evaluate((scene) => figure.load(scene), { ...sceneOf(...manyBlobs(256)), model: { couplings: 32 } });

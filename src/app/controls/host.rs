@@ -20,6 +20,12 @@ pub enum HostAction {
     #[serde(skip)]
     Theme(Theme),
     Presence(Presence),
+    /// Trains on this thread, for a printer that waits for this many figures. The clock counts seconds.
+    #[serde(skip)]
+    FinishTraining {
+        figures: u32,
+        clock: fn() -> f64,
+    },
     ReducedMotion(bool),
     #[serde(skip)]
     Opening(Opening),
@@ -50,9 +56,12 @@ impl HostAction {
             Self::Theme(theme) => display.theme = theme,
             Self::Presence(presence) => {
                 display.presence = presence;
-                if presence == Presence::Printing {
-                    training.finish_here(document, derived);
+                if presence != Presence::Printing {
+                    training.redo_shortened_runs(document);
                 }
+            }
+            Self::FinishTraining { figures, clock } => {
+                training.finish_here(document, derived, figures, &clock)
             }
             Self::ReducedMotion(is_reduced) => display.reduced_motion = is_reduced,
             Self::Opening(opening) => {

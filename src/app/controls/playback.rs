@@ -15,6 +15,8 @@ pub enum PlaybackAction {
     Reverse,
     Next,
     Previous,
+    /// Plays on or back to this time, and stops there.
+    StepTo(f64),
     First,
     Last,
     SetTime(f64),
@@ -45,6 +47,7 @@ impl PlaybackAction {
             }
             Self::Next => playback.step(false, display.reduced_motion),
             Self::Previous => playback.step(true, display.reduced_motion),
+            Self::StepTo(time) => playback.step_to(time, display.reduced_motion),
             Self::First => playback.go_to_start(),
             Self::Last => playback.go_to_end(),
             Self::SetTime(time) => {

@@ -9,6 +9,13 @@ pub enum Gate {
     Open,
 }
 
+/// Which of a trainer's reports are measured for the chart. Measuring all of a worker's would slow the page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Charting {
+    EveryReport,
+    Spaced,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Run {
     #[default]

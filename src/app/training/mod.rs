@@ -3,13 +3,15 @@
 //! The document owns the weights; a trainer only reports. Nothing here has a thread or a clock.
 
 mod control;
+mod printing;
 mod protocol;
 mod runner;
 mod slot;
 mod trials;
 
-use control::{Event, Gate, Run};
+use control::{Charting, Event, Gate, Run};
 pub use control::{Speed, Trigger};
+use printing::Shortened;
 pub use protocol::{Length, Report, Request};
 use protocol::{Plan, needs_full_run};
 pub use runner::Runner;
@@ -51,6 +53,7 @@ pub struct Training {
     model_audience: Audience,
     scheduler: TrialScheduler,
     trials_audience: Audience,
+    shortened: Shortened,
     changes: Changes,
 }
 
@@ -68,6 +71,9 @@ impl Training {
             self.run = Run::Running;
         } else if changes.contains(Changes::TARGET) {
             self.run = self.run.after(Event::TargetEdited);
+        }
+        if changes.contains(Changes::WEIGHTS) {
+            self.shortened.model = false;
         }
         if changes.intersects(Changes::WEIGHTS | Changes::REFIT) {
             self.start_if_due(document, Schedule::Fit);
@@ -248,8 +254,21 @@ impl Training {
         document: &mut Document,
         derived: &Derived,
     ) -> Option<&'static str> {
+        let charting =
+            if self.gate(trainer) == Gate::Metered { Charting::EveryReport } else { Charting::Spaced };
+        self.take_report(trainer, report, document, derived, charting)
+    }
+
+    fn take_report(
+        &mut self,
+        trainer: usize,
+        report: &Report,
+        document: &mut Document,
+        derived: &Derived,
+        charting: Charting,
+    ) -> Option<&'static str> {
         if let Some(slot) = trainer.checked_sub(1) {
-            if self.scheduler.on_report(slot, report, derived.evaluator()) {
+            if self.scheduler.on_report(slot, report, derived.evaluator(), charting) {
                 self.changes |= Changes::TRIALS | Changes::FINISHED.when(!self.scheduler.has_job());
                 self.take_weights_from_trial(document);
             }
@@ -257,8 +276,7 @@ impl Training {
         }
         let progress = self.model.on_report(report)?;
         document.set_trained_weights(&report.rows, report.steps);
-        // Measuring every report would slow the page, so the chart has a point only every so many steps.
-        let gap = if self.gate(0) == Gate::Metered { 0 } else { chart_gap(document) };
+        let gap = if charting == Charting::EveryReport { 0 } else { chart_gap(document) };
         let is_due = document.log.curve.last().is_none_or(|last| last.0 + gap <= report.steps);
         let kl = (is_due || progress.ended.is_some()).then(|| record_kl(document, derived)).flatten();
         if let Some(ended) = progress.ended {
@@ -282,34 +300,6 @@ impl Training {
         match trainer.checked_sub(1) {
             Some(slot) => self.scheduler.restart(slot),
             None => self.model.restart(|| trainer_scene(document)),
-        }
-    }
-
-    /// Does the rest of the stage's training on this thread, since a printer will not wait for a worker.
-    pub fn finish_here(&mut self, document: &mut Document, derived: &Derived) {
-        let is_due = |training: &Self, trainer: usize| match trainer.checked_sub(1) {
-            Some(slot) => training.has_trial_job() && training.scheduler.slots[slot].trainer.has_job(),
-            None => {
-                training.is_awaited()
-                    && training.model.owner() == Some(Owner::App)
-                    && training.run == Run::Running
-            }
-        };
-        while let Some(trainer) = (0..TRAINERS).find(|&trainer| is_due(self, trainer)) {
-            self.restart(trainer, document);
-            let mut runner = Runner::default();
-            self.slot(trainer)
-                .take_requests(Gate::Open)
-                .into_iter()
-                .for_each(|request| runner.handle_request(request, 0.0));
-            let (job, gap) = (self.slot(trainer).latest_id(), chart_gap(document));
-            while let Some(report) = runner.take_steps(gap) {
-                self.on_report(trainer, &report, document, derived);
-            }
-            // A job that could not run at all must not be tried for ever.
-            if self.slot(trainer).latest_id() == job {
-                self.slot(trainer).stop();
-            }
         }
     }
 

@@ -62,9 +62,9 @@ impl Runner {
     }
 
     /// Trains for this many steps, however long they take, and reports; `None` if there was nothing to do.
-    pub fn take_steps(&mut self, steps: u32) -> Option<Report> {
+    pub fn take_steps(&mut self, steps: u32, clock: &dyn Fn() -> f64) -> Option<Report> {
         self.allowance = self.run.as_ref()?.steps + steps;
-        self.work(f64::INFINITY, &|| 0.0)
+        self.work(f64::INFINITY, clock)
     }
 
     /// Trains for about `seconds` by `clock`, and reports; `None` if there was nothing to do.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::control::Gate;
-use super::protocol::{Plan, Report, Request};
+use super::protocol::{Length, Plan, Report, Request};
 use crate::scene::Scene;
 use crate::train::{BATCH, Schedule};
 
@@ -86,6 +86,15 @@ impl TrainerSlot {
         self.requests.retain(|request| !matches!(request, Request::Retarget { .. }));
         self.requests.push(Request::Retarget { job: self.latest_id, target: scene.target.clone() });
         true
+    }
+
+    /// Cuts the job to this share of its steps, and gives how many that leaves.
+    pub fn shorten(&mut self, share: f64) -> u32 {
+        let Some(Job { plan: Plan { length: Length::Steps(steps), .. }, .. }) = &mut self.job else {
+            return 0;
+        };
+        *steps = (f64::from(*steps) * share).ceil() as u32;
+        *steps
     }
 
     pub fn stop(&mut self) {

@@ -1,5 +1,6 @@
 //! Schedules an experiment's training runs on two trainers. Finished runs are kept when the exhibit changes.
 
+use super::control::Charting;
 use super::protocol::{Length, Plan, Report, needs_full_run};
 use super::slot::{Owner, TrainerSlot};
 use crate::exhibit::{Trial, TrialSpec};
@@ -30,7 +31,7 @@ pub struct TrialScheduler {
     /// Whether the trials have been planned but never started.
     is_deferred: bool,
     /// Seconds for which the trials have been training.
-    clock: f64,
+    pub clock: f64,
 }
 
 impl TrialScheduler {
@@ -104,7 +105,13 @@ impl TrialScheduler {
     }
 
     /// Takes in a slot's report, and says whether there is anything new to see.
-    pub fn on_report(&mut self, slot: usize, report: &Report, evaluator: Option<&Evaluator>) -> bool {
+    pub fn on_report(
+        &mut self,
+        slot: usize,
+        report: &Report,
+        evaluator: Option<&Evaluator>,
+        charting: Charting,
+    ) -> bool {
         let TrialSlot { trainer, trial: index, fitted_kl } = &mut self.slots[slot];
         let Some(progress) = trainer.on_report(report) else { return false };
         let (index, trial, now) = (*index, &mut self.trials[*index], self.clock);
@@ -114,7 +121,8 @@ impl TrialScheduler {
             trial.stack.set_rows(&report.rows);
             trial.forget_scores();
         }
-        let is_due = trial.is_done() || trial.history.last().is_none_or(|last| last.0 + CHART_PERIOD <= now);
+        let period = if charting == Charting::EveryReport { 0.0 } else { CHART_PERIOD };
+        let is_due = trial.is_done() || trial.history.last().is_none_or(|last| last.0 + period <= now);
         if let Some(evaluator) = evaluator.filter(|_| trial.spec.follows() && is_due) {
             let kl = trial.kl(evaluator, self.scene.base);
             trial.history.retain(|&(earlier, _)| earlier < now && earlier + CHARTED_SECONDS >= now);

@@ -126,12 +126,23 @@ impl Playback {
 
     /// Moves by one visible layer, at once or in motion.
     pub fn step(&mut self, backwards: bool, at_once: bool) {
-        let stop = self.next_stop(backwards);
-        self.set_time(self.destination());
-        match stop {
-            Some(stop) if at_once => self.move_to(stop),
-            Some(stop) => self.motion = Motion::Stepping(stop),
-            None => {}
+        self.step_to(self.next_stop(backwards).unwrap_or(self.destination()), at_once);
+    }
+
+    /// Ends any step under way, and moves to this time, at once or in motion.
+    pub fn step_to(&mut self, time: f64, at_once: bool) {
+        let goal = time.clamp(0.0, self.duration());
+        self.set_time(if at_once { goal } else { self.destination() });
+        if self.time() != goal {
+            self.motion = Motion::Stepping(goal);
+        }
+    }
+
+    /// The time at which the layers would come to rest, were they left to themselves.
+    pub fn resting_time(&self, backwards: bool) -> f64 {
+        match self.motion {
+            Motion::Still | Motion::Stepping(_) => self.destination(),
+            Motion::Playing | Motion::AwaitingAutoplay | Motion::Autoplaying => self.timeline.end(backwards),
         }
     }
 
