@@ -28,3 +28,10 @@ export const HELD_OUT = {
     list(3, (index) => box([1.7 * index - 1.7, 0.6 - 0.5 * index], [2.4, 0.5], 0.5 + 0.6 * index)),
   ),
 };
+
+/** A stroke of so many points that wanders all over the plane. */
+export const scribble = (count) =>
+  stroke(
+    list(count, (index) => [0.0213, 0.0347].map((rate) => 2 * Math.sin(rate * index) + Math.sin(3.7 * rate * index))),
+    0.1,
+  );

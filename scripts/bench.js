@@ -28,7 +28,7 @@ const browser = await (await import("@playwright/test")).chromium.launch(launchO
 async function openPage({ prelude, deviceScaleFactor } = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor });
   if (prelude) await page.addInitScript(prelude);
-  await page.goto(pathToFileURL(PAGE_PATH).href);
+  await page.goto(`${pathToFileURL(PAGE_PATH)}#moons`);
   await page.evaluate(() => {
     window.figure = document.querySelector("warp-weft");
     return figure.ready;

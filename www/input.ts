@@ -5,7 +5,7 @@ import { PAGE_ID } from "./page";
 
 const POINTER_EVENTS = ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave"] as const;
 
-const DRAGGABLE = "[data-part=stage], [data-part=curves], [data-part=film], input, dialog";
+const DRAGGABLE = "[data-part=stage], [data-part=film], input, dialog";
 
 export type Position = [number, number];
 
@@ -104,7 +104,10 @@ export function listenToKeys(host: HTMLElement, live: Live, deck: Deck, signal: 
     const control = event.composedPath()[0] as Element;
     const inDialog = live.root.querySelector("dialog[open]") !== null;
     const plays = event.key === " " && byPointer && control === clicked;
-    if (inDialog || (!plays && controlNeeds(control, event.key, byPointer && (deck.surrounds || control.matches("input")))))
+    if (
+      inDialog ||
+      (!plays && controlNeeds(control, event.key, byPointer && (deck.surrounds || control.matches("input"))))
+    )
       return event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
 

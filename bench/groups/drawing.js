@@ -1,7 +1,8 @@
 // How smoothly the page draws, how soon it opens, and how its costs grow.
+import { setTimeout as sleep } from "node:timers/promises";
 import { bySeed, frameRate, load, median, train } from "../figure.js";
-import { atLeast, atMost, detail } from "../report.js";
-import { circleOfBlobs } from "../scenes.js";
+import { atLeast, atMost, detail, worstOf } from "../report.js";
+import { circleOfBlobs, scribble } from "../scenes.js";
 
 export async function* frames(page) {
   await load(page, "moons");
@@ -46,6 +47,28 @@ export async function* growth(page, open) {
   for (const couplings of [6, 16, 64]) yield* costs(`${couplings} couplings`, page, "moons", { model: { couplings } });
   await page.close();
   yield* costs("Ten times the pixels", await open({ deviceScaleFactor: Math.sqrt(10) }), "moons");
+}
+
+const COSTLY_TO_MEASURE = {
+  "side by side": { exhibit: { name: "side-by-side" } },
+  additive: { model: { family: "additive" } },
+  depth: { exhibit: { name: "depth" } },
+  "the triangular map": { exhibit: { name: "triangular" } },
+  "the difference field": { view: { density: true, field: "difference" } },
+};
+
+export async function* stalls(page) {
+  const cases = {};
+  for (const [name, fields] of Object.entries(COSTLY_TO_MEASURE)) {
+    for (const blur of [0, 0.3, 1]) {
+      cases[`${name}, blur ${blur}`] = { version: 1, target: { shapes: [scribble(20_000)], blur }, ...fields };
+    }
+  }
+  const longest = async (name) => {
+    const work = () => page.evaluate((json) => figure.load(json), JSON.stringify(cases[name])).then(() => sleep(900));
+    return Math.max(...(await mainThreadTasks(page, work)));
+  };
+  yield* worstOf("A scribble of 20,000 points: longest main-thread task, ms", Object.keys(cases), longest, atMost(200));
 }
 
 /** Animation frames a second, by their median spacing. */

@@ -19,7 +19,9 @@ export async function* edits(page) {
   await settle(page);
   yield ["One moon dragged across the other: KL at rest", await kl(page), atMost(0.1)];
   await fit(page, "moons");
-  await page.mouse.click(...(await toClient(page, [2.9, 2.7])));
+  await page.getByRole("button", { name: "Target", exact: true }).click();
+  await page.getByRole("button", { name: "Draw a blob" }).click();
+  await page.mouse.click(...(await toClient(page, [2.9, 2])));
   await settle(page);
   if ((await save(page)).target.shapes.length !== 3) throw new Error("The click added no blob.");
   yield ["A blob added far from the moons: KL at rest", await kl(page), atMost(0.1)];

@@ -25,7 +25,8 @@ export async function* unseen(page) {
 
 export async function* ink(page) {
   await load(page, "empty");
-  await page.getByRole("button", { name: "Type a word" }).click();
+  await page.getByRole("button", { name: "Target", exact: true }).click();
+  await page.getByPlaceholder("Type a word").click();
   await page.keyboard.type("flow\n");
   await train(page, { seconds: 2 });
   yield ["KL after 2 s: a typed word", await kl(page), atMost(0.1)];

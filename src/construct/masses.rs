@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::TableCurve;
-use super::square::WORKING;
-use crate::density::{BOUND, Base, Target, seeded};
+use crate::density::{BOUND, Base, Target};
 use crate::flow::Point;
-use crate::measure::{Evaluator, cell_centre};
+use crate::measure::{Evaluator, cell_centre, counted};
 
 /// The share of the mass that is spread evenly.
 const FLOOR: f64 = 1e-3;
@@ -62,9 +61,7 @@ impl MassTable {
             let around = [index, index + 1, index.wrapping_sub(1), index + side, index.wrapping_sub(side)];
             around.iter().any(|&node| sparse.get(node).is_some_and(|&count| count > 0.0))
         };
-        // The wider the blur, the fewer of its terms the target can skip.
-        let each = target.cost() as f64 * (10.0 * target.finest_blur()).clamp(1.0, 4.0);
-        let cost = each * (0..side * side).filter(|&index| is_near(index)).count() as f64;
+        let cost = target.cost() as f64 * (0..side * side).filter(|&index| is_near(index)).count() as f64;
         let density = |index: usize| {
             let at = Point::new(centre(index / side, side), centre(index % side, side));
             if is_near(index) { target.log_density(at).exp() } else { 0.0 }
@@ -141,27 +138,6 @@ fn normalise(masses: &mut [f64], floor: f64) {
     let (gain, floor) = if total > 1e-100 { ((1.0 - floor) / total, floor) } else { (0.0, 1.0) };
     let even = floor / masses.len() as f64;
     masses.iter_mut().for_each(|mass| *mass = *mass * gain + even);
-}
-
-/// Samples, each shared among the four nodes around it. The seed is fixed, so a drag does not flicker.
-fn counted(target: &Target, side: usize, samples: usize) -> Vec<f64> {
-    let (mut random, mut nodes) = (seeded(0), vec![0.0; side * side]);
-    let place = |at: f64| {
-        let place = (WORKING.share(at) * side as f64 - 0.5).max(0.0);
-        let node = (place as usize).min(side - 2);
-        (node, (place - node as f64).min(1.0))
-    };
-    for _ in 0..samples {
-        let p = target.sample(&mut random, 0.0);
-        if p.x.abs() < BOUND && p.y.abs() < BOUND {
-            let ((i, across), (j, up)) = (place(p.x), place(p.y));
-            for (column, share) in [(i, 1.0 - across), (i + 1, across)] {
-                nodes[column * side + j] += share * (1.0 - up);
-                nodes[column * side + j + 1] += share * up;
-            }
-        }
-    }
-    nodes
 }
 
 /// Interpolates lines of `side` nodes to [`CELLS`] values each, by Catmull–Rom cubics, and transposes them.

@@ -13,6 +13,7 @@ mod gaussian;
 mod lattice;
 mod limits;
 mod log_sum;
+mod merge;
 mod sampler;
 mod shape;
 mod slab;

@@ -1,18 +1,26 @@
 //! A target is a mixture of shapes, p(x) = Σ wᵢ·pᵢ(x) / Σ wᵢ, made ready to sample and evaluate.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::gaussian::LOG_ROOT_TAU;
 use super::log_sum::{LogSum, NEGLIGIBLE};
+use super::merge::merged;
 use super::sampler::Sampler;
 use super::slab::Slab;
-use super::{QUADS, Random, Shape};
+use super::{QUADS, Random, Shape, seeded};
 use crate::flow::{Point, Quad};
+
+/// Slabs that cost no more than this in all are not worth merging.
+const CHEAP: usize = 400;
+/// So many upper bounds cost as much as one slab's density.
+const BOUNDS_A_TERM: usize = 10;
 
 pub struct Target {
     slabs: Vec<Slab>,
     sampler: Sampler,
     clusters: Vec<Cluster>,
+    cost: OnceLock<usize>,
 }
 
 /// Neighbouring slabs with a cheap upper bound on their density, so that most of a long stroke can be skipped.
@@ -28,15 +36,27 @@ impl Target {
     /// The mixture of valid shapes, or `None` if there are none.
     pub fn new(shapes: &[Shape]) -> Option<Self> {
         let total: f64 = shapes.iter().map(Shape::weight).sum();
+        let slabs =
+            |shape: &Shape| shape.slabs().into_iter().map(|slab| slab.weighted(1.0 / total)).collect();
+        (total > 0.0).then(|| Self::of_groups(shapes.iter().map(slabs).collect()))
+    }
+
+    /// Within a group, slabs that follow each other should lie near each other.
+    fn of_groups(groups: Vec<Vec<Slab>>) -> Self {
         let (mut slabs, mut clusters) = (Vec::new(), Vec::new());
-        for shape in shapes {
-            let first = slabs.len();
-            slabs.extend(shape.slabs().into_iter().map(|slab| slab.weighted(1.0 / total)));
-            let size = (slabs.len() - first).isqrt().div_ceil(3);
+        for group in groups {
+            let (first, size) = (slabs.len(), group.len().isqrt().div_ceil(3));
+            slabs.extend(group);
             let starts = (first..slabs.len()).step_by(size);
             clusters.extend(starts.map(|start| Cluster::new(&slabs, start..slabs.len().min(start + size))));
         }
-        (total > 0.0).then(|| Self { sampler: Sampler::new(&slabs), slabs, clusters })
+        Self { sampler: Sampler::new(&slabs), slabs, clusters, cost: OnceLock::new() }
+    }
+
+    /// This target, or if it is costly one [almost the same](super::merge) that is quicker to evaluate.
+    pub fn simplified(self) -> Self {
+        let is_cheap = self.slabs.iter().map(Slab::cost).sum::<usize>() <= CHEAP;
+        if is_cheap { self } else { Self::of_groups(merged(&self.slabs)) }
     }
 
     /// A sample, with further Gaussian noise of sd `noise`.
@@ -51,19 +71,25 @@ impl Target {
     }
 
     pub fn log_density(&self, at: Point) -> f64 {
+        self.log_density_and_cost(at).0
+    }
+
+    fn log_density_and_cost(&self, at: Point) -> (f64, usize) {
         let ceilings: Vec<f64> = self.clusters.iter().map(|cluster| cluster.log_ceiling(at)).collect();
         let likeliest = (0..ceilings.len()).max_by(|&a, &b| ceilings[a].total_cmp(&ceilings[b])).unwrap_or(0);
-        let mut sum = LogSum::default();
+        let (mut sum, mut bounds, mut terms) = (LogSum::default(), ceilings.len(), 1);
         for index in (likeliest..ceilings.len()).chain(0..likeliest) {
             if ceilings[index] > sum.largest - NEGLIGIBLE {
+                bounds += self.clusters[index].slabs.len();
                 for slab in &self.slabs[self.clusters[index].slabs.clone()] {
                     if slab.log_ceiling(at) > sum.largest - NEGLIGIBLE {
+                        terms += slab.cost();
                         sum.add(slab.log_mass(at));
                     }
                 }
             }
         }
-        sum.total()
+        (sum.total(), terms + bounds / BOUNDS_A_TERM)
     }
 
     /// The least sd of any shape's blur. The density has no finer detail.
@@ -71,9 +97,14 @@ impl Target {
         self.slabs.iter().map(|slab| slab.blur.min()).fold(f64::INFINITY, f64::min)
     }
 
-    /// Roughly how many terms one call of [`Target::log_density`] may have to add.
+    /// The work of one call of [`Target::log_density`], where a plain slab counts as 1: the mean at a few samples.
     pub fn cost(&self) -> usize {
-        self.slabs.iter().map(Slab::cost).sum()
+        const PROBES: usize = 6;
+        *self.cost.get_or_init(|| {
+            let mut random = seeded(0);
+            (0..PROBES).map(|_| self.log_density_and_cost(self.sample(&mut random, 0.0)).1).sum::<usize>()
+                / PROBES
+        })
     }
 }
 

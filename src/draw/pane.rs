@@ -59,7 +59,7 @@ impl Pane<'_> {
         4.0 + match self.view.field {
             _ if self.view.shows_tiles() => layers + 5.0,
             Field::Target | Field::Difference if self.detail == Detail::Still => {
-                layers + 400.0 + self.evaluator.map_or(0.0, |evaluator| evaluator.target.cost() as f64)
+                layers + 25.0 * self.evaluator.map_or(0.0, |evaluator| evaluator.target.cost() as f64)
             }
             Field::Stretch => 8.0 * layers,
             Field::Model if !self.view.checker => layers,

@@ -1,10 +1,17 @@
 //! Measures models against one target. Its table of densities, its samples and its floors are made when first needed.
+//!
+//! Each takes a bounded work whatever the target, since it is made on the thread that draws.
 
 use std::cell::OnceCell;
 
-use super::{Bracket, Estimate, Floors, HeldOutSamples, MassLattice};
+use super::{Bracket, Estimate, Floors, HeldOutSamples, MassLattice, cell_area, counted};
 use crate::density::{BOUND, Base, Target};
 use crate::flow::{Architecture, Jacobian, Point, Stack};
+
+/// The most work that the table, or the held-out samples, may take, in the units of [`Target::cost`].
+const BUDGET: usize = 600_000;
+/// A table that would take more counts this many samples instead.
+const COUNTED_SAMPLES: usize = 1 << 18;
 
 #[derive(Clone, Copy)]
 pub struct Distances {
@@ -27,7 +34,8 @@ pub struct Evaluator {
 impl Evaluator {
     /// A target that is costly to evaluate, such as a long scribble, gets a coarser table.
     pub fn new(target: Target, coarse: bool) -> Self {
-        let side = if target.cost() > 2000 { 64 } else { 128 } / if coarse { 2 } else { 1 };
+        let target = target.simplified();
+        let side = if 128 * 128 * target.cost() > BUDGET { 64 } else { 128 } / if coarse { 2 } else { 1 };
         Self {
             target,
             side,
@@ -39,10 +47,26 @@ impl Evaluator {
         }
     }
 
+    fn is_table_exact(&self) -> bool {
+        self.side * self.side * self.target.cost() <= BUDGET
+    }
+
     fn table(&self) -> &[f64] {
-        let tabulate =
-            || MassLattice::centres(self.side).into_iter().map(|at| self.target.log_density(at)).collect();
-        self.log_densities.get_or_init(tabulate)
+        let side = self.side;
+        self.log_densities.get_or_init(|| {
+            if self.is_table_exact() {
+                return MassLattice::centres(side)
+                    .into_iter()
+                    .map(|at| self.target.log_density(at))
+                    .collect();
+            }
+            let counts = counted(&self.target, side, COUNTED_SAMPLES);
+            let whole = COUNTED_SAMPLES as f64 * cell_area(BOUND, side);
+            // An empty cell gets a trace, so that its logarithm can be interpolated.
+            (0..side * side)
+                .map(|cell| (counts[cell % side * side + cell / side].max(1e-3) / whole).ln())
+                .collect()
+        })
     }
 
     pub fn masses(&self) -> MassLattice {
@@ -55,20 +79,21 @@ impl Evaluator {
 
     /// How many samples a total variation can afford, when each costs one of the target's log-densities.
     pub fn affordable_samples(&self) -> usize {
-        (300_000 / self.target.cost()).clamp(256, 2048)
+        (BUDGET / 4 / self.target.cost()).clamp(32, 2048)
     }
 
     pub fn sampled_kl(&self, base: Base, stack: &Stack) -> Estimate {
-        let samples = (1_200_000 / self.target.cost()).clamp(512, 8192) / if self.coarse { 8 } else { 1 };
+        let samples = (BUDGET / self.target.cost()).clamp(64, 8192) / if self.coarse { 8 } else { 1 };
         self.held_out.get_or_init(|| HeldOutSamples::new(&self.target, samples)).kl(base, stack)
     }
 
     /// KL by the midpoint rule, which has no noise to take it below a floor; by samples if the table misses any mass.
     pub fn integrated_kl(&self, base: Base, stack: &Stack) -> Estimate {
-        let area = super::cell_area(BOUND, self.side);
+        let area = cell_area(BOUND, self.side);
         let cells = MassLattice::centres(self.side).into_iter().zip(self.table().iter().copied());
         let (centres, logs): (Vec<Point>, Vec<f64>) = cells.filter(|cell| cell.1 > -14.0).unzip();
-        if (logs.iter().map(|log| log.exp() * area).sum::<f64>() - 1.0).abs() > 1e-3 {
+        if !self.is_table_exact() || (logs.iter().map(|log| log.exp() * area).sum::<f64>() - 1.0).abs() > 1e-3
+        {
             return self.sampled_kl(base, stack);
         }
         let model = base.pushed_quickly(stack, stack.duration(), &centres);

@@ -11,8 +11,10 @@ use crate::density::{Base, Target, seeded};
 use crate::flow::{Architecture, Family, Method, Mixing, Point, Vector};
 
 /// The integrals are taken on finer and finer lattices, until two in a row agree to within [`AGREEMENT`].
-const SIDES: [usize; 4] = [96, 144, 288, 576];
+const SIDES: [usize; 6] = [32, 48, 96, 144, 288, 576];
 const AGREEMENT: f64 = 0.004;
+/// The most work that one lattice may take, in the units of [`Target::cost`].
+const BUDGET: usize = 1_000_000;
 
 /// The floors of one target under a standard Gaussian base, in nats.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +31,12 @@ impl Floors {
     pub fn of(target: &Target) -> Option<Self> {
         let (corner, size) = extent(target);
         let mut coarser: Option<Self> = None;
-        for cells in SIDES {
+        // Two small lattices could agree by chance, unless the target is smooth at their scale.
+        let is_trusted =
+            |&cells: &usize| cells >= 96 || size.max() / cells as f64 <= target.finest_blur() / 2.0;
+        for cells in
+            SIDES.into_iter().filter(is_trusted).take_while(|cells| cells * cells <= BUDGET / target.cost())
+        {
             let finer = Self::on_lattice(target, corner, size / cells as f64, cells);
             if let (Some(a), Some(b)) = (coarser, finer)
                 && (a.unmixed - b.unmixed).abs().max((a.area_preserving - b.area_preserving).abs())

@@ -18,7 +18,7 @@ mod mass_lattice;
 mod sampled;
 
 pub use bracket::Bracket;
-pub use cells::{cell_area, cell_centre, lattice};
+pub use cells::{cell_area, cell_centre, counted, lattice};
 pub use evaluator::{Distances, Evaluator, stretch};
 pub use floors::Floors;
 pub use maps::MapErrors;

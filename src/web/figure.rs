@@ -9,7 +9,7 @@ use super::storage::local_storage;
 use super::surfaces::Surfaces;
 use super::worker::seconds;
 use super::{refusal, to_json};
-use crate::app::action::{CameraAction, HostAction, PlaybackAction, PointerAction, SceneAction, ViewAction};
+use crate::app::action::{CameraAction, HostAction, PointerAction, SceneAction, ViewAction};
 use crate::app::{Action, App, Changes, Length, Opening, Paint, Pointer, Source, TRAINERS, Trigger};
 use crate::flow::Point;
 

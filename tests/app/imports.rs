@@ -53,7 +53,7 @@ fn an_ambiguous_table_waits_in_the_view() {
     import(&mut rig, "1,234\t5\n2,345\t6");
     assert!(shows(&rig, "has-commas") && !shows(&rig, "can-use-table"));
     rig.press("comma", "thousands");
-    assert!(shows(&rig, "can-use-table"));
+    assert!(shows(&rig, "can-use-table"), "{}", rig.text("table-doubts"));
     rig.press("close-table", "");
     assert!(!shows(&rig, "shows-table") && rig.shapes() == before);
 }

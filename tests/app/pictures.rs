@@ -23,7 +23,8 @@ fn however_swaps_are_shown_the_picture_moves_without_a_jump_to_the_targets_own_a
         let at =
             |time: f64| shown(MapAtTime::new(PlayedStack { stack: &stack, swaps }, Base::Gaussian, time));
         assert!(
-            (0..800).all(|tick| (at(f64::from(tick) / 100.0) - at(f64::from(tick + 1) / 100.0)).norm() < 0.1)
+            (0..3200)
+                .all(|tick| (at(f64::from(tick) / 400.0) - at(f64::from(tick + 1) / 400.0)).norm() < 0.1)
         );
         assert!((at(8.0) - end[0]).norm() < 1e-4);
     }

@@ -292,7 +292,7 @@ test.describe("by touch", () => {
       await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
       await letFramesPass(page);
     };
-    for (const control of ["[data-part=scrubber]", "[data-part=curves]", "[data-do=couplings]", "[data-part=stage]"]) {
+    for (const control of ["[data-part=scrubber]", "[data-do=couplings]", "[data-part=stage]"]) {
       await swipe(control);
       expect(await page.evaluate(() => Reveal.getIndices().h), control).toBe(1);
     }

@@ -192,7 +192,7 @@ test("a frame answers messages, even those sent before it is ready", async ({ pa
       while (!heard.some((data) => data.id === id)) await new Promise(requestAnimationFrame);
       return heard.find((data) => data.id === id);
     }</script>
-    <iframe src="${sites.abroad}dist/index.html?autotrain=false" onload="early = ask('duration')"></iframe>`);
+    <iframe src="${sites.abroad}dist/index.html?autotrain=false#moons" onload="early = ask('duration')"></iframe>`);
   const ask = (...call) => page.evaluate((call) => ask(...call), call);
   expect((await page.evaluate(() => early)).result).toBeGreaterThan(16);
   await ask("load", SMALL);

@@ -72,3 +72,12 @@ export function probe(path) {
   expect(stderr).toBe("");
   return JSON.parse(stdout).streams[0];
 }
+
+/** Opens a tab of the panel, by its value. */
+export const tab = (page, value) => page.locator(`[data-do=tab][value=${value}]`).click();
+
+export async function typeWord(page, word) {
+  await tab(page, "target");
+  await part(page, "word").fill(word);
+  await page.keyboard.press("Enter");
+}

@@ -23,7 +23,7 @@ test("a notebook hears none of the figure's keys, from an element or from a fram
     await sites.visit(notebook + cell);
     const view = page.frames().at(-1);
     await adopt(view);
-    await view.locator("[data-do=grid]").click();
+    await view.locator("[data-do=next]").click();
     for (const key of ["d", "d", "m", "Control+z"]) await page.keyboard.press(key);
     expect(await page.evaluate(() => heard)).toEqual([]);
   }

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { PNG } from "pngjs";
-import { button, drop, exported, HOSTILE, loadSmall, part } from "./files.js";
+import { button, drop, exported, HOSTILE, loadSmall, part, typeWord } from "./files.js";
 import { expect, open, saved, test } from "./support.js";
 
 test("an exported page opens as its scene when dropped, and any other page is refused", async ({ page }) => {
@@ -108,8 +108,7 @@ test("links and cells do the same whether they are pasted or dropped", async ({ 
 
 test("a word replaces an untouched preset unless both are kept, and a long one is blurred less", async ({ page }) => {
   await open(page, "?autotrain=false#moons");
-  await button(page, "Type a word").click();
-  await page.keyboard.type("Diffeomorphisms\n");
+  await typeWord(page, "Diffeomorphisms");
   const [word, ...others] = await shapes(page);
   expect([word.blur < 0.03, others]).toEqual([true, []]);
   await button(page, "Undo").click();

@@ -176,7 +176,7 @@ test("the lecture, step by step: each says what its numbers bear out, and the us
   expect(await saved(page)).toEqual(own);
 });
 
-test("a step opens from its link, keeps its words on a slide, and a reload during a visit finds the user's scene", async ({
+test("a step opens from its link, keeps its words on a slide, and a reload or Back stays in the lessons", async ({
   page,
 }) => {
   await open(page, "?controls=minimal#the-bend");
@@ -191,6 +191,10 @@ test("a step opens from its link, keeps its words on a slide, and a reload durin
   expect((await saved(page)).lesson).toBe(STEPS[1].name);
   await page.reload();
   await adopt(page);
+  expect((await saved(page)).lesson).toBe(STEPS[1].name);
+  await page.goBack();
+  await expect.poll(async () => (await saved(page)).lesson).toBe(STEPS[0].name);
+  await page.getByRole("button", { name: "Leave" }).click();
   expect(await saved(page)).toMatchObject({ target });
 });
 

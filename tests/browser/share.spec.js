@@ -164,7 +164,7 @@ test("bad links and files name their cause and leave the scene", async ({ page }
   const bad = [
     [link.slice(0, -40), /cut off/],
     [`${link.slice(0, -5)}${link.at(-5) === "A" ? "B" : "A"}${link.slice(-4)}`, /damaged/],
-    [link.replace("#v1", "#v2"), /newer format/],
+    [link.replace("#v1", "#v9"), /newer format/],
     ["#<b>nothing", /not a scene, a link, a lesson or a preset/],
     [JSON.stringify(before).slice(0, -9), /cut off/],
     ['{"version":9}', /newer format/],

@@ -1,7 +1,7 @@
 // Making targets: drawing, typing, pictures and tables.
+import { button, tab, typeWord } from "./files.js";
 import { drag, expect, fitted, open, saved, stats, test, toClient } from "./support.js";
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const shapes = async (page) => (await saved(page)).target.shapes;
 const importText = (page, text) =>
   page.evaluate((text) => figure.importData(new File([text], "t.csv")).catch((error) => error.message), text);
@@ -44,6 +44,7 @@ test("each tool draws its shape, and every edit can be undone and redone", async
     history.push(await shapes(page));
     expect(history.at(-1)).not.toEqual(history.at(-2));
   };
+  await tab(page, "target");
   for (const [tool, ...way] of [
     ["Draw freehand", [-2, -2], [-1, -1.5], [0, -2]],
     ["Draw a blob", [-2, 2], [-1.2, 2]],
@@ -59,7 +60,6 @@ test("each tool draws its shape, and every edit can be undone and redone", async
   for (const [x, y] of ring.points) expect(Math.hypot(x, y)).toBeCloseTo(1, 1);
   expect(box.size).toEqual([expect.closeTo(1, 1), expect.closeTo(0.5, 1)]);
 
-  await page.locator(".tabs").getByText("Target").click();
   await edit(() => page.getByRole("slider", { name: "Weight" }).fill("1"));
   await edit(() => page.getByRole("slider", { name: "Blur", exact: true }).fill("-1"));
   expect(history.at(-1)[3]).toMatchObject({ weight: 10, blur: 0.1 });
@@ -94,9 +94,7 @@ test("the wheel zooms about the pointer, and a drag of the ground pans", async (
 
 test("a typed word is fitted, and is dragged like any shape", async ({ page }) => {
   await open(page, "#empty");
-  await button(page, "Type a word").click();
-  await page.keyboard.type("Hi 5");
-  await page.keyboard.press("Enter");
+  await typeWord(page, "Hi 5");
   await fitted(page);
   expect((await stats(page)).kl).toBeLessThan(0.1);
   await drag(page, [0, 0], [0.5, 1]);
@@ -189,7 +187,9 @@ test("bad rows are reported, and a bad table leaves the old target", async ({ pa
 
 test("going back to the start can be undone, and a slow import gives way to a later scene", async ({ page }) => {
   await open(page, "?autotrain=false");
-  await drag(page, [2.5, 2.5]);
+  await tab(page, "target");
+  await button(page, "Draw a blob").click();
+  await drag(page, [0, 0]);
   await button(page, "Back to start").click();
   expect(await shapes(page)).toHaveLength(2);
   await page.keyboard.press("Control+z");

@@ -154,3 +154,22 @@ fn saved_ink_comes_back_or_is_refused_in_words() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+/// A stroke of many points that wanders over the plane.
+fn costly_target(blur: f64) -> Vec<Shape> {
+    let point = |index: i32| [0.0213, 0.0347].map(|rate| 3.0 * (rate * f64::from(index)).sin());
+    let points = (0..20_000).map(point).collect();
+    vec![Shape::Stroke(warpweft::density::Stroke { weight: 1.0, blur, points })]
+}
+
+#[test]
+fn a_simplified_target_has_the_same_density_at_a_bounded_cost() {
+    for blur in [0.1, 0.3, 1.0] {
+        let [exact, other] = [(); 2].map(|()| Target::new(&costly_target(blur)).unwrap());
+        let (simplified, mut random) = (other.simplified(), seeded(1));
+        assert!(simplified.cost() < 800, "{} at a blur of {blur}", simplified.cost());
+        for at in (0..40).map(|_| exact.sample(&mut random, 0.0)) {
+            assert_close(simplified.log_density(at), exact.log_density(at), 0.01);
+        }
+    }
+}

@@ -297,10 +297,12 @@ impl Training {
 
     /// Hands a lost trainer's job to its replacement, from the last weights that it reported.
     pub fn restart(&mut self, trainer: usize, document: &Document) {
-        match trainer.checked_sub(1) {
-            Some(slot) => self.scheduler.restart(slot),
-            None => self.model.restart(|| trainer_scene(document)),
-        }
+        let scene = self.scene_in(trainer, document);
+        self.slot(trainer).restart(scene);
+    }
+
+    fn scene_in(&self, trainer: usize, document: &Document) -> Scene {
+        trainer.checked_sub(1).map_or_else(|| trainer_scene(document), |slot| self.scheduler.scene_in(slot))
     }
 
     /// An experiment may have just fitted the scene's own model to its target, which spares that model its wait.

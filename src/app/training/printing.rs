@@ -1,6 +1,6 @@
 //! Training for a printer, which will not wait for a worker. It is done on this thread, so it must be brief.
 
-use super::control::{Charting, Gate, Run};
+use super::control::{Charting, Run};
 use super::slot::Owner;
 use super::{POINTS_A_RUN, Runner, TRAINERS, Training};
 use crate::app::changes::Changes;
@@ -40,9 +40,8 @@ impl Training {
             let shortened = if trainer == 0 { &mut self.shortened.model } else { &mut self.shortened.trials };
             *shortened |= share < 1.0;
             let steps = self.slot(trainer).shorten(share);
-            self.restart(trainer, document);
-            let mut runner = Runner::default();
-            for request in self.slot(trainer).take_requests(Gate::Open) {
+            let (scene, mut runner) = (self.scene_in(trainer, document), Runner::default());
+            if let Some(request) = self.slot(trainer).hand_over(scene) {
                 runner.handle_request(request, clock());
             }
             let (job, began) = (self.slot(trainer).latest_id(), times[trainer]);

@@ -143,21 +143,21 @@ impl TrainerSlot {
         Some(progress)
     }
 
-    /// Hands the job to a new trainer, with the weights in `scene`. A program's job keeps its place in its schedule.
-    pub fn restart(&mut self, scene: impl FnOnce() -> Scene) {
+    /// Hands the job to a new trainer, with the weights in `scene`.
+    pub fn restart(&mut self, scene: Scene) {
         self.allowance = 0;
+        self.requests = self.hand_over(scene).into_iter().collect();
+    }
+
+    /// The request with which another trainer takes the job over. A program's job keeps its place in its schedule.
+    pub fn hand_over(&mut self, scene: Scene) -> Option<Request> {
         self.requests.clear();
-        let Some(job) = &self.job else { return };
+        let job = self.job.as_ref()?;
         let plan = match job.owner {
             Owner::Program => Plan { done: (job.steps - job.first_step, job.seconds), ..job.plan },
             Owner::App => job.plan,
         };
-        self.requests.push(Request::Start {
-            job: self.latest_id,
-            scene: Box::new(scene()),
-            steps: job.steps,
-            plan,
-        });
+        Some(Request::Start { job: self.latest_id, scene: Box::new(scene), steps: job.steps, plan })
     }
 
     pub fn take_requests(&mut self, gate: Gate) -> Vec<Request> {

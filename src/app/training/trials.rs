@@ -137,11 +137,10 @@ impl TrialScheduler {
         is_shown
     }
 
-    /// Starts a slot's trial again, for a new trainer that knows nothing of it.
-    pub fn restart(&mut self, slot: usize) {
-        let trial = self.slots[slot].trial;
-        let scene = self.slots[slot].trainer.has_job().then(|| self.scene_of(trial));
-        self.slots[slot].trainer.restart(|| scene.unwrap_or_default());
+    /// The scene that a slot is training, for a trainer that takes it over.
+    pub fn scene_in(&self, slot: usize) -> Scene {
+        let slot = &self.slots[slot];
+        if slot.trainer.has_job() { self.scene_of(slot.trial) } else { Scene::default() }
     }
 
     fn scene_of(&self, trial: usize) -> Scene {

@@ -157,7 +157,7 @@ impl Exhibit for SideBySide {
             _ if stage.evaluator.is_some_and(|evaluator| !evaluator.coarse)
                 && self.floor(stage).is_none() =>
             {
-                "This target is too fine for its floor to be integrated."
+                "This target is too detailed for its floor to be integrated."
             }
             (true, Mixing::None) => "Without swaps x never moves, and y given x stays Gaussian.",
             (true, _) => {

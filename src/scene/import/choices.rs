@@ -87,7 +87,9 @@ pub(super) fn suggested_columns(columns: &[&Column], names: &[&str]) -> [usize; 
 /// are, and neither spans eight times as much as the other.
 pub(super) fn are_coordinates(columns: [&Column; 2], names: [&str; 2]) -> bool {
     let [across, up] = names.map(|name| name.trim_end_matches(|letter: char| letter.is_ascii_digit()));
-    (named_axes(&names).is_some() || across == up) && {
+    // The span of a column is not known until its commas have a meaning.
+    let is_certain = columns.iter().all(|column| column.first_doubtful.is_none());
+    is_certain && (named_axes(&names).is_some() || across == up) && {
         let [width, height] = columns.map(Column::span);
         width.max(height) < 8.0 * width.min(height)
     }
