@@ -7,7 +7,7 @@ use super::test_points::{errors, lattice_with_edges};
 use super::{Axis, Construction, Curve, Jet, Phase};
 use crate::flow::{Norms, Point, Terms};
 
-/// Approximates `y ← u(y)`, to within about δ·(x²u″/2u′, u′x).
+/// Approximates `y′ = u(y)`, to within about δ·(x²u″/2u′, u′x).
 #[derive(Clone)]
 pub struct Bend {
     pub curve: Arc<dyn Curve>,

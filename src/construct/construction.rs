@@ -125,7 +125,7 @@ impl Construction {
         }
     }
 
-    /// `axis ← scale·axis + slope·other + shift`
+    /// `axis′ = scale·axis + slope·other + shift`
     pub(super) fn linear(&mut self, axis: Axis, [scale, slope, shift]: [f64; 3]) {
         let terms = move |other| Terms::shift(slope * other + shift, slope).scaled(scale, 0.0);
         self.couple(axis, Arc::new(terms));

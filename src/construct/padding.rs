@@ -1,5 +1,5 @@
-//! Appendix I: with a spare coordinate, any curve takes two couplings. The price is that the map of the
-//! line can be inverted only if the spare coordinate comes back to zero exactly.
+//! Appendix I: with a spare coordinate, any curve takes two couplings. The price is that the layers,
+//! run backwards from a zero pad, undo the map of the line only if the spare coordinate came back to zero exactly.
 
 use std::sync::Arc;
 

@@ -7,7 +7,7 @@ use super::test_points::{errors, spread};
 use super::{Axis, Construction, Phase, Strips};
 use crate::flow::{Point, Terms};
 
-/// Approximates `y ← u(x, y)`.
+/// Approximates `y′ = u(x, y)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Staircase(pub Strips);
 

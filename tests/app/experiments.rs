@@ -48,13 +48,13 @@ fn rivals_settle_just_above_their_floors_and_follow_a_drag() {
         let mut floors = Vec::new();
         for _ in 0..2 {
             rig.settle();
-            let gap = rig.metric("KL on the right") - rig.metric("Floor");
+            let gap = rig.metric("KL on the right") - rig.metric("Lower bound");
             assert!(
                 (0.0..0.15).contains(&gap) && rig.metric("KL on the left") < 0.15,
                 "{rival}: {:?}",
                 rig.metrics()
             );
-            floors.push(rig.metric("Floor"));
+            floors.push(rig.metric("Lower bound"));
             rig.drag(&[[1.0, 0.0], [1.5, 0.6]]);
         }
         assert!(rival == "additive" || floors[1] > floors[0] + 0.1, "the floor is the present target's");
@@ -63,7 +63,7 @@ fn rivals_settle_just_above_their_floors_and_follow_a_drag() {
 
 #[test]
 fn a_floor_is_drawn_only_where_it_is_proved() {
-    let has_floor = |rig: &Rig| rig.metrics().iter().any(|metric| metric.label.starts_with("Floor"));
+    let has_floor = |rig: &Rig| rig.metrics().iter().any(|metric| metric.label.starts_with("Lower bound"));
     let mut rig = showing("side-by-side");
     for (rival, proved) in [("linear", false), ("sigmoidal", false), ("own", false), ("additive", true)] {
         rig.press("parameter:0", rival);
@@ -80,7 +80,7 @@ fn a_reflection_is_fitted_only_with_the_parity_matched() {
     let worst_error = |rig: &mut Rig| {
         let report = rig.work_on(1).unwrap();
         rig.deliver(1, report);
-        rig.metric("Worst")
+        rig.metric("Sup")
     };
     assert!(worst_error(&mut rig) < 0.5 && rig.text("remark").contains("given an odd number of swaps"));
     rig.press("parameter:2", "wrong");
@@ -92,13 +92,13 @@ fn sculpting_is_one_undo_step_and_is_trained_on_once_let_go() {
     let mut rig = showing("fit-a-map");
     rig.press("parameter:0", "flat");
     rig.hold(&[[0.0, 0.0], [0.5, 0.0], [1.0, 0.0]]);
-    assert!((rig.metric("Worst") - 1.0).abs() < 0.05 && !rig.app.stats().training);
-    let untrained = rig.metric("Mean");
+    assert!((rig.metric("Sup") - 1.0).abs() < 0.05 && !rig.app.stats().training);
+    let untrained = rig.metric("L¹");
     rig.act(PointerAction::Up);
     assert_eq!(rig.save().exhibit.points, [[0.0, 0.0], [1.0, 0.0]]);
     let report = rig.work_on(1).unwrap();
     rig.deliver(1, report);
-    assert!(rig.metric("Mean") < untrained / 3.0);
+    assert!(rig.metric("L¹") < untrained / 3.0);
     rig.press("undo", "");
     assert!(rig.save().exhibit.points.is_empty());
 }

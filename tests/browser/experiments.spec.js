@@ -25,10 +25,10 @@ test("two models follow one drag, and the floor is the new target's", async ({ p
   await open(page);
   await show(page, "Side by side");
   await settled(page);
-  expect((await figures(page))["Floor on the right"]).toBeCloseTo(0.68, 2);
+  expect((await figures(page))["Lower bound on the right"]).toBeCloseTo(0.68, 2);
   await drag(page, [-0.8, 1.15], [-0.8, 2]);
   await settled(page);
-  const { "KL on the left": left, "KL on the right": right, "Floor on the right": floor } = await figures(page);
+  const { "KL on the left": left, "KL on the right": right, "Lower bound on the right": floor } = await figures(page);
   expect(floor).toBeGreaterThan(0.75);
   expect(right - floor).toBeGreaterThanOrEqual(0);
   expect(right - floor).toBeLessThan(0.1);
@@ -40,7 +40,7 @@ test("a sculpted map is fitted, and comes back from a link", async ({ page }) =>
   await show(page, "Fit a map");
   await page.getByLabel("Map", { exact: false }).first().selectOption("flat");
   await drag(page, [0, 0], [1, 0.5]);
-  await expect.poll(async () => (await figures(page))["Worst error (sup)"]).toBeLessThan(0.1);
+  await expect.poll(async () => (await figures(page))["Sup error (worst)"]).toBeLessThan(0.1);
   const { exhibit } = await saved(page);
   expect(exhibit.points[1][0]).toBeCloseTo(1, 1);
   await page.evaluate(async () => {

@@ -39,7 +39,7 @@ async function determinant(page, [x, y]) {
 }
 
 async function staysAboveItsFloor(page) {
-  const gap = (await reading(page, "KL on the right")) - (await reading(page, "Floor"));
+  const gap = (await reading(page, "KL on the right")) - (await reading(page, "Lower bound"));
   expect(gap).toBeGreaterThanOrEqual(0);
   expect(gap).toBeLessThan(0.1);
   expect(await reading(page, "KL on the left")).toBeLessThan(0.05);
@@ -85,7 +85,7 @@ const CLAIMS = {
   async "depth-helps"(page) {
     expect(await reading(page, "KL with 32")).toBeLessThan((await reading(page, "KL with 4")) / 3);
   },
-  "fitting-a-map": async (page) => expect(await reading(page, "Mean")).toBeLessThan(0.02),
+  "fitting-a-map": async (page) => expect(await reading(page, "L¹")).toBeLessThan(0.02),
   async "many-maps"(page) {
     expect(await reading(page, "Mean distance")).toBeGreaterThan(0.5);
     expect(await reading(page, "Total variation")).toBeLessThan(1e-9);
@@ -103,10 +103,10 @@ const CLAIMS = {
     expect((await saved(page)).lesson).toBe("the-staircase");
     await page.getByLabel("Step", { exact: true }).selectOption("the-argument");
   },
-  "compact-support": (page) => falls(page, "steps", "End", "Worst error", 5),
+  "compact-support": (page) => falls(page, "steps", "End", "Sup error", 5),
   async "affine-maps"(page) {
     await drag(page, [0.9, -1.7], [-3.5, -0.5]);
-    const { Couplings, Swaps, Residual, Determinant } = await figures(page);
+    const { Couplings, Swaps, Residual, "Jacobian determinant": Determinant } = await figures(page);
     expect([Couplings <= 4, Swaps, Residual < 1e-12, Determinant < 0]).toEqual([true, 1, true, true]);
   },
   async "small-pieces"(page) {
@@ -115,18 +115,18 @@ const CLAIMS = {
   },
   "the-fold": async (page) => expect((await swing(page, "pieces", "End", "Least")).map(Math.sign)).toEqual([-1, 1]),
   async "the-bend"(page) {
-    const [before, after] = await swing(page, "delta", "Home", "Worst error");
+    const [before, after] = await swing(page, "delta", "Home", "Sup error");
     expect(before / 0.03 / (after / 0.0001)).toBeCloseTo(1, 0);
   },
   async "the-staircase"(page) {
-    await falls(page, "strips", "End", "Mean error", 5);
-    expect(await reading(page, "Worst error")).toBeGreaterThan(0.3);
+    await falls(page, "strips", "End", "L¹ error", 5);
+    expect(await reading(page, "Sup error")).toBeGreaterThan(0.3);
   },
   async "errors-add-up"(page) {
-    await falls(page, "delta", "Home", "Whole error", 100);
-    expect(await reading(page, "Whole error")).toBeLessThan(await reading(page, "Bound"));
+    await falls(page, "delta", "Home", "Sup error", 100);
+    expect(await reading(page, "Sup error")).toBeLessThan(await reading(page, "Bound"));
   },
-  "twist-from-couplings": (page) => falls(page, "strips", "End", "Mean error", 3),
+  "twist-from-couplings": (page) => falls(page, "strips", "End", "L¹ error", 3),
   async blurring(page) {
     await falls(page, "noise", "Home", "β on a grid, at most", 2);
     expect(await reading(page, "β on a grid, at least")).toBeLessThan(await reading(page, "Bound"));
@@ -138,13 +138,13 @@ const CLAIMS = {
     expect(await page.evaluate(() => [figure.duration, figure.stats().steps])).toEqual([duration, 0]);
   },
   async "the-price"(page) {
-    expect(await reading(page, "Largest layer norm, constructed")).toBeGreaterThan(1e9);
-    expect(await reading(page, "Largest layer norm, trained")).toBeLessThan(100);
+    expect(await reading(page, "Layers’ Lipschitz, constructed")).toBeGreaterThan(1e9);
+    expect(await reading(page, "Layers’ Lipschitz, trained")).toBeLessThan(100);
     const constructed = await reading(page, "Total variation, constructed");
     expect(await reading(page, "Total variation, trained")).toBeLessThan(constructed);
     expect(constructed).toBeLessThan(0.05);
   },
-  "the-worst-error": (page) => falls(page, "size", "End", "Worst error", 100),
+  "the-worst-error": (page) => falls(page, "size", "End", "Sup error", 100),
   async "no-padding"(page) {
     expect(await swing(page, "epsilon", "Home", "Round-trip error")).toEqual(close([0.2, 0]));
   },

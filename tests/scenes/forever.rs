@@ -87,7 +87,10 @@ fn every_name_and_range_that_a_link_can_hold_is_on_record() {
             lines.insert(format!("dial {name} {} {values}", parameter.name));
         }
     }
-    let recorded = include_str!("version-1-names.txt").lines().map(String::from).collect();
+    // A menu may gain choices after those that it had, so its old line can stay on record beside the new one.
+    let is_outgrown = |old: &&str| lines.iter().any(|line| line.starts_with(&format!("{old} ")));
+    let recorded = include_str!("version-1-names.txt").lines().filter(|line| !is_outgrown(line));
+    let recorded = recorded.map(String::from).collect();
     let changed: Vec<_> = lines.symmetric_difference(&recorded).collect();
     assert!(changed.is_empty(), "Add to version-1-names.txt, and take nothing from it: {changed:#?}");
 }

@@ -28,7 +28,7 @@ const MAP: Parameter = Parameter {
         ("bend", "Bend"),
         ("fisheye", "Fisheye"),
         ("reflection", "Reflection"),
-        ("triangular", "The target’s triangular map"),
+        ("triangular", "The target’s autoregressive map"),
         ("flat", "A flat grid to sculpt"),
     ]),
 };
@@ -207,7 +207,7 @@ impl Exhibit for MapFit {
     }
 
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
-        let labels = ["Mean error (L¹)", "Root mean square (L²)", "Worst error (sup)"];
+        let labels = ["L¹ error (mean)", "L² error (root mean square)", "Sup error (worst)"];
         labels
             .into_iter()
             .zip(self.errors(&stage.trials[0]))
@@ -227,7 +227,7 @@ impl Exhibit for MapFit {
                 couplings(self.spec.model.couplings)
             ),
             false => {
-                format!("so without an {parity} number of swaps no depth can bring the worst error near zero")
+                format!("so without an {parity} number of swaps no depth can bring the sup error near zero")
             }
         };
         format!("Only a swap turns the plane over. This map {verb} it over, {outcome}.")

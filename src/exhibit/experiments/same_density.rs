@@ -51,7 +51,7 @@ impl TimedMap for Twisted {
         self.triangular.carry(points, time - 1.0);
     }
 
-    /// Turning circles keeps area, so the twist adds nothing to the determinant.
+    /// Turning circles preserves volume, so the twist adds nothing to the determinant.
     fn origins(&self, points: &[Point], time: f64) -> Vec<Mapped<f64>> {
         let mut origins = self.triangular.origins(points, time - 1.0);
         for origin in &mut origins {
@@ -115,7 +115,7 @@ impl Exhibit for SameDensity {
             _ if self.maps[0].angle == 0.0 => "With no twist, the maps are the same",
             ..=1.0 => "The tiles swirl, and the density stays still",
             DURATION => "Different maps, the same density",
-            _ => "The same triangular map carries both",
+            _ => "The same autoregressive map carries both",
         }
         .into()
     }
@@ -129,7 +129,7 @@ impl Exhibit for SameDensity {
         };
         vec![
             subplot("A twist, then the same map", second, &self.maps[0]),
-            subplot("The triangular map", first, &self.maps[1]),
+            subplot("The autoregressive map", first, &self.maps[1]),
         ]
     }
 

@@ -1,4 +1,4 @@
-//! Two models that follow the same target, with the floors that are proved for them.
+//! Two models that follow the same target, with the lower bounds that are proved for them.
 
 use std::rc::Rc;
 
@@ -29,8 +29,8 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "side-by-side",
     group: GROUP,
     title: "Side by side",
-    about: "Affine couplings with swaps, against a rival of the same depth. A dashed line is a floor: no training \
-            can take that model’s KL below it.",
+    about: "Affine couplings with swaps, against a rival of the same depth. A dashed line is a lower bound: no \
+            training can take that model’s KL below it.",
     presets: true,
     parameters: &[&AGAINST, &Parameter::COUPLINGS],
     build: |scene, evaluator| evaluator.map(|_| Rc::new(SideBySide::of(scene)) as _),
@@ -84,7 +84,7 @@ impl SideBySide {
         let (Some(floor), Some(rival)) = (self.floor(stage), stage.trials.last()) else { return chart };
         // The floor holds for the current target only, so its line starts where the target last changed.
         chart.with(
-            "floor",
+            "lower bound",
             Style::Dashed,
             stage.theme.ink,
             vec![(rival.retargeted.clamp(first, last), floor), (last, floor)],
@@ -135,7 +135,7 @@ impl Exhibit for SideBySide {
                 .map_or(f64::NAN, |evaluator| stage.trials[index].kl(evaluator, stage.scene.base));
             Metric { trial: Some(index), ..Metric::nats(format!("KL on the {side}"), kl) }
         };
-        let floor = self.floor(stage).map(|floor| Metric::nats("Floor on the right", floor));
+        let floor = self.floor(stage).map(|floor| Metric::nats("Lower bound on the right", floor));
         [kl((1, "right")), kl((0, "left"))].into_iter().chain(floor).collect()
     }
 
@@ -153,15 +153,15 @@ impl Exhibit for SideBySide {
             }
         };
         let floor = match (Floors::are_proved(stage.scene.base, rival), rival.mixing) {
-            (false, _) => "No floor is proved for this rival and this base.",
+            (false, _) => "No lower bound is proved for this rival and this base.",
             _ if stage.evaluator.is_some_and(|evaluator| !evaluator.coarse)
                 && self.floor(stage).is_none() =>
             {
-                "This target is too detailed for its floor to be integrated."
+                "This target is too detailed for its lower bound to be integrated."
             }
             (true, Mixing::None) => "Without swaps x never moves, and y given x stays Gaussian.",
             (true, _) => {
-                "Additive layers keep every area, so they can only rearrange the Gaussian’s heights."
+                "Additive layers are volume-preserving: they can only rearrange the Gaussian’s heights."
             }
         };
         format!("{terms} {floor}")

@@ -119,9 +119,9 @@ impl Parallelogram {
     }
 }
 
-/// `x ← 1.4x + 0.6y − 0.1`, say, for a coupling whose terms at zero are these.
+/// `x′ = 1.4x + 0.6y − 0.1`, say, for a coupling whose terms at zero are these.
 fn formula([moved, other]: [&str; 2], Terms { scale, shift }: Terms) -> String {
-    let mut words = format!("{moved} ←");
+    let mut words = format!("{moved}′ =");
     for (factor, name) in [(scale.value, moved), (shift.slope, other), (shift.value, "")] {
         let size = (100.0 * factor.abs()).round() / 100.0;
         let is_first = name == moved;
@@ -177,7 +177,7 @@ impl Exhibit for Parallelogram {
                 Metric::new("Residual", self.residual),
             ];
         }
-        metrics.push(Metric::new("Determinant", self.map.matrix.determinant()));
+        metrics.push(Metric::new("Jacobian determinant", self.map.matrix.determinant()));
         metrics
     }
 

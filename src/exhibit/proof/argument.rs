@@ -51,7 +51,7 @@ const STEPS: [Step; 6] = [
         words: ["…which is many", "steps, each near", "the identity…"],
         icon: || grid(|at| twist(at * 2.2, 0.35) / 2.2),
         exhibits: &[
-            ["pieces", "Cut a twist", "Lemma 12"],
+            ["pieces", "Cut a twist", "Corollary 1"],
             ["composition", "Add the errors", "Proposition 6"],
         ],
     },

@@ -96,7 +96,7 @@ impl Bending {
     fn chart(&self, stage: &StageContext) -> Chart {
         let (now, sweep_points) = self.measured();
         let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(2e-5, 9e4));
-        with_sweeps(chart, stage.theme, &["error", "layer norm"], sweep_points, (self.bend.delta, *now))
+        with_sweeps(chart, stage.theme, &["sup error", "Lipschitz"], sweep_points, (self.bend.delta, *now))
     }
 }
 
@@ -131,7 +131,7 @@ impl Exhibit for Bending {
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let [error, norm] = self.measured().0;
-        vec![Metric::new("Worst error", error), Metric::new("Largest layer norm", norm)]
+        vec![Metric::new("Sup error (worst)", error), Metric::new("Layers’ Lipschitz constant", norm)]
     }
 
     fn hint(&self) -> &'static str {

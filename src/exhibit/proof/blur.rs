@@ -20,7 +20,7 @@ const MAX_NOISE: f64 = 0.6;
 const CHARTED: [f64; 4] = [0.1, 0.2, 0.4, MAX_NOISE];
 
 const NOISE: Parameter =
-    Parameter { name: "noise", label: "Noise t", scale: Scale::Even([0.04, 0.2, MAX_NOISE], 0.02) };
+    Parameter { name: "noise", label: "Noise σ", scale: Scale::Even([0.04, 0.2, MAX_NOISE], 0.02) };
 const POINTS: Parameter =
     Parameter { name: "points", label: "Points", scale: Scale::Count([4.0, 32.0, 128.0]) };
 
@@ -28,8 +28,8 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "blur",
     group: GROUP,
     title: "Blur points into a density",
-    about: "A few points have no density. Add Gaussian noise of standard deviation t, and they have a smooth one, \
-            positive everywhere. The less noise, the smaller the distance β from the points (Lemma 5), so it \
+    about: "A few points have no density. Add Gaussian noise of standard deviation σ, and they have a smooth one, \
+            positive everywhere. The less noise, the smaller the bounded-Lipschitz distance β from the points (Lemma 5), so it \
             is enough to reach smooth densities.",
     presets: true,
     parameters: &[&NOISE, &POINTS],
@@ -120,9 +120,9 @@ impl Blur {
         band.extend(brackets.iter().map(|(noise, beta)| (*noise, beta.upper)));
         band.extend(brackets.iter().rev().map(|(noise, beta)| (*noise, beta.lower)));
         let (noise, Bracket { lower, upper }) = brackets[self.place()];
-        Chart::new(Axis::linear(0.0, MAX_NOISE + 0.01).named("noise t"), Axis::linear(0.0, 0.85))
+        Chart::new(Axis::linear(0.0, MAX_NOISE + 0.01).named("noise σ"), Axis::linear(0.0, 0.85))
             .with("β, on a grid", Style::Band, ink, band)
-            .with("t√(π/2)", Style::Dashed, stage.theme.weft, vec![(0.0, 0.0), (MAX_NOISE, bound(MAX_NOISE))])
+            .with("σ√(π/2)", Style::Dashed, stage.theme.weft, vec![(0.0, 0.0), (MAX_NOISE, bound(MAX_NOISE))])
             .with("", Style::Line, ink, vec![(noise, lower), (noise, upper)])
             .with("", Style::Dots, ink, vec![(noise, lower), (noise, upper)])
     }
@@ -158,7 +158,7 @@ impl Exhibit for Blur {
     fn caption(&self, stage: &StageContext) -> String {
         match stage.time {
             0.0 => format!("{} points, and no density", self.points.len()),
-            time => format!("With noise t = {:.2}, a smooth density", self.noise * time),
+            time => format!("With noise σ = {:.2}, a smooth density", self.noise * time),
         }
     }
 
@@ -180,7 +180,7 @@ impl Exhibit for Blur {
             if noise > 0.08 {
                 pane.curve(picture, &ring(top, noise), theme.ink, 1.6);
                 let above = top + Vector::y() * (noise + pane.em / pane.camera.scale);
-                pane.label(picture, "radius t", above, Align::Middle, theme.ink);
+                pane.label(picture, "radius σ", above, Align::Middle, theme.ink);
             }
         });
         vec![blurred, stage.chart(other, |stage| self.chart(stage))]
@@ -191,7 +191,7 @@ impl Exhibit for Blur {
         vec![
             Metric::new("β on a grid, at most", upper),
             Metric::new("β on a grid, at least", lower),
-            Metric::new("Bound t√(π/2)", bound(self.noise)),
+            Metric::new("Bound σ√(π/2)", bound(self.noise)),
         ]
     }
 }

@@ -92,13 +92,10 @@ impl Exhibit for Compact {
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let [error, determinant] =
             *self.measures.get_or_init(|| [self.h.error(), self.h.least_determinant()]);
-        vec![
-            Metric::new("Worst error on the disc", error),
-            Metric::new("Least determinant of h", determinant),
-        ]
+        vec![Metric::new("Sup error on the disc", error), Metric::new("Least det Dh", determinant)]
     }
 
     fn remark(&self, _: &StageContext) -> String {
-        "Where its determinant is positive, h does not fold.".into()
+        "Where its Jacobian determinant is positive, h does not fold.".into()
     }
 }

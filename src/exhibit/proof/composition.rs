@@ -21,9 +21,9 @@ const DELTA: Parameter =
 pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "composition",
     group: GROUP,
-    title: "Errors in a chain",
-    about: "Two bends in turn miss their orange grids by ε₁ and ε₂. The second map stretches the first miss by at \
-            most L, so together they miss by at most ε₂ + L·ε₁. That vanishes with δ.",
+    title: "Sup errors in a chain",
+    about: "Two bends in turn have sup errors ε₁ and ε₂. The second exact map has Lipschitz constant L, so \
+            together their sup error is at most ε₂ + L·ε₁. No such bound holds for L¹ errors.",
     presets: false,
     parameters: &[&DELTA],
     build: |scene, _| {
@@ -57,7 +57,7 @@ impl Chain {
         let sweep_points =
             SWEEP_POINTS.get_or_init(|| sweep(DELTAS, 6, &|delta| plotted(bends(delta).errors())));
         let chart = Chart::new(Axis::decades(DELTAS[0], DELTAS[1]).named("δ"), Axis::decades(1e-4, 8.0));
-        let labels = ["whole error", "bound ε₂ + L·ε₁"];
+        let labels = ["sup error", "bound ε₂ + L·ε₁"];
         let now = (self.both.0.delta, plotted(self.errors));
         with_sweeps(chart, stage.theme, &labels, sweep_points, now)
     }
@@ -92,11 +92,11 @@ impl Exhibit for Chain {
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let CompositionErrors { each, lipschitz, bound, whole } = self.errors;
         vec![
-            Metric::new("Whole error", whole),
+            Metric::new("Sup error of both", whole),
             Metric::new("Bound ε₂ + L·ε₁", bound),
             Metric::new("First error ε₁", each[0]),
             Metric::new("Second error ε₂", each[1]),
-            Metric::new("Stretch L", lipschitz),
+            Metric::new("Lipschitz constant L", lipschitz),
         ]
     }
 }

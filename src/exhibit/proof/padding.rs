@@ -28,7 +28,8 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     group: GROUP,
     title: "Padding, and its price",
     about: "Pad a line with a second coordinate, zero, and three layers can bend it. If the last is off by ε, a \
-            little leaks into the padding. Drop that, and the inverse no longer brings the points home.",
+            little leaks into the padding. Run the layers backwards from a zero pad, and the points miss \
+            their starts.",
     presets: false,
     parameters: &[&EPSILON],
     build: |scene, _| Some(Rc::new(Padded::of(scene))),

@@ -1,4 +1,4 @@
-//! Lemmas 8 to 10 and 12, Corollary 1, Theorem 5: a twist in pieces, each a move of y and a move of x.
+//! Corollary 1, Lemmas 8 to 10, Theorem 5: a twist in pieces, each a move of y and a move of x.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -24,7 +24,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "pieces",
     group: GROUP,
     title: "Cut a twist into pieces",
-    about: "Cut a twist into equal pieces f. Once ‖Df\u{a0}−\u{a0}I‖ is below 1, each piece is sure to be a \
+    about: "Cut a twist into equal pieces f (Corollary 1). Once ‖Df\u{a0}−\u{a0}I‖ is below 1, each piece is sure to be a \
             move of y and then a move of x (Lemmas 8 to 10, Theorem 5). With too few pieces, the \
             move of y folds the plane.",
     presets: false,

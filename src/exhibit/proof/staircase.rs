@@ -106,7 +106,7 @@ impl Stairs {
         static SWEEP_POINTS: OnceLock<Vec<SweepPoint>> = OnceLock::new();
         let sweep_points = SWEEP_POINTS.get_or_init(|| sweep(COUNTS, 4, &errors));
         let chart = Chart::new(Axis::counts(&[4, 8, 16, 32, 64]).named("strips"), Axis::decades(1e-3, 1.0));
-        let labels = ["worst error", "mean error"];
+        let labels = ["sup error", "L¹ error"];
         let now = (self.strips.count as f64, self.errors);
         with_sweeps(chart, stage.theme, &labels, sweep_points, now)
     }
@@ -140,6 +140,6 @@ impl Exhibit for Stairs {
     }
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {
-        vec![Metric::new("Mean error (L¹)", self.errors[1]), Metric::new("Worst error (sup)", self.errors[0])]
+        vec![Metric::new("L¹ error (mean)", self.errors[1]), Metric::new("Sup error (worst)", self.errors[0])]
     }
 }

@@ -30,7 +30,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     group: GROUP,
     title: "Close everywhere",
     about: "Richer layers bend y by themselves, with no staircase and no ramps. This one is read off the orange \
-            curve u, with no training. As it grows, even its worst error vanishes.",
+            curve u, with no training. As it grows, even its sup error vanishes.",
     presets: false,
     parameters: &[&FAMILY, &SIZE],
     build: |scene, _| Some(Rc::new(RichLayer::of(scene))),
@@ -84,7 +84,7 @@ impl Family {
             self.sweep_points.get_or_init(|| (0..SIZES).map(|position| self.at(position).1).collect());
         let ticks = (0..SIZES).step_by(2).map(|at| (at as f64, self.counts[at].to_string())).collect();
         let sizes = Axis::linear(0.0, (SIZES - 1) as f64).with_ticks(ticks).named(self.measure);
-        with_sweeps(Chart::new(sizes, self.error_axis()), stage.theme, &["worst error"], sweep_points, now)
+        with_sweeps(Chart::new(sizes, self.error_axis()), stage.theme, &["sup error"], sweep_points, now)
     }
 }
 
@@ -121,7 +121,7 @@ impl RichLayer {
         let gaps = self.graph.iter().map(|&(y, value)| (y, (value - Sinh.at(y).value).abs())).collect();
         Chart::new(input_axis(), self.family.error_axis().fixed())
             .with("error", Style::Line, stage.theme.model_ink(), gaps)
-            .with_level("worst", stage.theme.weft, self.now.1[0])
+            .with_level("sup", stage.theme.weft, self.now.1[0])
     }
 }
 
@@ -172,7 +172,7 @@ impl Exhibit for RichLayer {
 
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         vec![
-            Metric::new("Worst error (sup)", self.now.1[0]),
+            Metric::new("Sup error (worst)", self.now.1[0]),
             Metric::count(self.family.measure, self.count()),
         ]
     }

@@ -22,7 +22,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     group: GROUP,
     title: "One coordinate at a time",
     about: "Move x until it is spread as the target’s x is. Then, on each vertical line, do the same for y. \
-            This triangular map reaches any smooth positive density (Lemma 4), so a flow that comes near the \
+            This Knothe–Rosenblatt, or autoregressive, map reaches any smooth positive density (Lemma 4), so a flow that comes near the \
             map comes near the density (Lemma 3). Here it is read from a table of the target.",
     presets: true,
     parameters: &[&CELLS],

@@ -37,7 +37,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     group: GROUP,
     title: "The twist from couplings",
     about: "All the steps together. The twist is cut into 7 pieces, each piece is two moves, and each move is five \
-            affine couplings. More strips shrink the mean error. The worst error, where strips meet, stays large.",
+            affine couplings. More strips shrink the L¹ error. The sup error, where strips meet, stays large.",
     presets: false,
     parameters: &[&STRIPS],
     build: |scene, _| Some(Rc::new(Twist::new(STRIPS.count(scene)))),
@@ -63,7 +63,7 @@ impl Twist {
         }
     }
 
-    /// The mean error, the worst error and the largest layer norm.
+    /// The L¹ error, the sup error and the largest Lipschitz constant of a layer.
     fn measures(&self) -> [f64; 3] {
         *self.measures.get_or_init(|| {
             let stack = self.played.construction.stack();
@@ -107,7 +107,7 @@ impl Twist {
         let sweep = SWEEP.get_or_init(|| CHARTED.map(|count| Self::new(count).measures()));
         let mut chart = Chart::new(Axis::counts(&CHARTED).named("strips"), Axis::decades(0.003, 15.0));
         for (row, label, colour) in
-            [(1, "worst error", stage.theme.weft), (0, "mean error", stage.theme.model_ink())]
+            [(1, "sup error", stage.theme.weft), (0, "L¹ error", stage.theme.model_ink())]
         {
             let curve =
                 CHARTED.iter().zip(sweep).map(|(&count, measures)| (count as f64, measures[row])).collect();
@@ -147,10 +147,10 @@ impl Exhibit for Twist {
     fn metrics(&self, _: &StageContext) -> Vec<Metric> {
         let [mean, worst, norm] = self.measures();
         vec![
-            Metric::new("Mean error", mean),
-            Metric::new("Worst error found", worst),
+            Metric::new("L¹ error (mean)", mean),
+            Metric::new("Sup error (worst found)", worst),
             Metric::count("Couplings", self.played.couplings()),
-            Metric::new("Largest layer norm", norm),
+            Metric::new("Layers’ Lipschitz constant", norm),
         ]
     }
 

@@ -152,14 +152,14 @@ impl Exhibit for Untrained {
             return vec![
                 Metric::new("Total variation, constructed", own.total_variation),
                 Metric::new("Total variation, trained", trained.total_variation),
-                Metric::new("Largest layer norm, constructed", own.norms.layer),
-                Metric::new("Largest layer norm, trained", trained.norms.layer),
+                Metric::new("Layers’ Lipschitz, constructed", own.norms.layer),
+                Metric::new("Layers’ Lipschitz, trained", trained.norms.layer),
             ];
         }
         vec![
             Metric::new("Total variation", own.total_variation),
-            Metric::new("Distance β, at most", own.beta_bound),
-            Metric::new("Largest layer norm", own.norms.layer),
+            Metric::new("β from the tabulated target, at most", own.beta_bound),
+            Metric::new("Layers’ Lipschitz constant", own.norms.layer),
         ]
     }
 

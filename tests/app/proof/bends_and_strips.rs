@@ -19,7 +19,7 @@ fn along(rig: &mut Rig, parameter: &str, positions: &[&str], labels: [&str; 2]) 
 
 #[test]
 fn a_tenth_of_delta_gives_a_tenth_of_the_error_and_ten_times_the_norm() {
-    let found = along(&mut showing("bend"), "parameter:0", &["-2", "-3", "-4"], ["Worst", "Largest"]);
+    let found = along(&mut showing("bend"), "parameter:0", &["-2", "-3", "-4"], ["Sup", "Layers"]);
     for pair in found.windows(2) {
         let ratios = [pair[0][0] / pair[1][0], pair[1][1] / pair[0][1]];
         assert!(ratios.iter().all(|ratio| (9.0..11.0).contains(ratio)), "{found:?}");
@@ -29,7 +29,7 @@ fn a_tenth_of_delta_gives_a_tenth_of_the_error_and_ten_times_the_norm() {
 #[test]
 fn a_handle_of_the_curve_pushes_its_neighbours_and_can_be_undone() {
     let mut rig = showing("bend");
-    let before = rig.metric("Worst");
+    let before = rig.metric("Sup");
     // Over the graph, the app's camera is the graph's. The middle handle starts at its origin.
     let pointer = |at| Pointer { at, coarse: false, shift: false };
     rig.act(PointerAction::Move(pointer(rig.app.pixel_at([0.8, 0.3]))));
@@ -40,14 +40,14 @@ fn a_handle_of_the_curve_pushes_its_neighbours_and_can_be_undone() {
     rig.act(PointerAction::Up);
     let points = rig.save().exhibit.points;
     assert!(points[0][1] == -1.5 && points.windows(2).all(|pair| pair[0][1] < pair[1][1]), "{points:?}");
-    assert!(rig.metric("Worst") > before);
+    assert!(rig.metric("Sup") > before);
     rig.press("undo", "");
-    assert_eq!(rig.metric("Worst"), before);
+    assert_eq!(rig.metric("Sup"), before);
 }
 
 #[test]
 fn more_strips_shrink_the_mean_error_and_not_the_worst() {
-    let found = along(&mut showing("staircase"), "parameter:0", &["2", "4", "6"], ["Mean", "Worst"]);
+    let found = along(&mut showing("staircase"), "parameter:0", &["2", "4", "6"], ["L¹", "Sup"]);
     assert!(found.windows(2).all(|pair| pair[1][0] < pair[0][0] / 3.5), "{found:?}");
     assert!(found.iter().all(|[_, worst]| *worst > 0.35), "{found:?}");
 }
@@ -55,9 +55,9 @@ fn more_strips_shrink_the_mean_error_and_not_the_worst() {
 #[test]
 fn a_chain_keeps_within_a_bound_that_vanishes() {
     let mut rig = showing("composition");
-    let found = along(&mut rig, "parameter:0", &["-1", "-2.5", "-4"], ["Whole", "Bound"]);
+    let found = along(&mut rig, "parameter:0", &["-1", "-2.5", "-4"], ["Sup", "Bound"]);
     assert!(found.iter().all(|[whole, bound]| whole < bound) && found[2][1] < 0.003, "{found:?}");
-    assert_eq!(rig.metric("Bound"), rig.metric("Second") + rig.metric("Stretch") * rig.metric("First"));
+    assert_eq!(rig.metric("Bound"), rig.metric("Second") + rig.metric("Lipschitz") * rig.metric("First"));
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn both_richer_families_converge_in_the_sup_norm() {
     {
         let mut rig = showing("sup-norm");
         rig.press("parameter:0", family);
-        let found = along(&mut rig, "parameter:1", &["1", "3", "5", "7"], ["Worst", measure]);
+        let found = along(&mut rig, "parameter:1", &["1", "3", "5", "7"], ["Sup", measure]);
         assert!(found.windows(2).all(|pair| pair[1][0] < pair[0][0]), "{found:?}");
         assert!(found[3][0] < error && found[3][1] == largest, "{found:?}");
     }

@@ -11,31 +11,31 @@ fn caption_at(rig: &mut Rig, time: f64) -> String {
 #[test]
 fn the_compactly_supported_map_agrees_on_the_disc_and_does_not_fold() {
     let mut rig = showing("compact");
-    assert!(rig.metric("Worst error") < 2e-6 && rig.metric("Least determinant") > 0.1);
+    assert!(rig.metric("Sup error") < 2e-6 && rig.metric("Least det") > 0.1);
     rig.press("parameter:0", "2");
-    assert!((2e-4..4e-4).contains(&rig.metric("Worst error")));
+    assert!((2e-4..4e-4).contains(&rig.metric("Sup error")));
 }
 
 #[test]
 fn a_parallelogram_takes_a_swap_only_when_it_is_inside_out() {
     let mut rig = showing("affine");
     assert_eq!([rig.metric("Couplings"), rig.metric("Swaps")], [2.0, 0.0]);
-    assert_eq!(caption_at(&mut rig, 2.0), "x ← 1.4x + 0.6y + 0.1");
+    assert_eq!(caption_at(&mut rig, 2.0), "x′ = 1.4x + 0.6y + 0.1");
     let mut corner = [-0.7, 1.6];
     for (to, swaps) in [([-1.0, -2.2], 1.0), ([2.0, -2.2], 1.0), ([2.0, 1.0], 0.0), ([-2.3, -1.8], 1.0)] {
         rig.drag(&[corner, to]);
         corner = to;
         assert_eq!(rig.save().exhibit.points[2], to);
-        assert_eq!((rig.metric("Swaps"), rig.metric("Determinant") < 0.0), (swaps, swaps == 1.0));
+        assert_eq!((rig.metric("Swaps"), rig.metric("Jacobian") < 0.0), (swaps, swaps == 1.0));
         assert!(rig.metric("Couplings") <= 4.0 && rig.metric("Residual") < 1e-13);
     }
     rig.drag(&[corner, [-0.5, -1.45]]);
     assert!(rig.text("caption").starts_with("Flat"));
 
     rig.press("parameter:0", "flip");
-    assert_eq!(["Couplings", "Swaps", "Determinant"].map(|label| rig.metric(label)), [3.0, 3.0, -1.0]);
+    assert_eq!(["Couplings", "Swaps", "Jacobian"].map(|label| rig.metric(label)), [3.0, 3.0, -1.0]);
     assert!(rig.metric("Residual") < 1e-15);
-    assert_eq!(caption_at(&mut rig, 4.0), "y ← y − x");
+    assert_eq!(caption_at(&mut rig, 4.0), "y′ = y − x");
 }
 
 #[test]
@@ -64,8 +64,8 @@ fn more_strips_shrink_the_twists_mean_error_and_not_its_worst() {
     assert_eq!(rig.app.state().playback.timeline().stills().len(), 15);
     for (strips, mean) in [(8.0, 0.12), (128.0, 0.0066)] {
         set_count(&mut rig, "parameter:0", strips);
-        assert!((rig.metric("Mean error") / mean - 1.0).abs() < 0.1);
-        assert!(rig.metric("Worst error") > 1.0 && rig.metric("Largest layer norm") > 1e6);
+        assert!((rig.metric("L¹ error") / mean - 1.0).abs() < 0.1);
+        assert!(rig.metric("Sup error") > 1.0 && rig.metric("Layers’ Lipschitz") > 1e6);
         assert_eq!(rig.metric("Couplings"), 74.0);
     }
 }
