@@ -7,9 +7,10 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_PARSE_ZLIB_HEADER;
 use miniz_oxide::inflate::core::{DecompressorOxide, TINFL_LZ_DICT_SIZE, decompress};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{Refusal, Scene, Step, Training, VERSION, View, check, presets};
+use super::version::versioned;
+use super::{Refusal, Scene, Step, Training, View, check, presets};
 use crate::flow::{Architecture, WEIGHT_LIMIT};
 
 const DAMAGED: &str = "This link is damaged: part of it has been changed. Copy it again from its source.";
@@ -31,12 +32,14 @@ impl Scene {
         if Step::named(&self.lesson).is_some_and(|step| timeless(step.scene()) == scene) {
             return format!("#{}", self.lesson);
         }
-        let Some(name) = self.target.preset() else { return fragment("", scene.brief_json().as_bytes()) };
+        let Some(name) = self.target.preset() else {
+            return fragment(scene.version(), "", scene.brief_json().as_bytes());
+        };
         if presets::named(name).as_ref() == Ok(&scene) {
             return format!("#{name}");
         }
         scene.target.shapes.clear();
-        fragment(&format!("{name}."), scene.brief_json().as_bytes())
+        fragment(scene.version(), &format!("{name}."), scene.brief_json().as_bytes())
     }
 
     /// The fragment, `#…`, that restores this scene.
@@ -44,17 +47,17 @@ impl Scene {
         if self.weights.is_none() && self.view.time.is_none() {
             return self.short_link();
         }
-        let mut bytes = Self { weights: None, ..self.clone() }.to_json().into_bytes();
+        let mut bytes = versioned(self.version(), &Self { weights: None, ..self.clone() }).into_bytes();
         if let Some(stack) = &self.weights {
             bytes.push(0);
             stack.rows().iter().for_each(|row| write_row(row, &mut bytes));
         }
-        fragment("", &bytes)
+        fragment(self.version(), "", &bytes)
     }
 
     /// The JSON without the fields of the model and the view that have their default values.
     fn brief_json(&self) -> String {
-        let mut json = json!(self);
+        let mut json: Value = self.to_json().parse().unwrap_or_default();
         let defaults = json!(Architecture::default());
         if let Some(fields) = json["model"].as_object_mut() {
             fields.retain(|name, value| defaults.get(name) != Some(value));
@@ -64,8 +67,8 @@ impl Scene {
     }
 }
 
-fn fragment(prefix: &str, bytes: &[u8]) -> String {
-    format!("#v{VERSION}.{prefix}{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(bytes, 9)))
+fn fragment(version: u32, prefix: &str, bytes: &[u8]) -> String {
+    format!("#v{version}.{prefix}{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(bytes, 9)))
 }
 
 /// What follows the last `#` of a link, without what mail and chat add to it.

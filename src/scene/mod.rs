@@ -1,6 +1,7 @@
 //! A scene is the document: one serialisable value, with its limits and links. docs/scene-format.md specifies it.
 
 mod check;
+mod csv;
 mod exhibit_config;
 pub mod import;
 mod lessons;
@@ -9,17 +10,20 @@ mod pasted;
 mod presets;
 mod read;
 mod snippet;
+mod version;
 mod view;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use check::{BLURS, MAX_TITLE, RATES};
 pub use check::{check_shapes, size as check_size};
+pub use csv::csv_row;
 pub use exhibit_config::{ExhibitConfig, ParameterValue};
 pub use lessons::{Step, steps};
 pub use pasted::is_scene;
 pub use presets::{Preset, presets};
 pub use snippet::escape_markup;
+pub use version::VERSION;
 pub use view::{Field, GridKind, Swaps, ThemeName, View, ZOOM};
 
 pub use crate::density::BoundingBox;
@@ -28,15 +32,12 @@ pub(crate) use crate::density::{inside, tidy};
 use crate::flow::{Architecture, Layer, Stack};
 use crate::train::{DEFAULT_RATE, Likelihood, Objective, Trainer};
 
-pub const VERSION: u32 = 1;
-
 /// Why something was not done, in words for the user.
 pub type Refusal = String;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scene {
-    pub version: u32,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub title: String,
     pub seed: u32,
@@ -101,7 +102,6 @@ pub struct Bypass {
 impl Default for Scene {
     fn default() -> Self {
         Self {
-            version: VERSION,
             title: String::new(),
             seed: 1,
             base: Base::default(),
@@ -151,7 +151,7 @@ impl Scene {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("plain data always serialises")
+        version::versioned(self.version(), self)
     }
 
     /// The seed of a run that follows so many steps. Counting them in keeps samples fresh from run to run.

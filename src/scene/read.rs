@@ -75,7 +75,7 @@ fn check_punctuation(json: &str) -> Result<(), Refusal> {
 fn check_version(top: &Fields) -> Result<(), Refusal> {
     match top.get("version").and_then(|version| version.get().parse::<f64>().ok()) {
         Some(version @ 1.0..) if version.fract() == 0.0 => check::supported(version as u32),
-        _ => Err("A scene is a JSON object with \"version\": 1, and this has no such version.".into()),
+        _ => Err("A scene is a JSON object with \"version\": 1 or 2, and this has no such version.".into()),
     }
 }
 

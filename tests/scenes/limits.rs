@@ -82,7 +82,7 @@ fn a_link_that_unpacks_to_gigabytes_is_never_unpacked() {
 
 #[test]
 fn a_refusal_names_its_cause() {
-    assert_refused(r#"{"version":2,"target":"unheard of"}"#, "newer format (version 2)");
+    assert_refused(r#"{"version":3,"target":"unheard of"}"#, "newer format (version 3)");
     for text in ["{}", "[1]", r#"{"version":0}"#, r#"{"version":"1"}"#] {
         assert_refused(text, "\"version\": 1");
     }

@@ -116,7 +116,7 @@ fn a_changed_letter_never_opens_as_another_scene() {
 
 #[test]
 fn a_well_packed_link_is_checked_like_any_scene() {
-    assert_refused("#v2.anything", "newer format (version 2)");
+    assert_refused("#v3.anything", "newer format (version 3)");
     assert_refused(&packed(br#"{"version":3}"#), "newer format (version 3)");
     assert_refused(&packed(br#"{"version":1,"model":{"couplings":65}}"#), "64");
     assert_refused(&packed(b"{\"version\":1}\0too few weights"), "damaged");
