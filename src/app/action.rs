@@ -8,6 +8,7 @@ pub use crate::app::controls::exhibit::ExhibitAction;
 pub use crate::app::controls::host::HostAction;
 pub use crate::app::controls::imports::ImportAction;
 pub use crate::app::controls::layer::LayerAction;
+pub use crate::app::controls::layer_list::LayerListAction;
 pub use crate::app::controls::model::ModelAction;
 pub use crate::app::controls::pen::PenAction;
 pub use crate::app::controls::playback::PlaybackAction;
@@ -33,6 +34,7 @@ pub enum Action {
     Model(ModelAction),
     Training(TrainingAction),
     Layer(LayerAction),
+    LayerList(LayerListAction),
     Exhibit(ExhibitAction),
     Scene(SceneAction),
     Host(HostAction),
@@ -62,6 +64,7 @@ impl Action {
             Self::View(action) => action.apply(state),
             Self::Camera(action) => action.apply(state),
             Self::Layer(action) => action.apply(state),
+            Self::LayerList(action) => action.apply(state)?,
             Self::Target(action) => action.apply(state)?,
             Self::Pen(action) => action.apply(state)?,
             Self::Import(action) => action.apply(state)?,

@@ -47,11 +47,14 @@ bitflags::bitflags! {
         const PLAYED = 1 << 20;
         /// The automatic camera has moved.
         const FRAMING = 1 << 21;
+        /// Training has been paused or resumed.
+        const PAUSED = 1 << 27;
 
         /// The changes that are work, rather than a way of looking at it.
         const EDITED = Self::TARGET.bits() | Self::MODEL.bits() | Self::EXHIBIT.bits() | Self::WEIGHTS.bits();
         /// The changes that a saved scene records.
-        const RECORDED = Self::EDITED.bits() | Self::VIEW.bits() | Self::CAMERA.bits() | Self::LOADED.bits();
+        const RECORDED = Self::EDITED.bits() | Self::VIEW.bits() | Self::CAMERA.bits() | Self::LOADED.bits()
+            | Self::PAUSED.bits();
         /// The changes that fire the element's `change` event.
         const ANNOUNCED = Self::RECORDED.bits() | Self::PLAYED.bits() | Self::FINISHED.bits();
     }
@@ -71,7 +74,8 @@ impl Changes {
             let architecture = Architecture { method: old.model.method, strips: 0, ..scene.model };
             (architecture, scene.base, scene.rate, scene.training, scene.seed)
         };
-        Self::TARGET.when(old.target != new.target)
+        Self::MODEL.when(old.layers != new.layers)
+            | Self::TARGET.when(old.target != new.target)
             | Self::REFIT.when(old.target.shapes.len() != new.target.shapes.len())
             | Self::MODEL.when(model(old) != model(new))
             | Self::EXHIBIT.when(old.exhibit != new.exhibit || exhibit(old) != exhibit(new))

@@ -156,13 +156,14 @@ impl State {
         scene.training.unfinished = scene.weights.is_some()
             && !document.shapes().is_empty()
             && self.training.would_continue(document);
+        scene.training.paused = self.training.is_paused(document);
         scene
     }
 
     fn update_editor(&mut self, changes: Changes) {
         let (editor, view) = (&mut self.editor, self.document.view());
-        let holds_old_layer =
-            changes.contains(Changes::RESET) && matches!(editor.gesture, Gesture::DraggingCurve(_));
+        let holds_old_layer = changes.intersects(Changes::RESET | Changes::MODEL)
+            && matches!(editor.gesture, Gesture::DraggingCurve(_));
         if changes.intersects(Changes::LOADED | Changes::RESTORED | Changes::IMPORTED) || holds_old_layer {
             editor.deselect();
         }

@@ -39,6 +39,8 @@ impl PlayedStack<'_> {
         let is_first = || layer > 0 && layers[1..layer].iter().all(|earlier| !earlier.is_swap());
         layers[layer].is_swap()
             && match self.swaps {
+                // Nothing would show of a swap that a person has put at the end.
+                _ if layer + 1 == layers.len() && !self.stack.is_exact() => false,
                 Swaps::All => false,
                 Swaps::First => !is_first(),
                 Swaps::Folded => true,
@@ -91,9 +93,14 @@ impl PlayedStack<'_> {
             _ => Segment::unlabelled(seconds),
         };
         let mut segments: Vec<Segment> = self.stack.layers.iter().enumerate().map(segment).collect();
-        // A constructed stack may end with a swap.
+        // A stack need not end with a coupling.
+        let name = match self.stack.layers.last() {
+            Some(Layer::Swap) => "swap",
+            Some(Layer::Scale(_)) => "scale",
+            _ => "end",
+        };
         if let Some(last) = segments.last_mut().filter(|last| last.is_stop) {
-            last.still.get_or_insert_with(|| "swap".into());
+            last.still.get_or_insert_with(|| name.into());
         }
         Timeline { start: "base", segments }
     }
@@ -120,9 +127,12 @@ impl PlayedStack<'_> {
         match (layers[current].is_swap(), time < current as f64 + 1.0) {
             _ if self.swing(time).is_some() => "Swap".into(),
             _ if time <= current as f64 => BASE_CAPTION.into(),
-            (false, _) if !layers[current].is_coupling() => {
-                format!("Mixing before coupling {}", number + 1)
-            }
+            (false, _) if !layers[current].is_coupling() => match layers[current] {
+                Layer::Scale(_) => "Diagonal scale".into(),
+                Layer::Affine(_) => "Affine map of one coordinate".into(),
+                _ if number < total => format!("Mixing before coupling {}", number + 1),
+                _ => "Mixing".into(),
+            },
             (true, true) => SWAP_CAPTION.into(),
             (true, false) => "After the swap".into(),
             (false, is_playing) => coupling_caption(number, total, is_playing),

@@ -2,7 +2,7 @@
 
 use super::picture::closed;
 use super::{MapAtTime, Pane, Picture, PlayedStack};
-use crate::flow::{Point, Stack, Vector, pack};
+use crate::flow::{Jacobian, Point, Stack, Vector, pack};
 use crate::scene::Swaps;
 
 /// Half the side of the small square around the point, whose image shows the local change of area.
@@ -13,21 +13,31 @@ pub struct Trace {
     pub log_base: f64,
     /// For each coupling begun, with any mixing before it.
     pub log_dets: Vec<f64>,
+    /// The Jacobians, in the picture's axes, of the latest layer other than a swap and of the whole map so far.
+    pub jacobians: [Jacobian; 2],
 }
 
 impl Trace {
     pub fn of(instant: &MapAtTime, start: Point) -> Self {
         let mut point = pack::<f64>(&[start]);
         let mut log_dets = Vec::new();
+        let axes =
+            |is_mirrored| if is_mirrored { Jacobian::new(0.0, 1.0, 1.0, 0.0) } else { Jacobian::identity() };
+        let mut latest = Jacobian::identity();
         let layers = instant.map.stack().map_or(&[][..], |stack| &stack.layers);
         for (index, layer) in layers.iter().enumerate().take(instant.time.ceil() as usize) {
-            layer.to_target(&mut point, (instant.time - index as f64).min(1.0));
+            let fraction = (instant.time - index as f64).min(1.0);
+            let step = layer.jacobian(Point::new(point[0].x, point[0].y), fraction);
+            latest = if layer.is_swap() { step * latest * step } else { step };
+            layer.to_target(&mut point, fraction);
             if layer.is_coupling() {
                 log_dets.push(std::mem::take(&mut point[0].log_det));
             }
         }
         log_dets.extend(Some(point[0].log_det).filter(|&rest| rest != 0.0));
-        Self { log_base: instant.base.log_density(start.x, start.y), log_dets }
+        let (now, whole) = (axes(instant.mirrored), instant.map.jacobian(start, instant.time));
+        let jacobians = [now * latest * now, now * whole * axes(instant.starts_mirrored)];
+        Self { log_base: instant.base.log_density(start.x, start.y), log_dets, jacobians }
     }
 
     pub fn log_det(&self) -> f64 {

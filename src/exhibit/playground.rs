@@ -41,9 +41,12 @@ impl<'a> Moment<'a> {
     fn of(stage: &StageContext<'a>) -> Self {
         let (played, time) = (stage.played_stack(), stage.time);
         let coupling = |index| ShownCoupling::new(played, stage.scene.base, index, time);
-        let has_plain_ends = !stage.view.alone && stage.scene.model.couplings > 1;
+        let has_plain_ends = !stage.view.alone && stage.stack.couplings().count() != 1;
         let current = played.current(time);
-        match played.swing(time).and_then(|index| coupling(index - 1).zip(coupling(index + 1))) {
+        let around = |swap: usize| {
+            (0..swap).rev().find_map(coupling).zip((swap..stage.stack.layers.len()).find_map(coupling))
+        };
+        match played.swing(time).and_then(around) {
             Some(pair) => Self::Swing(pair.into(), time.fract()),
             None if time <= current as f64 && !stage.view.alone => Self::Base,
             None if time == stage.stack.duration() && has_plain_ends => Self::End,
@@ -60,7 +63,12 @@ fn is_empty(stage: &StageContext) -> bool {
 }
 
 fn beside(stage: &StageContext) -> Beside {
-    if stage.scene.model.family.profile().curves.is_empty() { Beside::Chart } else { Beside::Curves }
+    let is_affine = match Moment::of(stage) {
+        Moment::Coupling(shown) => shown.is_affine(),
+        Moment::Swing(pair, share) => pair[usize::from(share > 0.5)].is_affine(),
+        _ => !stage.scene.model.family.profile().curves.is_empty(),
+    };
+    if is_affine { Beside::Curves } else { Beside::Chart }
 }
 
 /// The flow's own pane, with its axes unless it is one of a filmstrip.
@@ -170,6 +178,8 @@ impl Exhibit for Playground {
             Moment::Swing(..) => "x and y change roles",
             Moment::Mixing(Layer::Swap) => "x and y change places",
             Moment::Mixing(Layer::Rotation { .. }) => "the whole plane turns",
+            Moment::Mixing(Layer::Scale(_)) => "each axis is stretched by one factor",
+            Moment::Mixing(Layer::Affine(_)) => "it is scaled and shifted by constants",
             Moment::Mixing(_) => "one matrix moves the whole plane",
             Moment::End => "the base, reshaped to fit the target",
         }

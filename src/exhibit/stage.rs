@@ -6,7 +6,7 @@ use crate::draw::{
     Area, Camera, Detail, Framing, GRID_REACH, MapAtTime, Outlines, Pane, Pixel, PlayedStack, Subplot, Theme,
     TimedMap,
 };
-use crate::flow::{Point, Stack, Vector};
+use crate::flow::{Layer, Point, Stack, Vector};
 use crate::measure::Evaluator;
 use crate::scene::{BoundingBox, Field, Scene, Swaps, View};
 
@@ -137,7 +137,14 @@ impl<'a> StageContext<'a> {
     /// A stack with its swaps hidden, after this many couplings or all that it has.
     pub fn instant_after(&self, stack: &'a Stack, couplings: f64) -> MapAtTime<'a> {
         let played_stack = PlayedStack { stack, swaps: Swaps::Folded };
-        MapAtTime::new(played_stack, self.scene.base, played_stack.timeline().time_at(couplings))
+        let mut timeline = played_stack.timeline();
+        // Any layers after the last coupling play with it.
+        if let Some(last) = stack.layers.iter().rposition(Layer::is_coupling)
+            && timeline.segments[last + 1..].iter().any(|segment| segment.still.is_some())
+        {
+            timeline.segments[last].still = None;
+        }
+        MapAtTime::new(played_stack, self.scene.base, timeline.time_at(couplings))
     }
 
     pub fn titled_pane(&self, title: impl Into<String>, area: Area, pane: Pane<'a>) -> Subplot<'a> {

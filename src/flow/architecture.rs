@@ -2,13 +2,10 @@
 
 use std::f32::consts::{PI, TAU};
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Conditioner, Coupling, Family, KNOT_COUNTS, KNOTS, Layer, Linear, MAX_WIDTH, Mlp, Stack, WEIGHT_LIMIT,
-};
+use super::saved::is_default;
+use super::{Family, KNOT_COUNTS, KNOTS, LayerKind, LayerSpec, MAX_WIDTH, Stack};
 
 pub const MAX_COUPLINGS: usize = 64;
 /// The numbers of strips that a constructed flow may have. With more, rounding spoils what they would gain.
@@ -24,11 +21,13 @@ pub struct Architecture {
     pub family: Family,
     pub couplings: usize,
     pub mixing: Mixing,
+    #[serde(skip_serializing_if = "is_default")]
+    pub elementwise: Placement,
     pub conditioner: Conditioning,
     pub knots: usize,
     /// Units in each of an MLP's two hidden layers.
     pub width: usize,
-    #[serde(skip_serializing_if = "Method::is_default")]
+    #[serde(skip_serializing_if = "is_default")]
     pub method: Method,
     /// How many strips the constructed flow has.
     #[serde(skip_serializing_if = "is_default_strips")]
@@ -42,12 +41,6 @@ pub enum Method {
     #[default]
     Train,
     Construct,
-}
-
-impl Method {
-    fn is_default(&self) -> bool {
-        *self == Self::Train
-    }
 }
 
 fn is_default_strips(strips: &usize) -> bool {
@@ -65,6 +58,20 @@ pub enum Mixing {
     Linear,
 }
 
+/// Where elementwise layers stand among the couplings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Placement {
+    #[default]
+    None,
+    /// One diagonal scale at the target's end, as in NICE.
+    Scale,
+    /// An affine map of x before each coupling, as in MAF.
+    Before,
+    /// An affine map of x after each coupling, as in IAF.
+    After,
+}
+
 /// The kind of function that each conditioner is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -79,14 +86,14 @@ impl Mixing {
 
     /// The layer before coupling `index` of `count`. The one at the base undoes all the others, so that a
     /// fresh stack is neither mirrored nor turned.
-    fn before(self, index: usize, count: usize) -> Option<Layer> {
+    fn before(self, index: usize, count: usize) -> Option<LayerSpec> {
         let all_others = TURN * (count - 1) as f32;
         let angle = if index > 0 { TURN } else { (all_others / TAU).round() * TAU - all_others };
         match self {
-            Self::Swap => (index > 0 || count.is_multiple_of(2)).then_some(Layer::Swap),
+            Self::Swap => (index > 0 || count.is_multiple_of(2)).then(|| LayerSpec::of(LayerKind::Swap)),
             Self::None => None,
-            Self::Rotation => (count > 1).then_some(Layer::Rotation { angle }),
-            Self::Linear => Some(Layer::Linear(Linear::rotation(angle))),
+            Self::Rotation => (count > 1).then(|| LayerSpec { angle, ..LayerSpec::of(LayerKind::Rotation) }),
+            Self::Linear => Some(LayerSpec { angle, ..LayerSpec::of(LayerKind::Linear) }),
         }
     }
 }
@@ -99,6 +106,7 @@ impl Default for Architecture {
             family,
             couplings: family.profile().default_couplings,
             mixing,
+            elementwise: Placement::None,
             conditioner,
             knots: KNOTS,
             width: 16,
@@ -126,53 +134,29 @@ impl Architecture {
         Ok(())
     }
 
-    /// An untrained stack of a valid architecture: the identity, or close to it where a family's units
-    /// have to differ. The seed decides the hidden layers of MLPs.
-    pub fn fresh(&self, seed: u64) -> Stack {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut layers = Vec::new();
+    /// The layers, from the base to the target.
+    pub fn specs(&self) -> Vec<LayerSpec> {
+        let elementwise = |place, kind| (self.elementwise == place).then(|| LayerSpec::of(kind));
+        let mut specs = Vec::new();
         for index in 0..self.couplings {
-            layers.extend(self.mixing.before(index, self.couplings));
-            layers.push(Layer::Coupling(match self.conditioner {
-                Conditioning::Table => Coupling::with_tables(self.family, self.knots),
-                Conditioning::Mlp => {
-                    let mlp = Mlp::fresh(self.width, self.family.profile().start, &mut random);
-                    Coupling::with(self.family, Conditioner::from_mlp(mlp, self.knots))
-                }
-            }));
+            specs.extend(self.mixing.before(index, self.couplings));
+            specs.extend(elementwise(Placement::Before, LayerKind::Affine));
+            specs.push(LayerSpec::coupling(self.family));
+            specs.extend(elementwise(Placement::After, LayerKind::Affine));
         }
-        Stack { layers }
+        specs.extend(elementwise(Placement::Scale, LayerKind::Scale));
+        specs
+    }
+
+    /// An untrained stack of a valid architecture: the identity, or close to it where a family's units
+    /// have to differ.
+    pub fn fresh(&self, seed: u64) -> Stack {
+        Stack::fresh(&self.specs(), self, seed)
     }
 
     /// Whether loaded weights belong to this architecture and are safe to use.
     pub fn check(&self, stack: &Stack) -> Result<(), String> {
         self.validate()?;
-        let expected = self.fresh(0).layers;
-        if stack.layers.len() != expected.len() {
-            let (found, expected) = (stack.layers.len(), expected.len());
-            return Err(format!("The weights have {found} layers, but this model has {expected}."));
-        }
-        for (number, (layer, expected)) in (1..).zip(stack.layers.iter().zip(&expected)) {
-            if !same_shape(layer, expected) {
-                return Err(format!(
-                    "Layer {number} of the weights does not match the model's family, mixing or conditioner."
-                ));
-            }
-            if !layer.rows().iter().flatten().all(|weight| weight.abs() <= WEIGHT_LIMIT) {
-                let limit = WEIGHT_LIMIT as u32;
-                return Err(format!("Layer {number} has a weight that is not between −{limit} and {limit}."));
-            }
-        }
-        Ok(())
-    }
-}
-
-fn same_shape(layer: &Layer, other: &Layer) -> bool {
-    let shape = |c: &Coupling| (c.family, c.conditioner.knots(), c.conditioner.mlp().map(Mlp::width));
-    match (layer, other) {
-        (Layer::Coupling(a), Layer::Coupling(b)) => shape(a) == shape(b),
-        (Layer::Rotation { angle: a }, Layer::Rotation { angle: b }) => (a - b).abs() < 1e-4,
-        (Layer::Swap, Layer::Swap) | (Layer::Linear(_), Layer::Linear(_)) => true,
-        _ => false,
+        self.fresh(0).check(stack)
     }
 }

@@ -31,6 +31,11 @@ impl Conditioner {
         self.tables[0].knots()
     }
 
+    /// The inputs at which the knots stand.
+    pub fn inputs(&self) -> Vec<f64> {
+        (0..self.knots()).map(|knot| self.tables[0].position(knot)).collect()
+    }
+
     pub fn tables(&self) -> &[Table] {
         &self.tables
     }

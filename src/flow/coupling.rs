@@ -4,7 +4,10 @@ use serde::Serialize;
 
 use super::family::with_transformer;
 use super::saved::SavedCoupling;
-use super::{Conditioner, Family, Jacobian, Lane, Mapped, Point, evaluate};
+use super::{Conditioner, Family, Jacobian, Lane, Mapped, Point, WEIGHT_LIMIT, affine, evaluate};
+
+/// A curve that is set by hand may scale a layer by up to e to this power.
+const MAX_LOG_SCALE: f64 = 3.0;
 
 /// Moves y by an increasing map that depends on x. A triangular family also moves x, by a fixed map.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -39,11 +42,27 @@ impl Coupling {
         &self.conditioner
     }
 
-    /// s(x) and t(x) of the layer as played, `y ← y·eˢ + t`. For a family that is not affine in y,
+    /// s(x) and t(x) of the layer as played, `y′ = y·eˢ + t`. For a family that is not affine in y,
     /// they are those of its tangent at y = 0, and `s` includes the stretch of x.
     pub fn curves(&self, x: f64) -> [f64; 2] {
         let end = self.played(x, 0.0);
         [end.log_det, end.y]
+    }
+
+    /// An affine or additive coupling with tables, with these values of s and t at each knot, as played.
+    /// Values beyond what a table may hold are cut to that.
+    pub fn with_curves(mut self, curves: impl Fn(usize) -> [f64; 2]) -> Self {
+        let mut rows = self.conditioner.rows();
+        let first = 2 - rows.len();
+        for knot in 0..self.conditioner.knots() {
+            let [s, t] = curves(knot);
+            let stored = affine::reversed([s.clamp(-MAX_LOG_SCALE, MAX_LOG_SCALE), t]);
+            for (row, value) in rows.iter_mut().zip(&stored[first..]) {
+                row[knot] = (*value as f32).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+            }
+        }
+        self.conditioner.set_rows(&rows);
+        self
     }
 
     /// The values of y, before the layer is played, at which the pieces of its map join on the line at this x.

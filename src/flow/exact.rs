@@ -1,4 +1,4 @@
-//! An affine coupling y ← y·exp s(x) + t(x) whose s and t are formulas. It is never saved or trained.
+//! An affine coupling y′ = y·exp s(x) + t(x) whose s and t are formulas. It is never saved or trained.
 
 use std::fmt;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use super::affine::Affine;
 use super::family::{Tangent, Transformer};
 use super::{Jacobian, Lane, Mapped, Point};
 
-/// The map `y ← y·scale + shift` at one x, with each term's derivative by x.
+/// The map `y′ = y·scale + shift` at one x, with each term's derivative by x.
 #[derive(Clone, Copy)]
 pub struct Terms {
     /// eˢ, which is positive.
@@ -17,7 +17,7 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// `y ← y + value`
+    /// `y′ = y + value`
     pub fn shift(value: f64, slope: f64) -> Self {
         Self { scale: Tangent { value: 1.0, slope: 0.0 }, shift: Tangent { value, slope } }
     }

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::linear::multiply;
 use super::saved::SavedLayer;
-use super::{Coupling, Exact, Family, Jacobian, Lane, Linear, Mapped, Point, pack, unpack};
+use super::{
+    Coupling, Elementwise, Exact, Family, Form, Jacobian, Lane, Linear, Mapped, Mlp, Point, pack, unpack,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", try_from = "SavedLayer")]
@@ -18,9 +20,20 @@ pub enum Layer {
         angle: f32,
     },
     Linear(Linear),
+    Scale(Elementwise),
+    Affine(Elementwise),
     /// A scene saves the recipe of a constructed flow, and never its layers.
     #[serde(skip)]
     Exact(Exact),
+}
+
+impl From<Elementwise> for Layer {
+    fn from(layer: Elementwise) -> Self {
+        match layer.form {
+            Form::Scale => Self::Scale(layer),
+            Form::Affine => Self::Affine(layer),
+        }
+    }
 }
 
 impl Layer {
@@ -42,14 +55,26 @@ impl Layer {
         if let Self::Coupling(coupling) = self { Some(coupling) } else { None }
     }
 
+    /// Whether the two differ in nothing but their trained weights.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let shape = |c: &Coupling| (c.family, c.conditioner.knots(), c.conditioner.mlp().map(Mlp::width));
+        match (self, other) {
+            (Self::Coupling(a), Self::Coupling(b)) => shape(a) == shape(b),
+            (Self::Rotation { angle: a }, Self::Rotation { angle: b }) => (a - b).abs() < 1e-4,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
     /// What the layer does as played, in a few symbols.
     pub fn formula(&self) -> &'static str {
         match self {
             Self::Coupling(coupling) => coupling.family().profile().formula,
             Self::Exact(_) => Family::Affine.profile().formula,
-            Self::Swap => "(x, y) ← (y, x)",
-            Self::Rotation { .. } => "(x, y) ← R·(x, y)",
-            Self::Linear(_) => "(x, y) ← W·(x, y)",
+            Self::Swap => "(x′, y′) = (y, x)",
+            Self::Rotation { .. } => "(x′, y′) = R·(x, y)",
+            Self::Linear(_) => "(x′, y′) = W·(x, y)",
+            Self::Scale(_) => "(x′, y′) = (x·eᵃ, y·eᵇ)",
+            Self::Affine(_) => "x′ = x·eᵃ + b",
         }
     }
 
@@ -61,6 +86,7 @@ impl Layer {
             Self::Swap => swap(points, fraction),
             Self::Rotation { angle } => multiply(points, Linear::rotation(*angle).matrix(fraction)),
             Self::Linear(linear) => multiply(points, linear.matrix(fraction)),
+            Self::Scale(layer) | Self::Affine(layer) => layer.carry(points, fraction, false),
         }
     }
 
@@ -72,6 +98,7 @@ impl Layer {
             Self::Swap => swap(points, fraction),
             Self::Rotation { angle } => multiply(points, Linear::rotation(*angle).inverse(fraction)),
             Self::Linear(linear) => multiply(points, linear.inverse(fraction)),
+            Self::Scale(layer) | Self::Affine(layer) => layer.carry(points, fraction, true),
         }
     }
 
@@ -98,6 +125,7 @@ impl Layer {
             Self::Swap => Jacobian::identity(),
             Self::Rotation { angle } => Linear::rotation(*angle).matrix(fraction).0,
             Self::Linear(linear) => linear.matrix(fraction).0,
+            Self::Scale(layer) | Self::Affine(layer) => layer.jacobian(fraction),
         }
     }
 
@@ -110,12 +138,13 @@ impl Layer {
                 rows
             }
             Self::Linear(linear) => vec![linear.weights.to_vec()],
+            Self::Scale(layer) | Self::Affine(layer) => vec![layer.weights.to_vec()],
             Self::Swap | Self::Rotation { .. } | Self::Exact(_) => Vec::new(),
         }
     }
 
     /// Takes rows of the shape that [`Layer::rows`] gives.
-    pub(super) fn set_rows(&mut self, rows: &[Vec<f32>]) {
+    pub fn set_rows(&mut self, rows: &[Vec<f32>]) {
         match self {
             Self::Coupling(Coupling { conditioner, constants, .. }) if constants.is_empty() => {
                 conditioner.set_rows(rows);
@@ -125,6 +154,7 @@ impl Layer {
                 constants.clone_from(&rows[rows.len() - 1]);
             }
             Self::Linear(linear) => linear.weights.copy_from_slice(&rows[0]),
+            Self::Scale(layer) | Self::Affine(layer) => layer.weights.copy_from_slice(&rows[0]),
             Self::Swap | Self::Rotation { .. } | Self::Exact(_) => (),
         }
     }

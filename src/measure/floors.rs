@@ -1,14 +1,15 @@
 //! Floors are KL divergences that some architectures provably cannot get below, however long they train.
 //!
-//! With H the target's entropy, a Gaussian base gives two:
+//! With H the target's entropy, a Gaussian base gives three:
 //! - without mixing, affine couplings reach at best log 2π + ½ + ½·E[x² + log Var(y | x)] − H;
 //! - layers that preserve area reach at best log 2π + E(A)/2π − H, where A is the area that is denser than
-//!   the sample.
+//!   the sample;
+//! - layers with a constant determinant, such as NICE's, reach at best 1 + log E(A) − H.
 
 use std::f64::consts::TAU;
 
 use crate::density::{Base, Target, seeded};
-use crate::flow::{Architecture, Family, Method, Mixing, Point, Vector};
+use crate::flow::{Architecture, Family, Method, Mixing, Placement, Point, Vector};
 
 /// The integrals are taken on finer and finer lattices, until two in a row agree to within [`AGREEMENT`].
 const SIDES: [usize; 6] = [32, 48, 96, 144, 288, 576];
@@ -24,6 +25,8 @@ pub struct Floors {
     /// Layers that preserve area can only rearrange the Gaussian's heights. At best they put the greatest
     /// where the target's are greatest.
     pub area_preserving: f64,
+    /// The same, after the best scaling of all areas by one factor.
+    pub constant_determinant: f64,
 }
 
 impl Floors {
@@ -39,7 +42,10 @@ impl Floors {
         {
             let finer = Self::on_lattice(target, corner, size / cells as f64, cells);
             if let (Some(a), Some(b)) = (coarser, finer)
-                && (a.unmixed - b.unmixed).abs().max((a.area_preserving - b.area_preserving).abs())
+                && (a.unmixed - b.unmixed)
+                    .abs()
+                    .max((a.area_preserving - b.area_preserving).abs())
+                    .max((a.constant_determinant - b.constant_determinant).abs())
                     < AGREEMENT
             {
                 return finer;
@@ -50,13 +56,17 @@ impl Floors {
     }
 
     pub fn are_proved(base: Base, model: &Architecture) -> bool {
-        Self { unmixed: 0.0, area_preserving: 0.0 }.proven(base, model).is_some()
+        Self { unmixed: 0.0, area_preserving: 0.0, constant_determinant: 0.0 }.proven(base, model).is_some()
     }
 
     /// The highest floor that is proved for this model, if any is.
     pub fn proven(&self, base: Base, model: &Architecture) -> Option<f64> {
         match (base, model.family, model.mixing) {
             _ if model.method == Method::Construct => None,
+            (Base::Gaussian, Family::Additive, _) if model.elementwise != Placement::None => {
+                Some(self.constant_determinant)
+            }
+            _ if model.elementwise != Placement::None => None,
             (Base::Gaussian, Family::Affine, Mixing::None) => Some(self.unmixed),
             (Base::Gaussian, Family::Additive, Mixing::None) => Some(self.unmixed.max(self.area_preserving)),
             (Base::Gaussian, Family::Additive, Mixing::Swap | Mixing::Rotation) => Some(self.area_preserving),
@@ -92,6 +102,7 @@ impl Floors {
         ((total - 1.0).abs() < 1e-3 && spread.is_finite()).then(|| Self {
             unmixed: (spread + TAU.ln() + 0.5 - entropy).max(0.0),
             area_preserving: (TAU.ln() + mean_area / TAU - entropy).max(0.0),
+            constant_determinant: (1.0 + mean_area.ln() - entropy).max(0.0),
         })
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn supported(version: u32) -> Result<(), Refusal> {
 }
 
 pub(super) fn scene(scene: &Scene) -> Result<(), Refusal> {
-    scene.model.validate()?;
+    scene.check_model()?;
     at_most(scene.title.chars().count(), MAX_TITLE, "characters in a title")?;
     within("The learning rate", &[scene.rate], RATES)?;
     within("The speed", &[scene.view.speed], 0.1..=10.0)?;
@@ -50,9 +50,9 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Refusal> {
             *restored.layers.get_mut(bypass.index).ok_or("A bypassed layer is not in this model.")? =
                 bypass.layer.clone();
         }
-        scene.model.check(&restored)?;
+        scene.fresh_stack().check(&restored)?;
     }
-    scene.weights.as_ref().map_or(Ok(()), |stack| scene.model.check(stack))
+    scene.weights.as_ref().map_or(Ok(()), |stack| scene.fresh_stack().check(stack))
 }
 
 pub fn check_shapes(shapes: &[Shape]) -> Result<(), Refusal> {

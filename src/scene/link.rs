@@ -21,10 +21,12 @@ impl Scene {
     /// The fragment without weights or time. Whoever opens it trains the flow again. It names a preset
     /// and leaves out default values, since a QR code with fewer modules reads from further away.
     pub fn short_link(&self) -> String {
+        // Weights that are left out have to be trained again.
+        let paused = self.training.paused && self.stack() == self.fresh_stack();
         let mut scene = Self {
             weights: None,
             bypassed: Vec::new(),
-            training: Training { unfinished: false, ..self.training },
+            training: Training { unfinished: false, paused, ..self.training },
             view: View { time: None, ..self.view },
             ..self.clone()
         };
@@ -50,7 +52,8 @@ impl Scene {
         let mut bytes = versioned(self.version(), &Self { weights: None, ..self.clone() }).into_bytes();
         if let Some(stack) = &self.weights {
             bytes.push(0);
-            stack.rows().iter().for_each(|row| write_row(row, &mut bytes));
+            let rows = if stack.has_affine_splines() { stack.rows() } else { stack.plain_rows() };
+            rows.iter().for_each(|row| write_row(row, &mut bytes));
         }
         fragment(self.version(), "", &bytes)
     }
@@ -108,10 +111,13 @@ fn unpack(payload: &str) -> Result<Scene, Refusal> {
     })?;
     let mut parts = bytes.splitn(2, |&byte| byte == 0);
     let mut scene = Scene::from_json(str::from_utf8(parts.next().unwrap_or_default()).map_err(|_| DAMAGED)?)?;
-    if let Some(mut numbers) = parts.next() {
+    if let Some(numbers) = parts.next() {
         let mut stack = scene.fresh_stack();
-        let rows: Option<Vec<_>> = stack.rows().iter().map(|row| read_row(row.len(), &mut numbers)).collect();
-        stack.set_rows(&rows.filter(|_| numbers.is_empty()).ok_or(DAMAGED)?);
+        // The length tells whether the splines have affine parts.
+        match read_rows(&stack.plain_rows(), numbers) {
+            Some(rows) => stack.set_plain_rows(&rows),
+            None => stack.set_rows(&read_rows(&stack.rows(), numbers).ok_or(DAMAGED)?),
+        }
         scene.weights = Some(stack);
         check::scene(&scene)?;
     }
@@ -147,6 +153,12 @@ fn write_row(row: &[f32], bytes: &mut Vec<u8>) {
         bytes.extend(count.wrapping_sub(previous).to_le_bytes());
         previous = count;
     }
+}
+
+/// Rows of the same lengths as these, if the bytes hold exactly that much.
+fn read_rows(like: &[Vec<f32>], mut bytes: &[u8]) -> Option<Vec<Vec<f32>>> {
+    let rows: Option<Vec<_>> = like.iter().map(|row| read_row(row.len(), &mut bytes)).collect();
+    rows.filter(|_| bytes.is_empty())
 }
 
 fn read_row(length: usize, bytes: &mut &[u8]) -> Option<Vec<f32>> {

@@ -4,6 +4,7 @@ mod check;
 mod csv;
 mod exhibit_config;
 pub mod import;
+mod layers;
 mod lessons;
 mod link;
 mod pasted;
@@ -29,7 +30,7 @@ pub use view::{Field, GridKind, Swaps, ThemeName, View, ZOOM};
 pub use crate::density::BoundingBox;
 use crate::density::{Base, Shape, Target};
 pub(crate) use crate::density::{inside, tidy};
-use crate::flow::{Architecture, Layer, Stack};
+use crate::flow::{Architecture, Layer, LayerSpec, Stack};
 use crate::train::{DEFAULT_RATE, Likelihood, Objective, Trainer};
 
 /// Why something was not done, in words for the user.
@@ -44,6 +45,9 @@ pub struct Scene {
     pub base: Base,
     pub target: Mixture,
     pub model: Architecture,
+    /// The layers of a flow that is built by hand. The model then gives only their conditioners.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layers: Option<Vec<LayerSpec>>,
     /// The learning rate, which the schedules scale.
     pub rate: f64,
     #[serde(skip_serializing_if = "Training::is_default")]
@@ -78,11 +82,14 @@ pub struct Training {
     /// The weights were saved while they were being trained, so whoever opens the scene trains them on.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unfinished: bool,
+    /// A person has paused training or set weights by hand, so nothing trains until it is asked to.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub paused: bool,
 }
 
 impl Default for Training {
     fn default() -> Self {
-        Self { penalties: true, unfinished: false }
+        Self { penalties: true, unfinished: false, paused: false }
     }
 }
 
@@ -107,6 +114,7 @@ impl Default for Scene {
             base: Base::default(),
             target: Mixture { shapes: presets()[0].shapes.clone(), blur: 0.0 },
             model: Architecture::default(),
+            layers: None,
             rate: DEFAULT_RATE,
             training: Training::default(),
             view: View::default(),
@@ -166,12 +174,14 @@ impl Scene {
 
     /// A trainer that starts from this scene's flow, with its settings for training.
     pub fn trainer(&self, objective: Box<dyn Objective>, seed: u64) -> Trainer {
-        Trainer::towards(self.stack(), objective, seed, self.rate).with_penalties(self.training.penalties)
+        Trainer::towards(self.stack(), objective, seed, self.rate)
+            .with_penalties(self.training.penalties)
+            .with_frozen(&self.frozen())
     }
 
     /// The untrained flow.
     pub fn fresh_stack(&self) -> Stack {
-        self.model.fresh(self.seed.into())
+        Stack::fresh(&self.specs(), &self.model, self.seed.into())
     }
 
     /// The flow that this scene holds.

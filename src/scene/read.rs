@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::check::{self, MAX_SHAPES, MAX_STROKE_POINTS, at_most};
 use super::{Refusal, Scene, View};
-use crate::flow::MAX_COUPLINGS;
+use crate::flow::{MAX_COUPLINGS, MAX_LAYERS};
 
 /// Lists and objects in one scene. No scene within the other limits has nearly so many.
 const MAX_CONTAINERS: usize = 10 * MAX_STROKE_POINTS;
@@ -34,7 +34,8 @@ impl Scene {
         if let Some(view) = value.get_mut("view").and_then(Value::as_object_mut) {
             View::complete(view);
         }
-        let scene = serde_path_to_error::deserialize(value).map_err(unreadable)?;
+        let mut scene: Self = serde_path_to_error::deserialize(value).map_err(unreadable)?;
+        scene.match_model_to_layers();
         check::scene(&scene)?;
         Ok(scene)
     }
@@ -98,10 +99,10 @@ fn check_lengths(top: &Fields) -> Result<(), Refusal> {
         at_most(points.sum(), MAX_STROKE_POINTS, "stroke points")?;
     }
     let layers = |name| top.get(name).map_or(0, |layers| length(layers));
-    if layers("weights").max(layers("bypassed")) > 2 * MAX_COUPLINGS {
+    if layers("weights").max(layers("bypassed")) > MAX_LAYERS {
         return Err(format!("This scene has weights for more than the limit of {MAX_COUPLINGS} couplings."));
     }
-    Ok(())
+    at_most(layers("layers"), MAX_LAYERS, "layers")
 }
 
 /// Turns `16.0` into `16`, which serde accepts for an integer and a float alike.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Scene;
+use crate::flow::{Placement, Stack};
 
 /// The newest version, which is the highest that can be read.
 pub const VERSION: u32 = 2;
@@ -12,6 +13,11 @@ impl Scene {
     pub fn version(&self) -> u32 {
         // A reader of version 1 ignores a field that it does not know, so each of these would mislead it.
         let needs_version_2 = [
+            // It would build other layers, or refuse their weights.
+            self.layers.is_some() || self.model.elementwise != Placement::None,
+            self.weights.as_ref().is_some_and(Stack::has_affine_splines),
+            // It would start to train.
+            self.weights.is_none() && self.training.paused,
             // It would train with penalties.
             self.weights.is_none() && !self.training.penalties,
         ];

@@ -2,10 +2,10 @@
 
 use super::penalties::{Penalties, reach};
 use super::tape::{BLOCK, LossWeights, Tape, tape_for};
-use super::transport::Transport;
+use super::transport::{Transport, base_axes};
 use super::{Batch, Loss, Objective, Weights};
 use crate::density::{BATCH, QUADS};
-use crate::flow::{Quad, Stack, splat};
+use crate::flow::{Jacobian, Quad, Stack, splat};
 
 /// Each sample's share of the batch's mean.
 const SHARE: f32 = 1.0 / BATCH as f32;
@@ -15,11 +15,16 @@ pub struct Gradient {
     /// One tape for each layer, except for swaps.
     tapes: Vec<Option<Box<dyn Tape>>>,
     pub by_weight: Weights,
+    axes: Jacobian,
 }
 
 impl Gradient {
     pub fn new(stack: &Stack) -> Self {
-        Self { tapes: stack.layers.iter().map(tape_for).collect(), by_weight: Weights::of(stack) }
+        Self {
+            tapes: stack.layers.iter().map(tape_for).collect(),
+            by_weight: Weights::of(stack),
+            axes: base_axes(stack),
+        }
     }
 
     /// Leaves the gradient in `by_weight`, and returns the mean loss without the penalties.
@@ -41,13 +46,13 @@ impl Gradient {
             straying: splat(penalties.straying * SHARE),
             reach: splat(reach(batch)),
         };
-        let transport = Transport::new(batch, penalties.transport);
+        let transport = Transport::new(batch, penalties.transport, self.axes);
         let loss: f32 = (0..QUADS / BLOCK)
             .map(|block| self.forward_and_backward(stack, objective, batch, block, loss_weights, &transport))
             .sum();
         let mut writer = self.by_weight.writer();
-        for (tape, layer) in self.tapes.iter().zip(&stack.layers) {
-            if let Some(tape) = tape {
+        for (index, (tape, layer)) in self.tapes.iter().zip(&stack.layers).enumerate() {
+            if let Some(tape) = tape.as_ref().filter(|_| writer.takes(index)) {
                 tape.write_gradient(layer, &mut writer);
             }
         }
@@ -78,8 +83,9 @@ impl Gradient {
             let quad = block * BLOCK + index;
             let Loss { value, gradient } = objective.loss(quad, [x[index], y[index]]);
             loss += value;
-            x[index] = (gradient[0] + transport.gradient(0, batch[0][quad], x[index])) * splat(SHARE);
-            y[index] = (gradient[1] + transport.gradient(1, batch[1][quad], y[index])) * splat(SHARE);
+            let start = [batch[0][quad], batch[1][quad]];
+            x[index] = (gradient[0] + transport.gradient(0, start, x[index])) * splat(SHARE);
+            y[index] = (gradient[1] + transport.gradient(1, start, y[index])) * splat(SHARE);
         }
         for tape in &mut self.tapes {
             match tape {

@@ -37,7 +37,7 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    pub fn new(Weights { knots, plain }: &Weights) -> Self {
+    pub fn new(Weights { knots, plain, .. }: &Weights) -> Self {
         let sizes = std::iter::successors(Some((COARSEST_ROWS, 1.0)), |&(rows, scale)| {
             (rows < knots.rows).then_some((2 * rows - 1, scale * LEVEL_SCALE))
         });

@@ -13,7 +13,8 @@ pub struct Penalties {
     pub transport: f32,
     /// The squared distance beyond ±[`reach`] of each coordinate that a layer moves. It keeps middle layers in view.
     pub straying: f32,
-    /// |after − before|² for each sample in a coupling, and a² + b² + shear² for a linear layer.
+    /// |after − before|² for each sample in a coupling, a² + b² + shear² for a linear layer, and a² + b² for an
+    /// elementwise one.
     pub movement: f32,
     /// ∫ θ′² for each output θ of a conditioner.
     pub slope: f32,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Penalties;
-use crate::flow::{Architecture, Conditioning, Coupling, KNOTS, Stack};
+use crate::flow::{Architecture, Conditioning, Coupling, Family, KNOTS, Stack};
 
 /// The learning rate of a new scene. Schedules scale it.
 pub const DEFAULT_RATE: f64 = 0.01;
@@ -47,7 +47,7 @@ impl Schedule {
 
     /// The settings at `progress` from 0 to 1, `age` steps after the optimiser was started.
     pub fn settings(self, progress: f64, age: u32, stack: &Stack, peak_rate: f64) -> Settings {
-        let profile = stack.couplings().next().map(Coupling::family).unwrap_or_default().profile();
+        let profile = Family::costliest(stack.couplings().map(Coupling::family)).profile();
         // A drag is watched while it trains, so its cost of transport is too light to hold the fit back. It has
         // no stiff start to keep the grid from tangling, so movement costs it more.
         let (rate_scale, transport, movement, bending, early) = match self {
@@ -55,7 +55,7 @@ impl Schedule {
             Self::Follow => (0.6, 0.35, 0.02, 0.0003, 0.0),
         };
         // Few couplings must each do more, so they are held back less. Many add their steps up, so each is smaller.
-        let depth = stack.couplings().count() as f64 / 16.0;
+        let depth = stack.couplings().count().max(1) as f64 / 16.0;
         let (shallow, deep) = (depth.min(1.0), depth.max(1.0));
         let rate = peak_rate * rate_scale * f64::from(profile.rate_scale) / deep;
         let warm_up = (f64::from(age + 1) / WARM_UP_STEPS).min(1.0);
@@ -91,7 +91,6 @@ fn step_cost(model: &Architecture) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::flow::Family;
 
     #[test]
     fn slow_models_take_fewer_steps_but_never_too_few() {

@@ -51,6 +51,7 @@ pub fn tape_for(layer: &Layer) -> Option<Box<dyn Tape>> {
             Some(with_transformer!(coupling.family(), T => Box::new(CouplingTape::<T, _>::new(coupling))))
         }
         Layer::Rotation { .. } | Layer::Linear(_) => Some(Box::<LinearTape>::default()),
+        Layer::Scale(_) | Layer::Affine(_) => Some(Box::<ElementwiseTape>::default()),
         Layer::Swap | Layer::Exact(_) => None,
     }
 }
@@ -256,5 +257,55 @@ impl Tape for LinearTape {
         // Turning is free, but stretching is not, or couplings could use it to avoid their movement penalty.
         (1..4).for_each(|index| by_weights[index] += self.movement * linear.weights[index]);
         gradient.plain(&by_weights);
+    }
+}
+
+/// For z = (p − t)·e⁻ˢ along each axis, the gradient by s is −Σ z̄·z and that by t is −Σ z̄·e⁻ˢ.
+#[derive(Default)]
+struct ElementwiseTape {
+    /// e⁻ˢ and t for each axis.
+    terms: [[Quad; 2]; 2],
+    log_det: Quad,
+    after: [Column; 2],
+    by_terms: [[Quad; 2]; 2],
+    movement: f32,
+}
+
+impl Tape for ElementwiseTape {
+    fn begin_step(&mut self, layer: &Layer, penalties: &Penalties) {
+        let (Layer::Scale(layer) | Layer::Affine(layer)) = layer else { return };
+        let terms = layer.terms(1.0);
+        self.terms = terms.map(|[s, t]| [(-s).exp(), t].map(Quad::of));
+        self.log_det = Quad::of(-terms[0][0] - terms[1][0]);
+        self.by_terms = Default::default();
+        self.movement = penalties.movement;
+    }
+
+    fn forward(&mut self, _: &Layer, points: [&mut Column; 2], log_det: &mut Quad) {
+        for (axis, column) in points.into_iter().enumerate() {
+            let [shrink, shift] = self.terms[axis];
+            column.iter_mut().for_each(|at| *at = (*at - shift) * shrink);
+            self.after[axis] = *column;
+        }
+        *log_det += self.log_det * splat(BLOCK as f32);
+    }
+
+    fn backward(&mut self, cotangents: [&mut Column; 2], loss_weights: LossWeights) {
+        for (axis, column) in cotangents.into_iter().enumerate() {
+            let [mut by_s, mut by_t] = self.by_terms[axis];
+            for (cotangent, &z) in column.iter_mut().zip(&self.after[axis]) {
+                let by_z = *cotangent + loss_weights.straying_gradient(z);
+                *cotangent = by_z * self.terms[axis][0];
+                by_s -= by_z * z + loss_weights.log_det;
+                by_t -= *cotangent;
+            }
+            self.by_terms[axis] = [by_s, by_t];
+        }
+    }
+
+    fn write_gradient(&self, layer: &Layer, gradient: &mut Writer) {
+        let (Layer::Scale(layer) | Layer::Affine(layer)) = layer else { return };
+        let by_weights = layer.pull_back(self.by_terms.map(|axis| axis.map(Quad::reduce_add)));
+        gradient.plain(&[0, 1].map(|index| by_weights[index] + self.movement * layer.weights[index]));
     }
 }

@@ -53,6 +53,13 @@ impl Trainer {
         Self { uses_penalties, ..self }
     }
 
+    /// Leaves alone the layers that are marked here.
+    pub fn with_frozen(mut self, frozen: &[bool]) -> Self {
+        let weights = Weights::except(&self.stack, frozen);
+        self.gradient.by_weight = weights.clone();
+        Self { optimiser: Optimiser::new(&weights), guard: Guard::new(&weights), weights, ..self }
+    }
+
     pub fn stack(&self) -> &Stack {
         &self.stack
     }

@@ -1,5 +1,7 @@
 //! All that training changes in a stack, laid out so that the optimiser runs on whole registers.
 
+use std::rc::Rc;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use crate::flow::{Layer, Quad, Stack, Table};
@@ -39,6 +41,8 @@ pub struct Weights {
     pub(super) knots: Matrix,
     /// One row of everything else, layer by layer: linear maps, or an MLP and then a coupling's constants.
     pub(super) plain: Matrix,
+    /// Which layers are left out. Any beyond the end of this list are in.
+    frozen: Rc<[bool]>,
 }
 
 /// Fills [`Weights`] in the order of a stack's layers.
@@ -49,6 +53,11 @@ pub(super) struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    /// Whether the layer at this index has a place here.
+    pub fn takes(&self, layer: usize) -> bool {
+        !self.weights.is_frozen(layer)
+    }
+
     pub fn plain(&mut self, values: &[f32]) {
         cast_slice_mut(&mut self.weights.plain.values)[self.plain..][..values.len()].copy_from_slice(values);
         self.plain += values.len();
@@ -65,8 +74,15 @@ impl Writer<'_> {
 
 impl Weights {
     pub fn of(stack: &Stack) -> Self {
+        Self::except(stack, &[])
+    }
+
+    /// The weights of the layers that are not frozen.
+    pub fn except(stack: &Stack, frozen: &[bool]) -> Self {
         let (mut tables, mut plain) = (Vec::new(), Vec::new());
-        for layer in &stack.layers {
+        for (_, layer) in
+            stack.layers.iter().enumerate().filter(|(index, _)| frozen.get(*index) != Some(&true))
+        {
             match layer.coupling() {
                 Some(coupling) if coupling.conditioner.mlp.is_none() => {
                     tables.extend(&coupling.conditioner.tables);
@@ -81,7 +97,8 @@ impl Weights {
         for (column, table) in tables.iter().enumerate() {
             (0..knots.rows).for_each(|row| pairs[row * 2 * knots.width + column] = table.knot(row));
         }
-        let mut weights = Self { knots, plain: Matrix::zeros(1, plain.len().div_ceil(4)) };
+        let mut weights =
+            Self { knots, plain: Matrix::zeros(1, plain.len().div_ceil(4)), frozen: frozen.into() };
         weights.writer().plain(&plain);
         weights
     }
@@ -95,8 +112,9 @@ impl Weights {
             row.copy_from_slice(&plain[..row.len()]);
             plain = &plain[row.len()..];
         };
-        for layer in &mut stack.layers {
+        for (index, layer) in stack.layers.iter_mut().enumerate() {
             match layer {
+                _ if self.is_frozen(index) => (),
                 Layer::Coupling(coupling) => {
                     let conditioner = &mut coupling.conditioner;
                     if let Some(mlp) = &mut conditioner.mlp {
@@ -111,9 +129,14 @@ impl Weights {
                     fill(&mut coupling.constants);
                 }
                 Layer::Linear(linear) => fill(&mut linear.weights),
+                Layer::Scale(layer) | Layer::Affine(layer) => fill(&mut layer.weights),
                 Layer::Swap | Layer::Rotation { .. } | Layer::Exact(_) => (),
             }
         }
+    }
+
+    fn is_frozen(&self, layer: usize) -> bool {
+        self.frozen.get(layer) == Some(&true)
     }
 
     /// Every number, with the zeros that fill out the registers.

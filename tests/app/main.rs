@@ -1,5 +1,6 @@
 //! The app as a user works it, with a trainer on the same thread and no browser.
 
+mod building;
 mod camera;
 mod editing;
 mod exhibits;

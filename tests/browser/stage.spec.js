@@ -110,9 +110,9 @@ test("the filmstrip and the keys move through the layers", async ({ page }) => {
   expect(Math.abs((await time(page)) - 16)).toBeLessThan(1.5);
   await page.keyboard.press("Home");
   for (const [stop, formula] of [
-    [2, "x ← x·eˢ + t"],
-    [4, "y ← y·eˢ + t"],
-    [6, "x ← x·eˢ + t"],
+    [2, "x′ = x·eˢ + t"],
+    [4, "y′ = y·eˢ + t"],
+    [6, "x′ = x·eˢ + t"],
   ]) {
     await page.keyboard.press("ArrowRight");
     await expect.poll(() => time(page)).toBe(stop);

@@ -2,9 +2,9 @@
 
 use rand::RngExt;
 use warpweft::density::{Base, Shape, Target, seeded};
-use warpweft::flow::{Architecture, Conditioning, Family, KNOT_COUNTS, Mixing, Point, Stack};
+use warpweft::flow::{Architecture, Conditioning, Family, KNOT_COUNTS, Mixing, Placement, Point, Stack};
 
-/// Every family with every conditioner and mixing, and every count of knots somewhere among them.
+/// Every family with every conditioner and mixing, and every count of knots and elementwise layer somewhere among them.
 pub fn every_architecture() -> Vec<Architecture> {
     let mut all = Vec::new();
     for &family in Family::ALL {
@@ -15,6 +15,13 @@ pub fn every_architecture() -> Vec<Architecture> {
                     family,
                     couplings: 3,
                     mixing,
+                    elementwise: [
+                        Placement::None,
+                        Placement::Scale,
+                        Placement::None,
+                        Placement::Before,
+                        Placement::After,
+                    ][all.len() % 5],
                     conditioner,
                     knots,
                     width: 5,

@@ -1,6 +1,6 @@
 use warpweft::density::{Base, seeded};
 use warpweft::flow::{
-    Architecture, Conditioning, Family, Lane, Layer, Mapped, Mixing, Point, Stack, Vector, pack,
+    Architecture, Conditioning, Family, Lane, Layer, Mapped, Mixing, Placement, Point, Stack, Vector, pack,
 };
 use warpweft::measure::{Floors, HeldOutSamples};
 use warpweft::train::{
@@ -37,6 +37,9 @@ fn penalised_loss(stack: &Stack, [x, y]: &Batch, loss: PointLoss) -> f64 {
         strayed += moved_axes.iter().map(|&axis| mean_straying(&points, axis)).sum::<f64>();
         if let Layer::Linear(linear) = layer {
             moved += linear.weights[1..].iter().map(|&weight| f64::from(weight).powi(2)).sum::<f64>();
+        }
+        if let Layer::Scale(layer) | Layer::Affine(layer) = layer {
+            moved += layer.weights.iter().map(|&weight| f64::from(weight).powi(2)).sum::<f64>();
         }
         let Some(coupling) = layer.coupling() else { continue };
         let squares = points.iter().zip(&before).map(|(a, b)| (a.x - b.x).powi(2) + (a.y - b.y).powi(2));
@@ -139,12 +142,19 @@ fn limited_models_settle_just_above_their_floors() {
     for model in [
         Architecture { mixing: Mixing::None, ..default },
         Architecture { family: Family::Additive, ..default },
+        Architecture { family: Family::Additive, elementwise: Placement::Scale, ..default },
     ] {
         let gap = kl_on_moons(model, 6000) - floors.proven(Base::Gaussian, &model).unwrap();
         // The KL is an estimate, with a standard error of about 0.01.
         assert!((-0.03..0.1).contains(&gap), "{model:?}: {gap}");
         assert_eq!(floors.proven(Base::Square, &model), None);
-        assert_eq!(floors.proven(Base::Gaussian, &Architecture { mixing: Mixing::Linear, ..model }), None);
+        assert_eq!(
+            floors.proven(
+                Base::Gaussian,
+                &Architecture { family: Family::Affine, mixing: Mixing::Linear, ..model }
+            ),
+            None
+        );
     }
 }
 
@@ -156,6 +166,7 @@ fn the_floors_have_their_reference_values() {
         assert_close(floors.unmixed, unmixed, 0.005);
         assert_close(floors.area_preserving, area, 0.005);
     }
+    assert_close(Floors::of(&preset("moons")).unwrap().constant_determinant, 0.037, 0.004);
     // For a centred round Gaussian, the base itself is the best that area-preserving layers can do.
     let speck = Floors::of(&target(r#"[{"kind": "blob", "mean": [0, 0], "sd": [0.02, 0.02]}]"#)).unwrap();
     assert_close(speck.area_preserving, 0.0004 - 1.0 - 0.0004f64.ln(), 1e-3);
@@ -186,6 +197,16 @@ fn a_speck_in_a_corner_fits_without_a_rollback() {
     trainer.run(Schedule::Fit, Schedule::Fit.default_steps(&Architecture::default()));
     let kl = HeldOutSamples::new(&speck(), 4000).kl(Base::Gaussian, trainer.stack()).mean;
     assert!(kl < 0.05 && trainer.rollbacks() == 0, "{kl} after {} rollbacks", trainer.rollbacks());
+}
+
+#[test]
+fn splines_fit_a_blob_that_reaches_beyond_their_bins() {
+    let blob = || target(r#"[{"kind": "blob", "mean": [4, -4], "sd": [0.5, 0.5]}]"#);
+    let model = Architecture { family: Family::Spline, couplings: 4, ..Architecture::default() };
+    let mut trainer = Trainer::new(model.fresh(1), Base::Gaussian, blob(), 1, DEFAULT_RATE);
+    trainer.run(Schedule::Fit, 2000);
+    let kl = HeldOutSamples::new(&blob(), 4000).kl(Base::Gaussian, trainer.stack()).mean;
+    assert!(kl < 0.03, "{kl}");
 }
 
 #[test]

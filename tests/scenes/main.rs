@@ -9,6 +9,7 @@ mod links;
 mod pictures;
 mod properties;
 mod safety;
+mod splines;
 
 use warpweft::scene::Scene;
 

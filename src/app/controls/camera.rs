@@ -7,7 +7,7 @@ use crate::app::state::State;
 use crate::app::view::Tool;
 use crate::draw::{Camera, Detail, Framing, Pixel, Trace, signed};
 use crate::exhibit::StageContext;
-use crate::flow::{Point, Vector};
+use crate::flow::{Jacobian, Point, Vector};
 use crate::scene::{View, ZOOM, inside};
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -113,4 +113,18 @@ pub fn read(state: &State, out: &mut Readout) {
     write("log-dets", &|trace| Vec::from_iter(trace.log_dets.iter().copied().map(signed)).join(" "));
     write("log-det", &|trace| signed(trace.log_det()));
     write("log-model", &|trace| signed(trace.log_base - trace.log_det()));
+    write("layer-jacobian", &|trace| matrix(trace.jacobians[0]));
+    write("stack-jacobian", &|trace| matrix(trace.jacobians[1]));
+    out.present("has-layer-jacobian", trace.is_some_and(|trace| !trace.log_dets.is_empty()));
+}
+
+/// Two lines of two entries, padded to one width. Entries that are exactly 0 or 1 are written so.
+fn matrix(jacobian: Jacobian) -> String {
+    let entry = |index: (usize, usize)| match jacobian[index] {
+        value if value == 0.0 || value == 1.0 => value.abs().to_string(),
+        value if value.abs() >= 1e4 => format!("{value:.0e}"),
+        value => format!("{value:.*}", usize::from(value.abs() < 99.9) + usize::from(value.abs() < 9.99)),
+    };
+    let [a, b, c, d] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(entry);
+    format!("{a:^5} {b:^5}\n{c:^5} {d:^5}").replace('-', "−")
 }

@@ -79,7 +79,9 @@ fn set_parameter(state: &mut State, place: usize, position: &str) -> Result<(), 
     let mut next = state.document.scene().clone();
     let Some(parameter) = ExhibitInfo::of(&next).parameters.get(place) else { return Ok(()) };
     match (&parameter.scale, parameter.setting(position)) {
-        (Scale::Couplings, ParameterValue::Number(couplings)) => next.model.couplings = couplings as usize,
+        (Scale::Couplings, ParameterValue::Number(couplings)) => {
+            return state.document.set_depth(UndoStep::Joined("couplings"), couplings as usize);
+        }
         (Scale::Strips, ParameterValue::Number(strips)) => next.model.strips = strips as usize,
         (_, value) => next.exhibit.parameters.set(parameter.name, value),
     }
@@ -101,6 +103,7 @@ pub fn adopt(state: &mut State, trial: usize) -> Result<(), Refusal> {
     let Some(trial) = trial.cloned() else { return Ok(()) };
     show(state, |scene| {
         scene.model = trial.spec.model;
+        scene.layers = None;
         exhibit::choose(scene, "");
     })?;
     let status = if trial.is_done() { WeightsStatus::Settled } else { WeightsStatus::Unfinished };

@@ -5,12 +5,10 @@ use serde::Deserialize;
 use super::readout::Readout;
 use crate::app::state::State;
 use crate::app::view::CurveDrag;
-use crate::flow::{Conditioning, Layer, REACH, Stack, WEIGHT_LIMIT, affine};
+use crate::flow::{Coupling, Layer};
 
 /// The sd of the bump that a drag raises in a curve.
 const BUMP: f64 = 0.45;
-/// A drag may scale a layer by up to e to this power.
-const MAX_LOG_SCALE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -67,27 +65,21 @@ pub fn bend(state: &mut State, drag: &CurveDrag, x: f64, value: f64) {
 fn bent(drag: &CurveDrag, x: f64, value: f64) -> Layer {
     let Some(coupling) = drag.original.coupling() else { return drag.original.clone() };
     let lift = value - coupling.curves(x)[drag.curve];
-    let mut rows = drag.original.rows();
-    let (knots, first) = (rows[0].len(), 2 - rows.len());
-    for knot in 0..knots {
-        let at = REACH * (2.0 * knot as f64 / (knots - 1) as f64 - 1.0);
-        let mut played = coupling.curves(at);
-        played[drag.curve] += lift * (-0.5 * ((at - x) / BUMP).powi(2)).exp();
-        let stored = affine::reversed([played[0].clamp(-MAX_LOG_SCALE, MAX_LOG_SCALE), played[1]]);
-        for (row, value) in rows.iter_mut().zip(&stored[first..]) {
-            row[knot] = (*value as f32).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
-        }
-    }
-    let mut stack = Stack { layers: vec![drag.original.clone()] };
-    stack.set_rows(&rows);
-    stack.layers.remove(0)
+    let inputs = coupling.conditioner().inputs();
+    Layer::Coupling(coupling.clone().with_curves(|knot| {
+        let mut played = coupling.curves(inputs[knot]);
+        played[drag.curve] += lift * (-0.5 * ((inputs[knot] - x) / BUMP).powi(2)).exp();
+        played
+    }))
 }
 
-/// Whether the layers are all that their s and t curves say, and a fresh one is exactly the identity.
+/// Whether a coupling is all that its s and t curves say, and holds them in tables.
+pub fn has_curves(coupling: &Coupling) -> bool {
+    !coupling.family().profile().curves.is_empty() && coupling.conditioner().mlp().is_none()
+}
+
 fn is_editable(state: &State) -> bool {
-    let model = &state.document.scene().model;
-    !model.family.profile().curves.is_empty()
-        && model.conditioner == Conditioning::Table
+    state.document.stack().layers[named_layer(state)].coupling().is_some_and(has_curves)
         && state.derived.is_playground()
 }
 
@@ -96,38 +88,49 @@ fn is_bypassed(state: &State) -> bool {
 }
 
 /// Any other exhibit keeps a time of its own, and the model stands at its end.
-fn current_layer(state: &State) -> usize {
+pub fn current_layer(state: &State) -> usize {
     let time =
         if state.derived.is_playground() { state.shown_time() } else { state.document.stack().duration() };
     state.context().played_stack().current(time)
 }
 
-/// The coupling that is named and edited: the current layer, or while mixing the one that comes next.
+/// The coupling that is named and edited: the current layer, or the next that is one. If none is, the current layer.
 fn named_layer(state: &State) -> usize {
-    let current = current_layer(state);
-    current + usize::from(state.document.stack().layers[current].coupling().is_none())
+    let (layers, current) = (&state.document.stack().layers, current_layer(state));
+    (current..layers.len()).find(|&index| layers[index].is_coupling()).unwrap_or(current)
+}
+
+/// A layer's formula, with x and y exchanged where the picture has them so.
+pub fn formula_in_picture(state: &State, index: usize) -> String {
+    let layer = &state.document.stack().layers[index];
+    let is_mirrored = state.context().played_stack().mirrors(index);
+    let exchange = |letter| match letter {
+        'x' => 'y',
+        'y' => 'x',
+        'ʸ' => 'ˣ',
+        _ => letter,
+    };
+    match layer {
+        Layer::Scale(_) if is_mirrored => "(x′, y′) = (x·eᵇ, y·eᵃ)".into(),
+        Layer::Coupling(_) | Layer::Affine(_) if is_mirrored => {
+            layer.formula().chars().map(exchange).collect()
+        }
+        _ => layer.formula().into(),
+    }
 }
 
 pub fn read(state: &State, out: &mut Readout) {
-    let (layers, named) = (&state.document.stack().layers, named_layer(state));
-    let (current, is_mirrored) =
-        (&layers[current_layer(state)], state.context().played_stack().mirrors(named));
-    let in_picture_axes = |formula: &str| -> String {
-        let exchange = |letter| match letter {
-            'x' if is_mirrored => 'y',
-            'y' if is_mirrored => 'x',
-            'ʸ' if is_mirrored => 'ˣ',
-            _ => letter,
-        };
-        formula.chars().map(exchange).collect()
-    };
-    let number = layers[..=named].iter().filter_map(Layer::coupling).count();
-    let is_coupling = current.coupling().is_some();
-    out.text("layer", format!("{} {number}", if is_coupling { "Coupling" } else { "Before coupling" }));
+    let (layers, current) = (&state.document.stack().layers, current_layer(state));
+    let number = layers[..current].iter().filter(|layer| layer.is_coupling()).count() + 1;
     out.text(
-        "formula",
-        if is_coupling { in_picture_axes(current.formula()) } else { current.formula().into() },
+        "layer",
+        match &layers[current] {
+            layer if layer.is_coupling() => format!("Coupling {number}"),
+            _ if layers[named_layer(state)].is_coupling() => format!("Before coupling {number}"),
+            _ => format!("Layer {} of {}", current + 1, layers.len()),
+        },
     );
+    out.text("formula", formula_in_picture(state, current));
     out.present("can-edit-layer", is_editable(state));
     out.present("is-playground", state.derived.is_playground());
     out.pressed("alone", state.document.view().alone);

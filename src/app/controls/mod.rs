@@ -5,6 +5,7 @@ pub mod exhibit;
 pub mod host;
 pub mod imports;
 pub mod layer;
+pub mod layer_list;
 pub mod model;
 pub mod pen;
 pub mod playback;
@@ -14,6 +15,7 @@ pub mod scenes;
 mod shapes;
 pub mod table;
 pub mod target;
+mod terms;
 pub mod training;
 pub mod view;
 
@@ -34,6 +36,7 @@ pub fn read(state: &State) -> Readout {
         model::read,
         training::read,
         layer::read,
+        layer_list::read,
         scenes::read,
         exhibit::read,
     ];

@@ -1,4 +1,4 @@
-//! The Model tab. Each of its controls starts training afresh.
+//! The Model tab. Each of its controls starts training afresh, unless the flow is hand-made and can be kept.
 
 use serde::Deserialize;
 
@@ -6,12 +6,13 @@ use super::readout::{Readout, options};
 use crate::app::document::UndoStep;
 use crate::app::state::State;
 use crate::density::Base;
-use crate::flow::{Conditioning, Family, Mixing};
-use crate::scene::{RATES, Refusal};
+use crate::flow::{Conditioning, Family, Mixing, NAMED_MODELS, NamedModel, Placement};
+use crate::scene::{RATES, Refusal, Scene};
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ModelAction {
+    Named(String),
     Couplings(usize),
     Family(Family),
     Mixing(Mixing),
@@ -27,12 +28,20 @@ pub enum ModelAction {
 impl ModelAction {
     pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
         let step = match self {
-            Self::Couplings(_) => UndoStep::Joined("couplings"),
+            Self::Couplings(couplings) => {
+                return state.document.set_depth(UndoStep::Joined("couplings"), couplings);
+            }
             Self::Seed(_) => UndoStep::Joined("seed"),
             _ => UndoStep::Single,
         };
         state.document.edit(step, |scene| match self {
-            Self::Couplings(couplings) => scene.model.couplings = couplings,
+            Self::Named(name) => {
+                if let Some(named) = NamedModel::called(&name) {
+                    scene.model = named.sized_as(&scene.model);
+                    scene.layers = None;
+                }
+            }
+            Self::Couplings(_) => {}
             Self::Family(family) => scene.model.family = family,
             Self::Mixing(mixing) => scene.model.mixing = mixing,
             Self::Conditioner(conditioner) => scene.model.conditioner = conditioner,
@@ -45,6 +54,18 @@ impl ModelAction {
     }
 }
 
+fn note_on_own(scene: &Scene) -> &'static str {
+    match scene.model.elementwise {
+        _ if scene.layers.is_some() => "Built layer by layer. Choosing a named model replaces it.",
+        Placement::None => {
+            "A table is a ReLU network with one hidden layer and its bends fixed at the knots."
+        }
+        Placement::Scale => "One diagonal scale follows the couplings, as in NICE.",
+        Placement::Before => "An affine map of x comes before each coupling, as in MAF.",
+        Placement::After => "An affine map of x comes after each coupling, as in IAF.",
+    }
+}
+
 pub fn read(state: &State, out: &mut Readout) {
     let scene = state.document.scene();
     let model = &scene.model;
@@ -52,11 +73,21 @@ pub fn read(state: &State, out: &mut Readout) {
         "families",
         options(Family::ALL.iter().map(|family| ("", family.profile().name, family.profile().title))),
     );
+    let named = NamedModel::of(model).filter(|_| scene.layers.is_none());
+    let titles = options(NAMED_MODELS.iter().map(|named| ("", named.name, named.title)));
+    out.markup("named-models", titles + "<option value=\"own\" disabled>Your own");
+    out.value("named", named.map_or("own", |named| named.name));
+    out.text("named-note", named.map_or_else(|| note_on_own(scene), |named| named.note));
+    out.present("is-regular", scene.layers.is_none());
     out.value("couplings", model.couplings);
-    out.text("couplings", model.couplings);
+    out.text("couplings", state.document.stack().couplings().count());
     out.value("family", model.family);
     out.value("mixing", model.mixing);
-    out.attribute("app", "data-mixing", state.derived.is_playground().then_some(model.mixing));
+    out.attribute(
+        "app",
+        "data-mixing",
+        (state.derived.is_playground() && scene.layers.is_none()).then_some(model.mixing),
+    );
     out.value("conditioner", model.conditioner);
     out.present("is-mlp", model.conditioner == Conditioning::Mlp);
     out.value("knots", model.knots);

@@ -49,7 +49,7 @@ fn summary(state: &State, kl: Option<&str>) -> String {
         }
         Some(kl) => format!(
             "A flow of {} fits a target of {} with a KL divergence of {kl} nats. Zero would be a perfect fit.",
-            counted(state.document.scene().model.couplings, "coupling"),
+            counted(state.document.stack().couplings().count(), "coupling"),
             counted(state.document.shapes().len(), "shape"),
         ),
     }

@@ -5,6 +5,7 @@
 
 mod history;
 mod import;
+mod layers;
 
 use history::History;
 pub use history::UndoStep;
@@ -74,7 +75,12 @@ impl Document {
     pub fn new(mut scene: Scene) -> Self {
         let stack = scene.stack();
         let is_unfinished = std::mem::take(&mut scene.training.unfinished) || scene.weights.is_none();
-        let status = if is_unfinished { WeightsStatus::Unfinished } else { WeightsStatus::Settled };
+        let status = match std::mem::take(&mut scene.training.paused) {
+            true => WeightsStatus::HandEdited,
+            false if is_unfinished => WeightsStatus::Unfinished,
+            false => WeightsStatus::Settled,
+        };
+        scene.match_model_to_layers();
         if scene.weights.take().is_none() {
             scene.bypassed.clear();
         }
@@ -142,13 +148,23 @@ impl Document {
     pub fn edit(&mut self, step: UndoStep, change: impl FnOnce(&mut Scene)) -> Result<(), Refusal> {
         let next = self.checked(change)?;
         let changes = Changes::between(&self.scene, &next);
+        // A setting that leaves the layers' shapes alone, such as the rate, is no reason to lose a person's work.
+        let keeps_weights = changes.contains(Changes::MODEL)
+            && self.is_hand_made()
+            && next.layers == self.scene.layers
+            && next.fresh_stack().check(&self.stack).is_ok()
+            && (next.seed == self.scene.seed || self.status() == WeightsStatus::HandEdited);
         if !changes.is_empty() {
             self.remember(step);
             self.replace_scene(next, changes);
         }
         // A fit is of no use once its whole target has gone.
         let has_lost_target = changes.contains(Changes::TARGET) && self.shapes().is_empty();
-        if changes.contains(Changes::MODEL) || (has_lost_target && self.status() != WeightsStatus::HandEdited)
+        if keeps_weights {
+            self.unsettle();
+            self.changes |= Changes::WEIGHTS;
+        } else if changes.contains(Changes::MODEL)
+            || (has_lost_target && self.status() != WeightsStatus::HandEdited)
         {
             self.reset_weights();
         } else if changes.contains(Changes::TARGET) {
@@ -160,7 +176,7 @@ impl Document {
     /// Like [`Document::edit`], but training starts again from the seed whatever has changed.
     pub fn start_afresh(&mut self, change: impl FnOnce(&mut Scene)) -> Result<(), Refusal> {
         let mut next = self.checked(change)?;
-        if self.has_opening_depth && next.target != self.scene.target {
+        if self.has_opening_depth && next.layers.is_none() && next.target != self.scene.target {
             next.model.couplings = Scene::default().model.couplings;
         }
         let changes = Changes::between(&self.scene, &next);
@@ -229,7 +245,8 @@ impl Document {
         match self.scene.bypassed.iter().position(|bypass| bypass.index == index) {
             Some(place) => self.stack.layers[index] = self.scene.bypassed.remove(place).layer,
             None => {
-                let identity = self.scene.fresh_stack().layers.swap_remove(index);
+                let Some(coupling) = self.stack.layers[index].coupling() else { return };
+                let identity = Layer::Coupling(coupling.clone().with_curves(|_| [0.0; 2]));
                 let layer = std::mem::replace(&mut self.stack.layers[index], identity);
                 self.scene.bypassed.push(Bypass { index, layer });
             }
@@ -288,7 +305,8 @@ impl Document {
     fn checked(&self, change: impl FnOnce(&mut Scene)) -> Result<Scene, Refusal> {
         let mut next = self.scene.clone();
         change(&mut next);
-        next.model.validate()?;
+        layers::reconcile(&self.scene, &mut next);
+        next.check_model()?;
         check_shapes(&next.target.shapes)?;
         Ok(next)
     }
@@ -305,10 +323,11 @@ impl Document {
         }
     }
 
+    /// Frozen layers keep their weights.
     fn reset_weights(&mut self) {
-        self.stack = self.scene.fresh_stack();
-        self.scene.bypassed.clear();
-        self.status = WeightsStatus::Unfinished;
+        self.release_to_training();
+        let frozen = self.scene.frozen();
+        self.stack = self.carried_into(&self.scene, |index| frozen[index].then_some(index));
         self.log = TrainingLog::default();
         self.changes |= Changes::WEIGHTS | Changes::RESET;
     }

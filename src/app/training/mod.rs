@@ -162,12 +162,14 @@ impl Training {
 
     pub fn pause(&mut self) {
         self.run = self.run.after(Event::Pause);
+        self.changes |= Changes::PAUSED;
         self.model.stop_job_of(Owner::Program);
         self.model.withdraw_credit();
     }
 
     pub fn resume(&mut self, document: &mut Document) {
         self.run = self.run.after(Event::Resume);
+        self.changes |= Changes::PAUSED;
         self.ensure_job(document, Schedule::Fit);
     }
 
@@ -311,6 +313,7 @@ impl Training {
         let is_same = |trial: &&Trial| {
             trial.is_done()
                 && trial.spec.follows()
+                && scene.layers.is_none()
                 && (trial.spec.model, trial.spec.seed) == (scene.model, scene.seed)
         };
         let is_waiting = self.model.owner() == Some(Owner::App) && self.would_continue(document);

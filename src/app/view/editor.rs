@@ -52,6 +52,16 @@ pub struct CurveDrag {
     pub tick: f64,
 }
 
+/// What is being typed for one of a layer's terms. It is shown for as long as the layer stays as it left it.
+pub struct TypedTerm {
+    pub index: usize,
+    pub place: usize,
+    pub text: String,
+    /// Why the text cannot be read, or nothing.
+    pub fault: String,
+    pub layer: Layer,
+}
+
 #[derive(Default)]
 pub enum Gesture {
     #[default]
@@ -94,6 +104,11 @@ pub struct Editor {
     pub pointer: Option<Pixel>,
     pub gesture: Gesture,
     pub pen: Option<Pen>,
+    /// The layer that was last picked from the list.
+    pub layer: Option<usize>,
+    /// The place in its menu of the kind of layer to add.
+    pub new_layer: usize,
+    pub draft: Option<TypedTerm>,
     pub probe_is_pinned: bool,
     /// Whether the target has ever been edited, after which the hint on dragging goes.
     pub has_edited: bool,
@@ -131,6 +146,7 @@ impl Editor {
         self.selection = Selection::Nothing;
         self.hover = Hover::Ground;
         self.pen = None;
+        self.draft = None;
         self.gesture = Gesture::Idle;
     }
 

@@ -7,7 +7,7 @@ mod table_view;
 mod tools;
 
 pub use camera::AutoCamera;
-pub use editor::{CurveDrag, Editor, Gesture, Hover, Pen, Selection};
+pub use editor::{CurveDrag, Editor, Gesture, Hover, Pen, Selection, TypedTerm};
 pub use playback::{HOLD, Playback};
 use serde::{Deserialize, Serialize};
 pub use table_view::{Draft, TableView};
@@ -24,6 +24,8 @@ pub enum Tab {
     Target,
     Inspect,
     Model,
+    /// The list of layers, which is reached from the Model tab.
+    Layers,
 }
 
 /// The sizes of the canvases in CSS pixels, with zero for those that are not shown.

@@ -8,7 +8,7 @@ use crate::draw::{BASE_CAPTION, Framing, Interaction, Subplot, Timeline, couplin
 use crate::exhibit::{
     Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec, grouped,
 };
-use crate::flow::{Architecture, Family, Mixing};
+use crate::flow::{Architecture, Family, Mixing, Placement};
 use crate::measure::Floors;
 use crate::scene::{BoundingBox, Scene};
 use crate::train::Schedule;
@@ -19,6 +19,7 @@ const AGAINST: Parameter = Parameter {
     scale: Scale::Choice(&[
         ("no-swaps", "No swaps"),
         ("additive", "Additive layers"),
+        ("nice", "NICE, with its scale"),
         ("linear", "Learned linear maps"),
         ("sigmoidal", "Sigmoidal layers"),
         ("own", "The Model tab’s choice"),
@@ -49,15 +50,26 @@ fn name(model: &Architecture) -> String {
         Mixing::Rotation => "rotations",
         Mixing::Linear => "linear maps",
     };
-    format!("{}, {mixing}", model.family.profile().name)
+    let elementwise = match model.elementwise {
+        Placement::None => "",
+        Placement::Scale => ", a scale",
+        Placement::Before | Placement::After => ", autoregressive",
+    };
+    format!("{}, {mixing}{elementwise}", model.family.profile().name)
 }
 
 impl SideBySide {
     fn of(scene: &Scene) -> Self {
-        let baseline = Architecture { family: Family::Affine, mixing: Mixing::Swap, ..scene.model };
+        let baseline = Architecture {
+            family: Family::Affine,
+            mixing: Mixing::Swap,
+            elementwise: Placement::None,
+            ..scene.model
+        };
         let rival = match AGAINST.choice(scene) {
             "no-swaps" => Architecture { mixing: Mixing::None, ..baseline },
             "additive" => Architecture { family: Family::Additive, ..baseline },
+            "nice" => Architecture { family: Family::Additive, elementwise: Placement::Scale, ..baseline },
             "linear" => Architecture { mixing: Mixing::Linear, ..baseline },
             "sigmoidal" => Architecture { family: Family::Sigmoidal, ..baseline },
             _ => scene.model,
@@ -158,6 +170,9 @@ impl Exhibit for SideBySide {
                 && self.floor(stage).is_none() =>
             {
                 "This target is too detailed for its lower bound to be integrated."
+            }
+            _ if rival.elementwise != Placement::None => {
+                "The Jacobian determinant is one constant, so the Gaussian’s heights are only scaled and rearranged."
             }
             (true, Mixing::None) => "Without swaps x never moves, and y given x stays Gaussian.",
             (true, _) => {

@@ -8,7 +8,7 @@ impl Transformer<1> for Additive {
     const PROFILE: Profile = Profile {
         name: "additive",
         title: "Additive",
-        formula: "y ← y + t",
+        formula: "y′ = y + t",
         triangular: false,
         start: &[0.0],
         curves: &["t(x)"],

@@ -14,7 +14,7 @@ impl Transformer<2> for Affine {
     const PROFILE: Profile = Profile {
         name: "affine",
         title: "Affine",
-        formula: "y ← y·eˢ + t",
+        formula: "y′ = y·eˢ + t",
         triangular: false,
         start: &[0.0; 2],
         curves: &["s(x)", "t(x)"],

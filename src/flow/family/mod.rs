@@ -56,6 +56,13 @@ families! { $
     spline::Spline,
 }
 
+impl Family {
+    /// The family whose recipe trains a stack that mixes these.
+    pub fn costliest(families: impl Iterator<Item = Self>) -> Self {
+        families.max_by(|a, b| a.profile().cost.total_cmp(&b.profile().cost)).unwrap_or_default()
+    }
+}
+
 /// All that the rest of the program knows of a family, apart from its arithmetic.
 pub struct Profile {
     /// The family's name in a saved scene.

@@ -67,7 +67,7 @@ impl Transformer<PARAMETERS> for Polynomial {
     const PROFILE: Profile = Profile {
         name: "polynomial",
         title: "Sum of squares",
-        formula: "y ← g⁻¹(y),  g = c + ∫₀ʸ (p₁² + p₂²)",
+        formula: "y′ = g⁻¹(y),  g = c + ∫₀ʸ (p₁² + p₂²)",
         triangular: true,
         start: &[0.0, 0.0, 0.0, 0.0, 0.1, 0.0, 0.0],
         curves: &[],

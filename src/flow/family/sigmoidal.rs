@@ -73,7 +73,7 @@ impl Transformer<{ 3 * UNITS }> for Sigmoidal {
     const PROFILE: Profile = Profile {
         name: "sigmoidal",
         title: "Deep sigmoidal",
-        formula: "y ← g⁻¹(y),  g = logit Σ wⱼ·σ((y − bⱼ)/τⱼ)",
+        formula: "y′ = g⁻¹(y),  g = logit Σ wⱼ·σ((y − bⱼ)/τⱼ)",
         triangular: true,
         start: &[0.0, 0.0, -0.24, 0.0, 0.0, -0.08, 0.0, 0.0, 0.08, 0.0, 0.0, 0.24],
         curves: &[],

@@ -1,11 +1,15 @@
-//! The rational-quadratic spline of Durkan et al. (2019), which is the identity beyond ±[`EDGE`].
+//! The rational-quadratic spline of Durkan et al. (2019), after an affine map: g(y) = spline(y·eˢ + t).
 //!
-//! The parameters are those of the bins' widths, of their heights, and of the slopes between them.
+//! The spline is the identity beyond ±[`EDGE`], so alone it could never move mass that lies there.
+//! The parameters are those of the bins' widths, of their heights and of the slopes between them, then s and t.
 
+use super::affine::Affine;
 use super::{Cotangent, Lane, Preimage, Profile, Tangent, Transformer, positive, unroll};
 
 const BINS: usize = 6;
-const PARAMETERS: usize = 3 * BINS - 1;
+/// The number of parameters without the affine part.
+pub const PLAIN: usize = 3 * BINS - 1;
+const PARAMETERS: usize = PLAIN + 2;
 const EDGE: f64 = 4.0;
 
 pub struct Spline;
@@ -88,19 +92,20 @@ impl<L: Lane> Bin<L> {
 pub struct Nodes<L> {
     nodes: [Node<L>; BINS + 1],
     /// The root that [`positive`] gives for each parameter.
-    roots: [L; PARAMETERS],
+    roots: [L; PLAIN],
+    affine: [L; 2],
 }
 
 impl Transformer<PARAMETERS> for Spline {
     const PROFILE: Profile = Profile {
         name: "spline",
         title: "Spline",
-        formula: "y ← g⁻¹(y),  g a rational-quadratic spline",
+        formula: "y′ = g⁻¹(y),  g a rational-quadratic spline",
         triangular: false,
         start: &[0.0; PARAMETERS],
         curves: &[],
         default_couplings: 8,
-        cost: 9.0,
+        cost: 10.0,
         rate_scale: 1.0,
         penalty_scale: 0.08,
     };
@@ -108,7 +113,7 @@ impl Transformer<PARAMETERS> for Spline {
 
     #[inline(always)]
     fn curve<L: Lane>(raw: &[L; PARAMETERS]) -> Nodes<L> {
-        let (mut nodes, mut roots) = const { ([[L::ZERO; 3]; BINS + 1], [L::ZERO; PARAMETERS]) };
+        let (mut nodes, mut roots) = const { ([[L::ZERO; 3]; BINS + 1], [L::ZERO; PLAIN]) };
         (nodes[0][2], nodes[BINS][2]) = (L::of(1.0), L::of(1.0));
         unroll!(L, k < BINS, {
             let (width, height);
@@ -121,12 +126,14 @@ impl Transformer<PARAMETERS> for Spline {
             let node = &mut nodes[k];
             *node = [node[0] * across - L::of(EDGE), node[1] * up - L::of(EDGE), node[2]];
         });
-        Nodes { nodes, roots }
+        Nodes { nodes, roots, affine: Affine::curve(&[raw[PLAIN], raw[PLAIN + 1]]) }
     }
 
     #[inline(always)]
     fn apply<L: Lane>(curve: &Nodes<L>, y: L) -> Tangent<L> {
-        Bin::holding(&curve.nodes, 0, y).at(y)
+        let inner = Affine::apply(&curve.affine, y);
+        let outer = Bin::holding(&curve.nodes, 0, inner.value).at(inner.value);
+        Tangent { value: outer.value, slope: outer.slope * inner.slope }
     }
 
     fn knots(curve: &Nodes<f64>) -> Vec<f64> {
@@ -135,11 +142,12 @@ impl Transformer<PARAMETERS> for Spline {
 
     #[inline(always)]
     fn preimage<L: Lane>(curve: &Nodes<L>, value: L) -> Preimage<L> {
-        Preimage::Exactly(Bin::holding(&curve.nodes, 1, value).preimage(value))
+        Affine::preimage(&curve.affine, Bin::holding(&curve.nodes, 1, value).preimage(value))
     }
 
     #[inline(always)]
-    fn pull_back<L: Lane>(curve: &Nodes<L>, y: L, cotangent: Cotangent<L>) -> ([L; PARAMETERS], L) {
+    fn pull_back<L: Lane>(curve: &Nodes<L>, input: L, cotangent: Cotangent<L>) -> ([L; PARAMETERS], L) {
+        let y = Affine::apply(&curve.affine, input).value;
         let (zero, two) = (L::of(0.0), L::of(2.0));
         let if_inside = |inside: L, outside: L| y.abs().if_below(L::of(EDGE), inside, outside);
         let (by_value, by_log) = (if_inside(cotangent.value, zero), if_inside(cotangent.log_slope, zero));
@@ -186,6 +194,9 @@ impl Transformer<PARAMETERS> for Spline {
             let by_slope = for_bin(k + 1, zero, by_d[0], for_bin(k, zero, by_d[1], zero));
             by_raw[2 * BINS + k] = by_slope * nodes[k + 1][2] / curve.roots[2 * BINS + k];
         });
-        (by_raw, if_inside(by_y, cotangent.value))
+        let inner = Cotangent { value: if_inside(by_y, cotangent.value), ..cotangent };
+        let by_input;
+        ([by_raw[PLAIN], by_raw[PLAIN + 1]], by_input) = Affine::pull_back(&curve.affine, input, inner);
+        (by_raw, by_input)
     }
 }
