@@ -56,7 +56,9 @@ async function bundle(entry, constants) {
 
 /** @param {string} path */
 const read = (path) => readFileSync(path, "utf8");
-const styles = ["theme", "controls", "layout", "exhibits", "layers", "table"].map((name) => read(`www/${name}.css`)).join("");
+const styles = ["theme", "controls", "layout", "exhibits", "layers", "table"]
+  .map((name) => read(`www/${name}.css`))
+  .join("");
 const bound = "build/warpweft_bg.wasm";
 const wasm = gzipSync(readFileSync(quick ? bound : optimised(bound)), { level: 9 }).toString("base64");
 const body = await bundle("www/main.ts", {
