@@ -78,7 +78,7 @@ impl Scene {
         Ok(())
     }
 
-    /// Does a full training run of maximum likelihood, from the present weights.
+    /// Does a full training run of the scene's objective, from the present weights.
     ///
     /// Fails if the target is empty, or if training diverges.
     pub fn train(&mut self, steps: u32) -> Result<(), Error> {
@@ -89,7 +89,7 @@ impl Scene {
                 stack.layers[index] = layer;
             }
         }
-        let objective = document.likelihood().ok_or_else(Error::empty_target)?;
+        let objective = document.objective().ok_or_else(Error::empty_target)?;
         let mut trainer = document.trainer(objective, document.seed_after(self.steps));
         trainer.run(Schedule::Fit, steps);
         if trainer.has_given_up() {

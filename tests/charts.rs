@@ -64,6 +64,8 @@ fn exhibit(scene: &str, subplot: usize) -> (Picture, Vec<Metric>) {
         view: scene.view,
         stack: UNMOVED,
         trials: &trials,
+        dataset: None,
+        losses: &[],
         evaluator: Some(&evaluator),
         outlines: &Outlines::default(),
         theme: &theme(),

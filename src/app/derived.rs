@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::app::changes::Changes;
 use crate::app::document::Document;
+use crate::density::Dataset;
 use crate::draw::Outlines;
 use crate::exhibit::{Exhibit, ExhibitInfo, Playground};
 use crate::flow::Stack;
@@ -15,6 +16,8 @@ pub struct Derived {
     /// `None` while the target is empty.
     evaluator: Option<Rc<Evaluator>>,
     outlines: Outlines,
+    /// `None` unless training is on finite data.
+    dataset: Option<Rc<Dataset>>,
     /// `None` for the playground, whether it was chosen or stands in for an exhibit that needs a target.
     exhibit: Option<Rc<dyn Exhibit>>,
     kl: OnceCell<Option<Estimate>>,
@@ -36,6 +39,7 @@ impl Derived {
                 scene.target.distribution().map(|target| Rc::new(Evaluator::new(target, is_dragging)));
         }
         if changes.intersects(Self::REBUILDS) {
+            self.dataset = scene.dataset().map(Rc::new);
             let info = ExhibitInfo::of(scene);
             self.exhibit = (info.build)(scene, self.evaluator.as_ref()).filter(|_| !info.name.is_empty());
         }
@@ -47,6 +51,10 @@ impl Derived {
 
     pub fn evaluator(&self) -> Option<&Evaluator> {
         self.evaluator.as_deref()
+    }
+
+    pub fn dataset(&self) -> Option<&Dataset> {
+        self.dataset.as_deref()
     }
 
     pub fn outlines(&self) -> &Outlines {
@@ -72,7 +80,10 @@ impl Derived {
     }
 
     pub fn kl(&self, document: &Document) -> Option<Estimate> {
-        *self.kl.get_or_init(|| self.kl_of(document, self.flow(document)))
+        *self.kl.get_or_init(|| match self.exhibit().continuous_flow() {
+            Some(flow) => Some(flow.kl()),
+            None => self.kl_of(document, self.flow(document)),
+        })
     }
 
     /// For a model with a floor the KL is integrated, since the noise of samples could take it below.
@@ -85,7 +96,14 @@ impl Derived {
     }
 
     pub fn distances(&self, document: &Document) -> Option<Distances> {
-        let measure = || Some(self.evaluator()?.distances(document.scene().base, self.flow(document)));
+        let measure = || {
+            let evaluator = self.evaluator()?;
+            Some(match self.exhibit().continuous_flow() {
+                // Its density at the end is the target's own.
+                Some(_) => evaluator.distances_from(&evaluator.masses()),
+                None => evaluator.distances(document.scene().base, self.flow(document)),
+            })
+        };
         *self.distances.get_or_init(measure)
     }
 }

@@ -146,15 +146,26 @@ impl App {
     }
 
     pub fn forward(&self, points: &mut [Point]) {
-        self.flow().forward::<f64>(points, self.flow().duration());
+        match self.state.derived.exhibit().continuous_flow() {
+            Some(flow) => flow.forward(points),
+            None => self.flow().forward::<f64>(points, self.flow().duration()),
+        }
     }
 
     pub fn inverse(&self, points: &mut [Point]) {
-        self.flow().inverse::<f64>(points, self.flow().duration());
+        match self.state.derived.exhibit().continuous_flow() {
+            Some(flow) => flow.inverse(points),
+            None => self.flow().inverse::<f64>(points, self.flow().duration()),
+        }
     }
 
     pub fn log_density(&self, points: &[Point]) -> Vec<f64> {
-        self.state.document.scene().base.pushed::<f64>(self.flow(), self.flow().duration(), points)
+        match self.state.derived.exhibit().continuous_flow() {
+            Some(flow) => points.iter().map(|&point| flow.log_density(point, 1.0)).collect(),
+            None => {
+                self.state.document.scene().base.pushed::<f64>(self.flow(), self.flow().duration(), points)
+            }
+        }
     }
 
     /// The position at these shares of the stage's width and height, which no scaling by a host can upset.

@@ -108,6 +108,8 @@ impl State {
             view: *self.document.view(),
             stack: self.document.stack(),
             trials: self.training.trials(),
+            dataset: self.derived.dataset(),
+            losses: &self.document.log.losses,
             evaluator: self.derived.evaluator(),
             outlines: self.derived.outlines(),
             theme: &self.display.theme,

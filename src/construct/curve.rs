@@ -117,6 +117,27 @@ impl HandCurve {
         Self { points, parabolas }
     }
 
+    /// Heights for `count` handles, as near to those asked for as rise by `rise` each and stay within ±`top`.
+    pub fn rising(count: usize, top: f64, rise: f64, height: &dyn Fn(usize) -> f64) -> Vec<f64> {
+        let mut lowest = -top;
+        let limited = |index: usize| {
+            let height = height(index).max(lowest).min(top - rise * (count - 1 - index) as f64);
+            lowest = height + rise;
+            height
+        };
+        (0..count).map(limited).collect()
+    }
+
+    /// The height that a handle asks for once the `held` one is dragged `to` a height. Those before it are pushed
+    /// down, and [`HandCurve::rising`] pushes up the rest.
+    pub fn pushed(handles: &[Point], index: usize, held: usize, to: f64, rise: f64) -> f64 {
+        match held.checked_sub(index) {
+            Some(0) => to,
+            Some(steps) => handles[index].y.min(to - rise * steps as f64),
+            None => handles[index].y,
+        }
+    }
+
     /// The points that the curve does pass through.
     pub fn points(&self) -> &[Point] {
         &self.points

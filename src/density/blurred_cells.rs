@@ -5,8 +5,8 @@
 use std::ops::Range;
 
 use super::Cells;
-use super::gaussian::{LOG_ROOT_TAU, log_blurred_interval};
-use super::log_sum::{LogSum, NEGLIGIBLE};
+use super::gaussian::{LOG_ROOT_TAU, log_blurred_interval, scored_interval};
+use super::log_sum::{LogSum, NEGLIGIBLE, Scored, ScoredSum};
 use crate::flow::Vector;
 
 /// Down to e^this, products of plain numbers lose nothing to underflow.
@@ -35,14 +35,26 @@ impl Axis {
         log_blurred_interval(self.at - (cell as f64 + 0.5) * self.step, self.step, self.blur)
     }
 
+    fn scored_kernel(&self, cell: usize) -> [f64; 2] {
+        scored_interval(self.at - (cell as f64 + 0.5) * self.step, self.step, self.blur)
+    }
+
     /// The cells within `reach` of the point, and always `seed`.
     fn window(&self, reach: f64, seed: usize) -> Range<usize> {
         self.cell_at(self.at - reach).min(seed)..self.cell_at(self.at + reach).max(seed) + 1
     }
 }
 
-/// The log-density at `offset` from the centre, along the rectangle's own axes.
-pub(super) fn log_density(cells: &Cells, size: Vector, blur: f64, offset: Vector) -> f64 {
+/// The cells that matter to the density at one point.
+struct Window {
+    axes: [Axis; 2],
+    columns: Range<usize>,
+    rows: Range<usize>,
+    /// A lower bound on the log-density.
+    floor: f64,
+}
+
+fn window(cells: &Cells, size: Vector, blur: f64, offset: Vector) -> Window {
     let (counts, masses) = (cells.counts(), cells.masses());
     let [x, y] = [0, 1].map(|k| Axis {
         cells: counts[k],
@@ -58,7 +70,13 @@ pub(super) fn log_density(cells: &Cells, size: Vector, blur: f64, offset: Vector
     let radius_squared = 2.0 * blur * blur * (log_peak - floor + NEGLIGIBLE);
     let reach = |across: &Axis| (radius_squared - across.gap().powi(2)).max(0.0).sqrt();
     let (columns, rows) = (x.window(reach(&y), column), y.window(reach(&x), row));
+    Window { axes: [x, y], columns, rows, floor }
+}
 
+/// The log-density at `offset` from the centre, along the rectangle's own axes.
+pub(super) fn log_density(cells: &Cells, size: Vector, blur: f64, offset: Vector) -> f64 {
+    let (Window { axes: [x, y], columns, rows, floor }, masses) =
+        (window(cells, size, blur, offset), cells.masses());
     let mut by_column: Vec<f64> = columns.clone().map(|column| x.log_kernel(column)).collect();
     let strip = |row: usize| &masses[row * x.cells..][columns.clone()];
     let inked_rows = rows.filter(|&row| strip(row).iter().any(|&mass| mass > 0.0));
@@ -78,6 +96,41 @@ pub(super) fn log_density(cells: &Cells, size: Vector, blur: f64, offset: Vector
                     sum.add(mass.ln() + kernel + by_row);
                 }
             }
+        }
+    }
+    sum.total()
+}
+
+/// [`log_density`], with its gradient.
+pub(super) fn scored(cells: &Cells, size: Vector, blur: f64, offset: Vector) -> Scored {
+    let Window { axes: [x, y], columns, rows, floor } = window(cells, size, blur, offset);
+    let kernels: Vec<[f64; 2]> = columns.clone().map(|column| x.scored_kernel(column)).collect();
+    let largest = kernels.iter().map(|kernel| kernel[0]).fold(f64::MIN, f64::max);
+    let shares: Vec<f64> = kernels.iter().map(|kernel| (kernel[0] - largest).exp()).collect();
+    let is_plain = floor - largest - y.log_kernel(y.cell_at(y.at)) > LOG_SMALLEST;
+    let mut sum = ScoredSum::default();
+    for row in rows {
+        let (strip, [by_row, up]) = (&cells.masses()[row * x.cells..][columns.clone()], y.scored_kernel(row));
+        let mut add = |mass: f64, log_kernel: f64, across: f64| {
+            if mass > 0.0 {
+                sum.add(Scored {
+                    log_density: mass.ln() + log_kernel + by_row,
+                    score: Vector::new(across, up),
+                });
+            }
+        };
+        if is_plain {
+            let (mut total, mut slope) = (0.0, 0.0);
+            for ((mass, share), kernel) in strip.iter().zip(&shares).zip(&kernels) {
+                total += mass * share;
+                slope += mass * share * kernel[1];
+            }
+            add(total, largest, slope / total);
+        } else {
+            strip
+                .iter()
+                .zip(&kernels)
+                .for_each(|(&mass, &[log_kernel, across])| add(mass, log_kernel, across));
         }
     }
     sum.total()

@@ -3,8 +3,8 @@
 
 use std::f64::consts::TAU;
 
-use super::gaussian::log_blurred_interval;
-use super::{Cells, blurred_cells};
+use super::gaussian::{log_blurred_interval, scored_interval};
+use super::{Cells, Scored, blurred_cells};
 use crate::flow::{Point, Vector};
 
 #[derive(Clone, Debug)]
@@ -38,6 +38,39 @@ impl Slab {
                 Some(cells) => blurred_cells::log_density(cells, self.size, self.blur.x, offset),
                 None => along(0) + along(1),
             }
+    }
+
+    /// [`Slab::log_mass`], with its gradient.
+    pub fn scored(&self, at: Point) -> Scored {
+        let offset = self.offset(at);
+        let Scored { log_density, score } = match &self.cells {
+            Some(cells) => blurred_cells::scored(cells, self.size, self.blur.x, offset),
+            None => {
+                let [x, y] =
+                    [0, 1].map(|axis| scored_interval(offset[axis], self.size[axis], self.blur[axis]));
+                Scored { log_density: x[0] + y[0], score: Vector::new(x[1], y[1]) }
+            }
+        };
+        let score = score.x * self.axis + score.y * Vector::new(-self.axis.y, self.axis.x);
+        Scored { log_density: self.weight.ln() + log_density, score }
+    }
+
+    /// The law of (1 − time)·z + time·x, for a standard Gaussian z and a sample x of this slab. It is again a slab.
+    pub fn interpolated(&self, time: f64) -> Self {
+        let blur = self.blur.map(|blur| ((time * blur).powi(2) + (1.0 - time).powi(2)).sqrt());
+        Self { centre: self.centre * time, size: self.size * time, blur, ..self.clone() }
+    }
+
+    /// The mean of its samples.
+    pub fn mean(&self) -> Point {
+        let Some(cells) = &self.cells else { return self.centre };
+        let [columns, rows] = cells.counts();
+        let share = |index: usize, count: usize| (index as f64 + 0.5) / count as f64 - 0.5;
+        let moment = |(cell, mass): (usize, &f64)| {
+            *mass * Vector::new(share(cell % columns, columns), share(cell / columns, rows))
+        };
+        let offset = cells.masses().iter().enumerate().map(moment).sum::<Vector>().component_mul(&self.size);
+        self.centre + offset.x * self.axis + offset.y * Vector::new(-self.axis.y, self.axis.x)
     }
 
     /// An upper bound on [`Slab::log_mass`] that takes no logarithm, since log z < √z.

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::gaussian::LOG_ROOT_TAU;
-use super::log_sum::{LogSum, NEGLIGIBLE};
+use super::log_sum::{LogSum, NEGLIGIBLE, Scored, ScoredSum};
 use super::merge::merged;
 use super::sampler::Sampler;
 use super::slab::Slab;
 use super::{QUADS, Random, Shape, seeded};
-use crate::flow::{Point, Quad};
+use crate::flow::{Point, Quad, Vector};
 
 /// Slabs that cost no more than this in all are not worth merging.
 const CHEAP: usize = 400;
@@ -90,6 +90,24 @@ impl Target {
             }
         }
         (sum.total(), terms + bounds / BOUNDS_A_TERM)
+    }
+
+    /// The log-density and score of (1 − time)·z + time·x, for a standard Gaussian z and a sample x of this target.
+    pub fn interpolated(&self, at: Point, time: f64) -> Scored {
+        let slab = |index: usize| self.slabs[index].interpolated(time);
+        let ceilings: Vec<f64> = (0..self.slabs.len()).map(|index| slab(index).log_ceiling(at)).collect();
+        let likeliest = (0..ceilings.len()).max_by(|&a, &b| ceilings[a].total_cmp(&ceilings[b])).unwrap_or(0);
+        let mut total = ScoredSum::default();
+        for index in (likeliest..ceilings.len()).chain(0..likeliest) {
+            if ceilings[index] > total.sum.largest - NEGLIGIBLE {
+                total.add(slab(index).scored(at));
+            }
+        }
+        total.total()
+    }
+
+    pub fn mean(&self) -> Point {
+        self.slabs.iter().map(|slab| slab.weight * slab.mean().coords).sum::<Vector>().into()
     }
 
     /// The least sd of any shape's blur. The density has no finer detail.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Metric, Parameter, StageContext, TrialSpec};
+use crate::construct::FlowMatching;
 use crate::draw::{Framing, StageLayout, Subplot, Timeline};
 use crate::flow::{Point, Stack};
 use crate::measure::Evaluator;
@@ -91,6 +92,11 @@ pub trait Exhibit {
 
     /// The flow that takes the trained one's place in `forward`, `inverse` and `logDensity`.
     fn flow(&self) -> Option<&Stack> {
+        None
+    }
+
+    /// The same, for a flow that is not made of layers.
+    fn continuous_flow(&self) -> Option<&FlowMatching> {
         None
     }
 

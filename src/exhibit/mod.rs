@@ -7,13 +7,24 @@
 //! group below, and list it in [`EXHIBITS`].
 
 mod definition;
+mod finite_data;
 mod metric;
+mod pair;
 mod parameter;
 mod played_construction;
 mod playground;
 mod stage;
 mod sweep;
 mod trial;
+
+/// What a first course on flows covers, beyond the playground.
+mod course {
+    pub mod flow_matching;
+    pub mod one_dimension;
+    pub mod reverse_kl;
+
+    const GROUP: &str = "Flows";
+}
 
 /// Exhibits that show what universality needs. Most train models of their own, on the user's target.
 mod experiments {
@@ -48,6 +59,7 @@ mod proof {
 }
 
 pub use definition::{CONSTRUCTED, Exhibit, ExhibitInfo};
+pub use finite_data::Losses;
 pub use metric::{Metric, counted, grouped, rounded};
 pub use parameter::{Parameter, Scale};
 use played_construction::PlayedConstruction;
@@ -62,6 +74,9 @@ use crate::train::Objective;
 /// Every exhibit, in the order of the menu.
 pub const EXHIBITS: &[&ExhibitInfo] = &[
     &playground::INFO,
+    &course::one_dimension::INFO,
+    &course::reverse_kl::INFO,
+    &course::flow_matching::INFO,
     &experiments::depth::INFO,
     &experiments::side_by_side::INFO,
     &experiments::map_fit::INFO,
@@ -104,7 +119,7 @@ pub fn choose(scene: &mut Scene, name: &str) {
 pub fn objective(scene: &Scene, seed: u64) -> Option<Box<dyn Objective>> {
     match ExhibitInfo::of(scene).objective {
         Some(objective) => objective(scene, seed),
-        None => scene.likelihood(),
+        None => scene.objective(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Exhibit, ExhibitInfo, StageContext};
+use super::{Exhibit, ExhibitInfo, StageContext, finite_data};
 use crate::draw::layer::{ShownCoupling, draw_swing};
 use crate::draw::{
     Area, Beside, Detail, Framing, Interaction, MapAtTime, Pane, Picture, Pixel, PlaneAxes, Subplot,
@@ -181,12 +181,20 @@ impl Exhibit for Playground {
             Moment::Mixing(Layer::Scale(_)) => "each axis is stretched by one factor",
             Moment::Mixing(Layer::Affine(_)) => "it is scaled and shifted by constants",
             Moment::Mixing(_) => "one matrix moves the whole plane",
+            Moment::End if finite_data::is_overfitted(stage.losses) => {
+                "overfitted: the mass clings to the points"
+            }
             Moment::End => "the base, reshaped to fit the target",
         }
         .into()
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
+        if let Some(dataset) = stage.dataset.filter(|_| !stage.view.pair && !stage.is_in_filmstrip) {
+            let (area, chart) = finite_data::with_chart(stage, dataset);
+            let flow = main_subplot(stage, area);
+            return vec![flow.with(|picture, pane| finite_data::draw_points(picture, pane, dataset)), chart];
+        }
         if !stage.view.pair {
             return vec![main_subplot(stage, stage.whole())];
         }

@@ -1,6 +1,7 @@
 //! What an exhibit is given to draw with, and helpers that make the common kinds of pane from it.
 
-use super::{Exhibit, Trial};
+use super::{Exhibit, Losses, Trial};
+use crate::density::Dataset;
 use crate::draw::charts::Chart;
 use crate::draw::{
     Area, Camera, Detail, Framing, GRID_REACH, MapAtTime, Outlines, Pane, Pixel, PlayedStack, Subplot, Theme,
@@ -23,6 +24,9 @@ pub struct StageContext<'a> {
     /// The scene's trained model.
     pub stack: &'a Stack,
     pub trials: &'a [Trial],
+    /// The finite data that the model trains on, if any, and its losses over the latest run.
+    pub dataset: Option<&'a Dataset>,
+    pub losses: &'a [Losses],
     /// `None` while the target is empty.
     pub evaluator: Option<&'a Evaluator>,
     pub outlines: &'a Outlines,
@@ -53,6 +57,12 @@ impl<'a> StageContext<'a> {
     pub fn area(&self) -> Area {
         let area = self.whole().lowered(HEADROOM * self.em());
         area.above((1.0 - FOOTROOM * self.em() / area.height).max(0.5))[0]
+    }
+
+    /// The two halves of [`Self::area`], with a gap so that their pictures do not run together.
+    pub fn halves(&self) -> [Area; 2] {
+        let gap = (0.5 * self.em()).round();
+        self.area().split(0.5).map(|half| half.inset(gap, 0.0, gap, 0.0))
     }
 
     /// The font size in pixels.

@@ -5,12 +5,14 @@ use std::cell::OnceCell;
 use crate::density::Base;
 use crate::flow::{Architecture, Stack};
 use crate::measure::Evaluator;
+use crate::scene::{Divergence, Training};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TrialSpec {
     pub model: Architecture,
     pub seed: u32,
     pub steps: u32,
+    pub objective: Divergence,
     /// Whether it is watched as it trains. Otherwise its weights are only seen once it has finished.
     pub live: bool,
     /// `Some` if it is fitted to the exhibit's map, with whether the stack should be a mirroring one.
@@ -29,6 +31,7 @@ pub struct Trial {
     /// When the target last changed, in the same seconds.
     pub retargeted: f64,
     scores: OnceCell<Vec<f64>>,
+    reverse_kl: OnceCell<f64>,
 }
 
 impl TrialSpec {
@@ -40,6 +43,11 @@ impl TrialSpec {
         stack
     }
 
+    /// The scene's settings, with this trial's objective. A trial always has fresh samples.
+    pub fn training(&self, training: Training) -> Training {
+        Training { objective: self.objective, points: None, ..training }
+    }
+
     /// Whether it keeps training as the target is dragged, rather than starting again.
     pub fn follows(&self) -> bool {
         self.live && self.map_is_mirrored.is_none()
@@ -49,8 +57,8 @@ impl TrialSpec {
 impl Trial {
     pub fn new(spec: TrialSpec) -> Self {
         let stack = spec.fresh_stack();
-        let scores = OnceCell::new();
-        Self { spec, stack, progress: 0.0, history: Vec::new(), retargeted: 0.0, scores }
+        let (scores, reverse_kl) = Default::default();
+        Self { spec, stack, progress: 0.0, history: Vec::new(), retargeted: 0.0, scores, reverse_kl }
     }
 
     pub fn is_done(&self) -> bool {
@@ -67,7 +75,12 @@ impl Trial {
         self.scores(&|stack| vec![evaluator.integrated_kl(base, stack).shown()])[0]
     }
 
+    pub fn reverse_kl(&self, evaluator: &Evaluator, base: Base) -> f64 {
+        *self.reverse_kl.get_or_init(|| evaluator.reverse_kl(base, &self.stack).shown())
+    }
+
     pub fn forget_scores(&mut self) {
+        self.reverse_kl.take();
         self.scores.take();
     }
 }

@@ -5,8 +5,8 @@
 use std::cell::OnceCell;
 
 use super::{Bracket, Estimate, Floors, HeldOutSamples, MassLattice, cell_area, counted};
-use crate::density::{BOUND, Base, Target};
-use crate::flow::{Architecture, Jacobian, Point, Stack};
+use crate::density::{BOUND, Base, Target, seeded};
+use crate::flow::{Architecture, Jacobian, Point, Quad, Stack};
 
 /// The most work that the table, or the held-out samples, may take, in the units of [`Target::cost`].
 const BUDGET: usize = 600_000;
@@ -101,9 +101,22 @@ impl Evaluator {
         Estimate { mean, standard_error: 0.0 }
     }
 
+    /// KL(model ‖ target), on fixed samples of the base.
+    pub fn reverse_kl(&self, base: Base, stack: &Stack) -> Estimate {
+        let (mut random, count) = (seeded(0), self.affordable_samples() / if self.coarse { 4 } else { 1 });
+        let mut points: Vec<Point> = (0..count).map(|_| base.sample(&mut random)).collect();
+        stack.forward::<Quad>(&mut points, stack.duration());
+        let mut gaps = base.pushed_quickly(stack, stack.duration(), &points);
+        gaps.iter_mut().zip(&points).for_each(|(gap, &point)| *gap -= self.target.log_density(point));
+        Estimate::of(&gaps)
+    }
+
     pub fn distances(&self, base: Base, stack: &Stack) -> Distances {
-        let model =
-            MassLattice::new(&base.pushed_quickly(stack, stack.duration(), &MassLattice::centres(self.side)));
+        let centres = MassLattice::centres(self.side);
+        self.distances_from(&MassLattice::new(&base.pushed_quickly(stack, stack.duration(), &centres)))
+    }
+
+    pub fn distances_from(&self, model: &MassLattice) -> Distances {
         let target = self.masses();
         let Bracket { lower, upper } = Bracket::between(&model.coarsened(2), &target.coarsened(2));
         Distances { total_variation: model.total_variation(&target), beta: [lower, upper] }

@@ -12,6 +12,8 @@ const MAX_EXHIBIT_POINTS: usize = 1024;
 const MAX_EXHIBIT_PARAMETERS: usize = 32;
 pub const MAX_TITLE: usize = 200;
 pub const RATES: RangeInclusive<f64> = 0.0001..=1.0;
+/// How many points finite data may have.
+pub const POINTS: RangeInclusive<usize> = 1..=10_000;
 /// The range of the whole target's blur.
 pub const BLURS: RangeInclusive<f64> = 0.0..=2.0;
 
@@ -33,6 +35,13 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Refusal> {
     scene.check_model()?;
     at_most(scene.title.chars().count(), MAX_TITLE, "characters in a title")?;
     within("The learning rate", &[scene.rate], RATES)?;
+    if let Some(points) = scene.training.points.filter(|points| !POINTS.contains(points)) {
+        return Err(format!(
+            "Training takes from {} to {} points, not {points}.",
+            POINTS.start(),
+            POINTS.end()
+        ));
+    }
     within("The speed", &[scene.view.speed], 0.1..=10.0)?;
     within("The zoom", &[scene.view.zoom], ZOOM)?;
     within("The view’s centre", &scene.view.centre, -BOUND..=BOUND)?;

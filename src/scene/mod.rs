@@ -16,7 +16,7 @@ mod view;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use check::{BLURS, MAX_TITLE, RATES};
+pub(crate) use check::{BLURS, MAX_TITLE, POINTS, RATES};
 pub use check::{check_shapes, size as check_size};
 pub use csv::csv_row;
 pub use exhibit_config::{ExhibitConfig, ParameterValue};
@@ -28,10 +28,10 @@ pub use version::VERSION;
 pub use view::{Field, GridKind, Swaps, ThemeName, View, ZOOM};
 
 pub use crate::density::BoundingBox;
-use crate::density::{Base, Shape, Target};
+use crate::density::{Base, Dataset, Shape, Target};
 pub(crate) use crate::density::{inside, tidy};
 use crate::flow::{Architecture, Layer, LayerSpec, Stack};
-use crate::train::{DEFAULT_RATE, Likelihood, Objective, Trainer};
+use crate::train::{DEFAULT_RATE, FiniteLikelihood, Likelihood, Objective, ReverseKl, Trainer};
 
 /// Why something was not done, in words for the user.
 pub type Refusal = String;
@@ -73,10 +73,31 @@ pub struct Mixture {
     pub blur: f64,
 }
 
+/// Which KL divergence training lowers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Divergence {
+    /// KL(target ‖ model), by maximum likelihood on the target's samples.
+    Likelihood,
+    /// KL(model ‖ target), from the target's density.
+    ReverseKl,
+}
+
+impl Divergence {
+    fn is_default(&self) -> bool {
+        *self == Self::Likelihood
+    }
+}
+
 /// Choices about training, other than the rate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Training {
+    #[serde(skip_serializing_if = "Divergence::is_default")]
+    pub objective: Divergence,
+    /// How many points maximum likelihood sees. Without it, every step has fresh samples.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<usize>,
     /// Whether the penalties that keep the map tidy are added to the loss.
     pub penalties: bool,
     /// The weights were saved while they were being trained, so whoever opens the scene trains them on.
@@ -89,11 +110,22 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { penalties: true, unfinished: false, paused: false }
+        Self {
+            objective: Divergence::Likelihood,
+            points: None,
+            penalties: true,
+            unfinished: false,
+            paused: false,
+        }
     }
 }
 
 impl Training {
+    /// The number of points, if training uses any. Reverse KL has no data.
+    pub fn finite_points(&self) -> Option<usize> {
+        self.points.filter(|_| self.objective == Divergence::Likelihood)
+    }
+
     fn is_default(&self) -> bool {
         *self == Self::default()
     }
@@ -167,9 +199,24 @@ impl Scene {
         u64::from(steps) << 32 | u64::from(self.seed)
     }
 
+    /// The finite data that this scene trains on, if it has any.
+    pub fn dataset(&self) -> Option<Dataset> {
+        let count = self.training.finite_points()?;
+        Dataset::of(&self.target.blurred(), count, self.seed)
+    }
+
     /// The objective of fitting this scene's target, or `None` if that is empty.
-    pub fn likelihood(&self) -> Option<Box<dyn Objective>> {
-        Some(Box::new(Likelihood { base: self.base, target: self.target.distribution()? }))
+    pub fn objective(&self) -> Option<Box<dyn Objective>> {
+        let (base, Training { objective, penalties, .. }) = (self.base, self.training);
+        Some(match (objective, self.dataset()) {
+            (_, Some(data)) => {
+                Box::new(FiniteLikelihood { base, points: data.training, is_blurred: penalties })
+            }
+            (Divergence::Likelihood, None) => {
+                Box::new(Likelihood { base, target: self.target.distribution()? })
+            }
+            (Divergence::ReverseKl, None) => Box::new(ReverseKl::new(base, self.target.distribution()?)),
+        })
     }
 
     /// A trainer that starts from this scene's flow, with its settings for training.

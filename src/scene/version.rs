@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Scene;
+use super::{Divergence, Scene};
 use crate::flow::{Placement, Stack};
 
 /// The newest version, which is the highest that can be read.
@@ -18,6 +18,8 @@ impl Scene {
             self.weights.as_ref().is_some_and(Stack::has_affine_splines),
             // It would start to train.
             self.weights.is_none() && self.training.paused,
+            // It would train by maximum likelihood on fresh samples.
+            self.training.objective != Divergence::Likelihood || self.training.points.is_some(),
             // It would train with penalties.
             self.weights.is_none() && !self.training.penalties,
         ];

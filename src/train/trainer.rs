@@ -73,9 +73,9 @@ impl Trainer {
         self.rollbacks >= MAX_ROLLBACKS
     }
 
-    /// Carries on towards another target, with the weights and momentum as they are.
-    pub fn retarget(&mut self, target: Target) {
-        self.objective.retarget(target);
+    /// Carries on towards another objective, with the weights and momentum as they are.
+    pub fn retarget(&mut self, objective: Box<dyn Objective>) {
+        self.objective = objective;
         self.guard.forget_losses();
     }
 

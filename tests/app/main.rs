@@ -2,6 +2,7 @@
 
 mod building;
 mod camera;
+mod course;
 mod editing;
 mod exhibits;
 mod experiments;

@@ -4,7 +4,7 @@ use warpweft::density::{Base, seeded};
 use warpweft::flow::{Architecture, Family, Mixing, Point, Quad, Stack};
 use warpweft::measure::{HeldOutSamples, stretch};
 use warpweft::scene::Scene;
-use warpweft::train::{DEFAULT_RATE, Schedule, Trainer};
+use warpweft::train::{DEFAULT_RATE, Likelihood, Schedule, Trainer};
 
 use crate::support::preset;
 
@@ -108,7 +108,7 @@ fn shallow_stacks_stay_in_view() {
 fn following_other_targets_and_back_leaves_the_map_tidy() {
     let mut trainer = fitted("moons", Architecture::default(), 4000);
     for name in ["pinwheel", "moons"] {
-        trainer.retarget(preset(name));
+        trainer.retarget(Box::new(Likelihood { base: Base::Gaussian, target: preset(name) }));
         trainer.run(Schedule::Follow, 6000);
     }
     let ratio = cost(trainer.stack()) / LEAST_COST_OF_MOONS;
@@ -120,7 +120,7 @@ fn a_scene_can_turn_the_penalties_off() {
     let scene = Scene::open(r#"{"version": 1, "training": {"penalties": false}}"#).unwrap();
     assert_eq!(Scene::open(&scene.link()).unwrap(), scene);
     assert!(!Scene::default().to_json().contains("training"));
-    let mut trainer = scene.trainer(scene.likelihood().unwrap(), 1);
+    let mut trainer = scene.trainer(scene.objective().unwrap(), 1);
     trainer.run(Schedule::Fit, 4000);
     let kl = HeldOutSamples::new(&preset("moons"), 4000).kl(Base::Gaussian, trainer.stack()).mean;
     let ratio = cost(trainer.stack()) / LEAST_COST_OF_MOONS;

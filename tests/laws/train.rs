@@ -228,7 +228,8 @@ fn a_runaway_rolls_back_and_still_fits() {
 #[test]
 fn a_jump_of_the_target_is_not_taken_for_a_runaway() {
     let mut trainer = trained("moons", 1, DEFAULT_RATE, 2000);
-    trainer.retarget(target(r#"[{"kind": "blob", "mean": [3, 3], "sd": [0.2, 0.2]}]"#));
+    let far = target(r#"[{"kind": "blob", "mean": [3, 3], "sd": [0.2, 0.2]}]"#);
+    trainer.retarget(Box::new(Likelihood { base: Base::Gaussian, target: far }));
     trainer.run(Schedule::Follow, 2000);
     assert_eq!(trainer.rollbacks(), 0);
 }

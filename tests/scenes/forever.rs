@@ -94,3 +94,24 @@ fn every_name_and_range_that_a_link_can_hold_is_on_record() {
     let changed: Vec<_> = lines.symmetric_difference(&recorded).collect();
     assert!(changed.is_empty(), "Add to version-1-names.txt, and take nothing from it: {changed:#?}");
 }
+
+#[test]
+fn an_objective_and_a_count_of_points_are_kept_and_need_version_2() {
+    let text = include_str!("version-2-objective.json");
+    for again in [Scene::to_json, Scene::link] {
+        let training = Scene::open(&again(&Scene::open(text).unwrap())).unwrap().training;
+        assert_eq!(
+            (training.objective, training.points),
+            (warpweft::scene::Divergence::ReverseKl, Some(200))
+        );
+    }
+    for field in [r#""objective": "reverse-kl""#, r#""points": 20"#] {
+        assert_eq!(
+            Scene::open(&format!(r#"{{"version": 1, "training": {{{field}}}}}"#)).unwrap().version(),
+            2
+        );
+    }
+    for count in ["0", "10001"] {
+        assert!(Scene::open(&text.replace("200", count)).unwrap_err().contains("from 1 to 10000 points"));
+    }
+}

@@ -104,6 +104,7 @@ pub fn adopt(state: &mut State, trial: usize) -> Result<(), Refusal> {
     show(state, |scene| {
         scene.model = trial.spec.model;
         scene.layers = None;
+        scene.training = trial.spec.training(scene.training);
         exhibit::choose(scene, "");
     })?;
     let status = if trial.is_done() { WeightsStatus::Settled } else { WeightsStatus::Unfinished };

@@ -6,8 +6,9 @@ use super::readout::{Readout, options};
 use crate::app::document::UndoStep;
 use crate::app::state::State;
 use crate::density::Base;
+use crate::exhibit::counted;
 use crate::flow::{Conditioning, Family, Mixing, NAMED_MODELS, NamedModel, Placement};
-use crate::scene::{RATES, Refusal, Scene};
+use crate::scene::{Divergence, POINTS, RATES, Refusal, Scene};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -20,6 +21,9 @@ pub enum ModelAction {
     Knots(usize),
     Width(usize),
     Base(Base),
+    Objective(Divergence),
+    /// How many points to train on, or 0 for fresh samples.
+    Points(usize),
     Rate(f64),
     /// Whatever is typed is cut to a whole number that a seed can hold.
     Seed(f64),
@@ -48,6 +52,8 @@ impl ModelAction {
             Self::Knots(knots) => scene.model.knots = knots,
             Self::Width(width) => scene.model.width = width,
             Self::Base(base) => scene.base = base,
+            Self::Objective(objective) => scene.training.objective = objective,
+            Self::Points(points) => scene.training.points = (points > 0).then(|| points.min(*POINTS.end())),
             Self::Rate(rate) => scene.rate = rate.clamp(*RATES.start(), *RATES.end()),
             Self::Seed(seed) => scene.seed = seed as u32,
         })
@@ -64,6 +70,15 @@ fn note_on_own(scene: &Scene) -> &'static str {
         Placement::Before => "An affine map of x comes before each coupling, as in MAF.",
         Placement::After => "An affine map of x comes after each coupling, as in IAF.",
     }
+}
+
+/// The menu of data, which also holds whatever count a scene came with.
+fn point_counts(chosen: Option<usize>) -> String {
+    const COUNTS: [usize; 6] = [20, 50, 100, 200, 1000, 5000];
+    let counts = COUNTS.into_iter().chain(chosen.filter(|count| !COUNTS.contains(count)));
+    let entries: String =
+        counts.map(|count| format!("<option value={count}>{}", counted(count, "point"))).collect();
+    format!("<option value=0>Fresh samples{entries}")
 }
 
 pub fn read(state: &State, out: &mut Readout) {
@@ -93,6 +108,10 @@ pub fn read(state: &State, out: &mut Readout) {
     out.value("knots", model.knots);
     out.value("width", model.width);
     out.value("base", scene.base);
+    out.value("objective", scene.training.objective);
+    out.present("uses-data", scene.training.objective == Divergence::Likelihood);
+    out.markup("point-counts", point_counts(scene.training.points));
+    out.value("points", scene.training.points.unwrap_or(0));
     out.value("rate", scene.rate);
     out.value("seed", scene.seed);
 }

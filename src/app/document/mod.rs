@@ -13,6 +13,7 @@ pub use import::{Counts, Import, ImportedFile};
 
 use crate::app::changes::Changes;
 use crate::density::Shape;
+use crate::exhibit::Losses;
 use crate::flow::{Layer, Stack};
 use crate::scene::{Bypass, MAX_TITLE, Refusal, Scene, View, check_shapes};
 
@@ -36,6 +37,8 @@ pub struct TrainingLog {
     pub steps: u32,
     /// KL against steps.
     pub curve: Vec<(u32, f64)>,
+    /// The losses of the latest run on finite data.
+    pub losses: Vec<Losses>,
     /// The KL that the last full run reached.
     pub fitted_kl: f64,
 }

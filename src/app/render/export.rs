@@ -5,7 +5,7 @@ use crate::app::derived::Derived;
 use crate::app::state::State;
 use crate::app::view::HOLD;
 use crate::draw::{Detail, Framing, Picture, StageLayout, Theme, Timeline, Trace, filmstrip};
-use crate::exhibit::{Metric, StageContext, Trial};
+use crate::exhibit::{Losses, Metric, StageContext, Trial};
 use crate::flow::Stack;
 use crate::scene::{BoundingBox, Scene};
 
@@ -24,6 +24,7 @@ pub struct Snapshot {
     stack: Stack,
     derived: Derived,
     trials: Vec<Trial>,
+    losses: Vec<Losses>,
     timeline: Timeline,
     pub theme: Theme,
     time: f64,
@@ -57,6 +58,7 @@ impl Snapshot {
             scene: state.saved_scene(),
             stack: document.stack().clone(),
             derived: derived.clone(),
+            losses: state.document.log.losses.clone(),
             trials: state.training.trials().to_vec(),
             timeline: state.playback.timeline().clone(),
             theme: state.display.theme.clone(),
@@ -147,6 +149,8 @@ impl Snapshot {
             view: scene.view,
             stack,
             trials,
+            dataset: derived.dataset(),
+            losses: &self.losses,
             evaluator: derived.evaluator(),
             outlines: derived.outlines(),
             theme,

@@ -278,6 +278,7 @@ impl Training {
         }
         let progress = self.model.on_report(report)?;
         document.set_trained_weights(&report.rows, report.steps);
+        document.log.losses.clone_from(&report.losses);
         let gap = if charting == Charting::EveryReport { 0 } else { chart_gap(document) };
         let is_due = document.log.curve.last().is_none_or(|last| last.0 + gap <= report.steps);
         let kl = (is_due || progress.ended.is_some()).then(|| record_kl(document, derived)).flatten();
@@ -315,6 +316,7 @@ impl Training {
                 && trial.spec.follows()
                 && scene.layers.is_none()
                 && (trial.spec.model, trial.spec.seed) == (scene.model, scene.seed)
+                && trial.spec.training(scene.training) == scene.training
         };
         let is_waiting = self.model.owner() == Some(Owner::App) && self.would_continue(document);
         if let Some(trial) = self.scheduler.trials().iter().find(is_same).filter(|_| is_waiting) {

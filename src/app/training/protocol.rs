@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::exhibit::Losses;
 use crate::flow::Architecture;
 use crate::scene::{Mixture, Scene};
 use crate::train::Schedule;
@@ -58,6 +59,8 @@ pub struct Report {
     pub progress: f64,
     pub rollbacks: u32,
     pub gave_up: bool,
+    /// Since the plan began, if it trains on finite data.
+    pub losses: Vec<Losses>,
 }
 
 /// Each row of weights as its bytes in base64. As decimals, they took a fifth of the main thread's time to read.

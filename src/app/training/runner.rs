@@ -1,8 +1,9 @@
 //! The trainer's side of the protocol. It runs in a worker, or between frames where there is none.
 
 use super::protocol::{Length, Plan, Report, Request};
-use crate::exhibit::objective;
-use crate::flow::Architecture;
+use crate::density::Dataset;
+use crate::exhibit::{Losses, objective};
+use crate::scene::Scene;
 use crate::train::{Schedule, Trainer};
 
 /// By this point of a fit its rate has fallen to that of following, so a drag takes over from it.
@@ -18,13 +19,30 @@ pub struct Runner {
 struct Run {
     job: u32,
     trainer: Trainer,
-    model: Architecture,
+    /// Without its weights, which the trainer has.
+    scene: Scene,
+    dataset: Option<Dataset>,
+    /// The losses on the dataset since the plan began.
+    losses: Vec<Losses>,
     plan: Plan,
     steps: u32,
     /// The count of steps at which the plan began.
     first_step: u32,
     started: f64,
     progress: f64,
+}
+
+impl Run {
+    /// Measures the losses at the end, and at steps that lie evenly on a logarithmic axis.
+    fn record_losses(&mut self) {
+        let Some(dataset) = &self.dataset else { return };
+        let steps = self.steps - self.first_step;
+        let due = self.losses.last().map_or(Losses::FIRST_STEP, |last| last.steps + last.steps / 6);
+        if steps >= due || self.progress >= 1.0 {
+            let [training, held_out] = dataset.losses(self.scene.base, self.trainer.stack());
+            self.losses.push(Losses { steps, training, held_out });
+        }
+    }
 }
 
 impl Runner {
@@ -38,7 +56,9 @@ impl Runner {
                     Run {
                         job,
                         trainer,
-                        model: scene.model,
+                        dataset: scene.dataset(),
+                        scene: Scene { weights: None, ..*scene },
+                        losses: Vec::new(),
                         plan,
                         steps,
                         first_step: steps - plan.done.0,
@@ -48,11 +68,15 @@ impl Runner {
                 });
             }
             Request::Retarget { job, target } => {
-                let (Some(run), Some(target)) = (&mut self.run, target.distribution()) else { return };
+                let Some(run) = &mut self.run else { return };
+                run.scene.target = target;
+                let Some(objective) = objective(&run.scene, run.scene.seed_after(run.steps)) else { return };
                 run.job = job;
-                run.trainer.retarget(target);
+                run.trainer.retarget(objective);
+                run.dataset = run.scene.dataset();
                 if run.plan.schedule == Schedule::Follow || run.progress >= HANDOVER {
-                    run.plan = Plan::default_for(Schedule::Follow, &run.model);
+                    run.plan = Plan::default_for(Schedule::Follow, &run.scene.model);
+                    run.losses.clear();
                     run.first_step = run.steps;
                     run.progress = 0.0;
                 }
@@ -85,6 +109,7 @@ impl Runner {
                 Length::Steps(steps) => f64::from(run.steps - run.first_step) / f64::from(steps),
                 Length::Seconds(seconds) => (now - run.started) / seconds,
             };
+            run.record_losses();
         }
         Some(Report {
             job: run.job,
@@ -94,6 +119,7 @@ impl Runner {
             rollbacks: run.trainer.rollbacks(),
             gave_up: run.trainer.has_given_up(),
             progress: run.progress,
+            losses: run.losses.clone(),
         })
     }
 }

@@ -145,7 +145,14 @@ impl TrialScheduler {
 
     fn scene_of(&self, trial: usize) -> Scene {
         let Trial { spec, stack, .. } = &self.trials[trial];
-        Scene { model: spec.model, seed: spec.seed, weights: Some(stack.clone()), ..self.scene.clone() }
+        let training = spec.training(self.scene.training);
+        Scene {
+            model: spec.model,
+            seed: spec.seed,
+            training,
+            weights: Some(stack.clone()),
+            ..self.scene.clone()
+        }
     }
 
     fn start(&mut self, slot: usize, trial: usize, schedule: Schedule) {

@@ -8,7 +8,7 @@ use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{BASE_CAPTION, Colour, Framing, Interaction, Pane, Subplot, Timeline, UNMOVED};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, StageContext, TrialSpec};
 use crate::flow::Architecture;
-use crate::scene::{BoundingBox, View};
+use crate::scene::{BoundingBox, Divergence, View};
 use crate::train::Schedule;
 
 const SEEDS: usize = 3;
@@ -150,6 +150,7 @@ impl Exhibit for Depth {
             seed: self.seed.wrapping_add((index / DEPTHS.len()) as u32),
             steps,
             live: false,
+            objective: Divergence::Likelihood,
             map_is_mirrored: None,
         };
         (0..SEEDS * DEPTHS.len()).map(spec).collect()

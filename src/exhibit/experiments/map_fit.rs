@@ -10,7 +10,7 @@ use crate::draw::{Align, Colour, Interaction, MapAtTime, PlayedStack, Subplot, T
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec};
 use crate::flow::{Architecture, Point, Quad, Stack};
 use crate::measure::{MapErrors, lattice};
-use crate::scene::{Scene, Swaps};
+use crate::scene::{Divergence, Scene, Swaps};
 use crate::train::{MapDistance, Schedule};
 
 /// Errors are measured at this many points along each side of the square.
@@ -107,6 +107,7 @@ impl MapFit {
             seed: scene.seed,
             steps: Schedule::Fit.default_steps(&scene.model),
             live: true,
+            objective: Divergence::Likelihood,
             map_is_mirrored: Some(is_mirrored ^ (PARITY.choice(scene) == "wrong")),
         };
         // Animate the fewest swaps for which the first frame is not mirrored.

@@ -4,14 +4,12 @@ use std::rc::Rc;
 
 use super::GROUP;
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{BASE_CAPTION, Framing, Interaction, Subplot, Timeline, coupling_caption};
-use crate::exhibit::{
-    Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, Trial, TrialSpec, grouped,
-};
+use crate::draw::{Framing, Subplot, Timeline};
+use crate::exhibit::pair::Pair;
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, TrialSpec, grouped};
 use crate::flow::{Architecture, Family, Mixing, Placement};
 use crate::measure::Floors;
-use crate::scene::{BoundingBox, Scene};
-use crate::train::Schedule;
+use crate::scene::{BoundingBox, Divergence, Scene};
 
 const AGAINST: Parameter = Parameter {
     name: "against",
@@ -39,8 +37,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
 };
 
 struct SideBySide {
-    models: [Architecture; 2],
-    seed: u32,
+    pair: Pair,
 }
 
 fn name(model: &Architecture) -> String {
@@ -74,12 +71,12 @@ impl SideBySide {
             "sigmoidal" => Architecture { family: Family::Sigmoidal, ..baseline },
             _ => scene.model,
         };
-        Self { models: [baseline, rival], seed: scene.seed }
+        Self { pair: Pair::new([baseline, rival].map(|model| (model, Divergence::Likelihood)), scene.seed) }
     }
 
     /// The floor of the rival's KL, where one is proved and the target holds still enough to integrate.
     fn floor(&self, stage: &StageContext) -> Option<f64> {
-        stage.evaluator?.floor(stage.scene.base, &self.models[1])
+        stage.evaluator?.floor(stage.scene.base, &self.pair.0[1].model)
     }
 
     fn chart(&self, stage: &StageContext) -> Chart {
@@ -106,14 +103,11 @@ impl SideBySide {
 
 impl Exhibit for SideBySide {
     fn timeline(&self, _: &StageContext) -> Timeline {
-        Timeline::numbered("base", self.models[0].couplings)
+        self.pair.timeline()
     }
 
     fn caption(&self, stage: &StageContext) -> String {
-        match stage.time.ceil() as usize {
-            0 => BASE_CAPTION.into(),
-            number => coupling_caption(number, self.models[0].couplings, stage.time.fract() > 0.0),
-        }
+        self.pair.caption(stage)
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
@@ -125,19 +119,13 @@ impl Exhibit for SideBySide {
         } else {
             0.45
         });
-        let picture = |(trial, area): (&'a Trial, _)| {
-            let pane = stage.flow_pane(area, stage.instant_after(&trial.stack, stage.time));
-            stage.titled_pane(name(&trial.spec.model), area, pane).interactive(Interaction::Target)
-        };
-        // The filmstrip is the rival's: the other is known from the playground.
-        let mut subplots: Vec<Subplot> =
-            stage.trials.iter().zip(pictures.beside(0.5)).rev().map(picture).collect();
+        let mut subplots = Pair::pictures(stage, pictures.beside(0.5), |spec| name(&spec.model));
         subplots.push(stage.chart(chart, |stage| self.chart(stage)).titled("KL, in nats", stage.em()));
         subplots
     }
 
     fn framing(&self, stage: &StageContext, target: BoundingBox) -> Framing {
-        stage.base_and_target(target, self.models[0].couplings as f64)
+        self.pair.framing(stage, target)
     }
 
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
@@ -152,12 +140,12 @@ impl Exhibit for SideBySide {
     }
 
     fn hint(&self) -> &'static str {
-        "Drag a shape in either picture, and both follow."
+        Pair::HINT
     }
 
     fn remark(&self, stage: &StageContext) -> String {
-        let rival = &self.models[1];
-        let [left, right] = self.models.map(|model| grouped(Schedule::Fit.default_steps(&model) as usize));
+        let rival = &self.pair.0[1].model;
+        let [left, right] = self.pair.0.map(|spec| grouped(spec.steps as usize));
         let terms = match left == right {
             true => format!("Each trains for {left} steps."),
             false => {
@@ -183,14 +171,6 @@ impl Exhibit for SideBySide {
     }
 
     fn trials(&self) -> Vec<TrialSpec> {
-        self.models
-            .map(|model| TrialSpec {
-                model,
-                seed: self.seed,
-                steps: Schedule::Fit.default_steps(&model),
-                live: true,
-                map_is_mirrored: None,
-            })
-            .into()
+        self.pair.0.into()
     }
 }

@@ -50,13 +50,8 @@ struct Bending {
 /// The handles at these heights, as far as they make the curve rise and keep it in view.
 fn rising(height: &dyn Fn(usize) -> f64) -> Vec<Point> {
     let last = DEFAULT_HEIGHTS.len() - 1;
-    let mut lowest = -TOP;
-    let handle = |index: usize| {
-        let height = height(index).max(lowest).min(TOP - RISE * (last - index) as f64);
-        lowest = height + RISE;
-        Point::new(2.0 * index as f64 / last as f64 - 1.0, height)
-    };
-    (0..=last).map(handle).collect()
+    let heights = HandCurve::rising(last + 1, TOP, RISE, height);
+    (0..=last).map(|index| Point::new(2.0 * index as f64 / last as f64 - 1.0, heights[index])).collect()
 }
 
 impl Bending {
@@ -145,10 +140,6 @@ impl Exhibit for Bending {
     /// A handle pushes its neighbours along, so that the curve keeps rising.
     fn dragged(&self, handle: Option<usize>, _: Point, to: Point) -> Option<Vec<Point>> {
         let held = handle?;
-        Some(rising(&|index| match held.checked_sub(index) {
-            Some(0) => to.y,
-            Some(steps) => self.handles[index].y.min(to.y - RISE * steps as f64),
-            None => self.handles[index].y,
-        }))
+        Some(rising(&|index| HandCurve::pushed(&self.handles, index, held, to.y, RISE)))
     }
 }

@@ -6,18 +6,25 @@
 
 mod likelihood;
 mod map_distance;
+mod reverse_kl;
 
-pub use likelihood::Likelihood;
+pub use likelihood::{FiniteLikelihood, Likelihood};
 pub use map_distance::MapDistance;
+pub use reverse_kl::ReverseKl;
 
 use super::Penalties;
-use crate::density::{QUADS, Random, Target};
-use crate::flow::{Quad, Stack};
+use crate::density::{BATCH, QUADS, Random};
+use crate::flow::{Lane, Point, Quad, Stack};
 
 /// The points of one step, as a column of x and a column of y.
 pub type Batch = [[Quad; QUADS]; 2];
 
+fn batch_of(points: &[Point]) -> Batch {
+    [0, 1].map(|axis| std::array::from_fn(|quad| Quad::from_fn(|lane| points[4 * quad + lane][axis])))
+}
+
 /// The loss ℓ of four points at the base, and its derivatives by their two coordinates.
+#[derive(Clone, Copy)]
 pub struct Loss {
     pub value: Quad,
     pub gradient: [Quad; 2],
@@ -38,7 +45,4 @@ pub trait Objective {
     fn adapt(&self, penalties: Penalties) -> Penalties {
         penalties
     }
-
-    /// Follows an edit of the scene's target, if the objective depends on it.
-    fn retarget(&mut self, _target: Target) {}
 }
