@@ -70,6 +70,7 @@ fn exhibit(scene: &str, subplot: usize) -> (Picture, Vec<Metric>) {
         outlines: &Outlines::default(),
         theme: &theme(),
         size: [960.0, 540.0],
+        text_scale: 1.0,
         time: 0.0,
         detail: Detail::Moving,
         legend: false,

@@ -22,8 +22,26 @@ export interface TableCounts {
 
 export interface ExportOptions {
   width?: number;
-  /** For `png` and `svg`: every still of the filmstrip as one figure. */
+  /** For pictures: the stills of the filmstrip as one figure. */
   filmstrip?: boolean;
+  /** The stills to keep in a filmstrip. The base is 0. */
+  layers?: number[];
+  /** The panels of the stage to keep in a picture, counted from 0. */
+  panels?: number[];
+  /** Parts to add or leave out, such as `{ grid: true, caption: false }`. The rest are as on the screen. */
+  show?: Record<string, boolean>;
+  /** Width over height, before any crop. */
+  aspect?: number;
+  /** For pictures: no more margin than the marks need. */
+  crop?: boolean;
+  /** For pictures: no background. */
+  transparent?: boolean;
+  /** How many times its usual size text is. */
+  textSize?: number;
+  /** A link, whose QR code goes in the bottom right corner. */
+  qr?: string;
+  /** For `csv`: how many rows. */
+  samples?: number;
   onProgress?: (share: number) => void;
   signal?: AbortSignal;
 }

@@ -1,5 +1,6 @@
 // The Export menu: progress, cancelling, and handing over the file.
 import type { ExportOptions } from "./api";
+import { ExportChoices } from "./export-choices";
 import { exportAs } from "./exporter";
 import type { Live } from "./live";
 
@@ -16,11 +17,15 @@ export async function exportFrom(live: Live, kind: string, options: ExportOption
 async function showing(file: Blob, url: string): Promise<HTMLElement> {
   if (file.type === "video/mp4") return Object.assign(document.createElement("video"), { src: url, controls: true });
   if (/png|gif/.test(file.type)) return Object.assign(new Image(), { src: url, alt: "The exported picture" });
+  if (file.type === "application/pdf") {
+    return Object.assign(document.createElement("a"), { href: url, target: "_blank", textContent: "Open the PDF" });
+  }
   const text = { value: await file.text(), readOnly: true, rows: 5, ariaLabel: "The exported text" };
   return Object.assign(document.createElement("textarea"), text);
 }
 
-export function listenToExportDialog(live: Live): void {
+export function listenToExportDialog(live: Live, isPage: boolean): ExportChoices {
+  const choices = new ExportChoices(live, isPage);
   const [progress, status, result] = [
     live.part("export-progress"),
     live.part("export-status"),
@@ -46,8 +51,8 @@ export function listenToExportDialog(live: Live): void {
     result.replaceChildren();
     try {
       const file = await exportFrom(live, target.value, {
+        ...choices.optionsFor(filmstrip),
         width,
-        filmstrip,
         signal: job.signal,
         onProgress: (share) => (bar.value = share),
       });
@@ -67,4 +72,5 @@ export function listenToExportDialog(live: Live): void {
     if (progress.matches(":focus-within")) target.focus();
     progress.hidden = true;
   });
+  return choices;
 }

@@ -6,9 +6,37 @@ import { encodeMp4 } from "./mp4";
 import { checkCanvasIsReadable } from "./pixels";
 import { yieldToBrowser } from "./slices";
 
-const DEFAULT_WIDTH: Record<string, number> = { png: 1920, svg: 1280, gif: 640, mp4: 1280, html: 1280, json: 1280 };
+const DEFAULT_WIDTH: Record<string, number> = {
+  png: 1920,
+  svg: 1280,
+  pdf: 1280,
+  gif: 640,
+  mp4: 1280,
+  csv: 1280,
+  html: 1280,
+  json: 1280,
+};
+const DRAWN = ["png", "svg", "pdf", "gif", "mp4"];
+const MAX_SAMPLES = 1_000_000;
+/** So many samples of the slowest flow take well under a frame. */
+const SAMPLES_A_SLICE = 250;
 const GIF_RATE = 20;
 const MP4_RATE = 30;
+
+async function samplesOf(scene: Export, { samples = 2000, onProgress, signal }: ExportOptions): Promise<Blob> {
+  if (!Number.isInteger(samples) || samples < 1 || samples > MAX_SAMPLES) {
+    throw new Error(`samples must be a whole number from 1 to a million, not ${samples}.`);
+  }
+  const slices: string[] = [];
+  for (let start = 0; start < samples; start += SAMPLES_A_SLICE) {
+    await yieldToBrowser();
+    signal?.throwIfAborted();
+    const end = Math.min(start + SAMPLES_A_SLICE, samples);
+    slices.push(scene.samples(start, end));
+    onProgress?.(end / samples);
+  }
+  return new Blob(slices, { type: "text/csv" });
+}
 
 export async function exportAs(scene: Export, kind: string, options: ExportOptions): Promise<Blob> {
   if (!Object.hasOwn(DEFAULT_WIDTH, kind)) {
@@ -21,7 +49,10 @@ export async function exportAs(scene: Export, kind: string, options: ExportOptio
     throw new Error(`The width must be a whole number from 64 to ${widest}, not ${width}.`);
   }
   signal?.throwIfAborted();
-  if (kind !== "json" && kind !== "html") checkCanvasIsReadable();
+  if (DRAWN.includes(kind)) {
+    checkCanvasIsReadable();
+    scene.choose(JSON.stringify(options), width, kind === "gif" || kind === "mp4");
+  }
   const canvas = document.createElement("canvas");
   // Every picture is read back, which is slow from a GPU.
   canvas.getContext("2d", { willReadFrequently: true });
@@ -46,6 +77,10 @@ export async function exportAs(scene: Export, kind: string, options: ExportOptio
     }
     case "svg":
       return new Blob([scene.svg(width, filmstrip)], { type: "image/svg+xml" });
+    case "pdf":
+      return new Blob([scene.pdf(width, filmstrip) as Uint8Array<ArrayBuffer>], { type: "application/pdf" });
+    case "csv":
+      return samplesOf(scene, options);
     case "gif":
       for await (const frame of frames(GIF_RATE, width)) scene.addToGif(frame, 100 / GIF_RATE);
       return new Blob([scene.finishGif() as Uint8Array<ArrayBuffer>], { type: "image/gif" });

@@ -8,9 +8,10 @@ import { listenToShareDialog } from "./share-dialog";
 
 export function listenToMenus(host: HTMLElement, live: Live): void {
   const refreshShare = listenToShareDialog(live, host.id === PAGE_ID);
-  listenToExportDialog(live);
+  const exportChoices = listenToExportDialog(live, host.id === PAGE_ID);
   listenToEditing(host, live);
   host.addEventListener("change", refreshShare);
+  host.addEventListener("change", () => exportChoices.refresh());
 
   const picker = live.part<HTMLInputElement>("picker");
   const actions: Record<string, () => unknown> = {
@@ -32,6 +33,7 @@ export function listenToMenus(host: HTMLElement, live: Live): void {
     // What is shared is the moment that was on screen.
     if (open === "share" || open === "export") live.act((figure) => figure.request("pause", ""));
     if (open === "share") refreshShare();
+    if (open === "export") exportChoices.open();
   });
 
   const theme = live.part<HTMLSelectElement>("theme");

@@ -1,5 +1,5 @@
-// Encodes a clip as H.264 in an MP4 file, through Mediabunny and the browser's encoder.
-import { BufferTarget, Mp4OutputFormat, Output, Quality, VideoSample, VideoSampleSource } from "mediabunny";
+// Encodes a clip as H.264 in an MP4 file, through the browser's encoder. Mediabunny writes the file.
+import { BufferTarget, EncodedPacket, EncodedVideoPacketSource, Mp4OutputFormat, Output } from "mediabunny";
 
 const NO_ENCODER = "This browser cannot encode H.264 here. Export a GIF, or open the page from disk or by HTTPS.";
 
@@ -8,9 +8,24 @@ const MAX_WIDTH = 3840;
 
 const LIMITED_BT709: VideoColorSpaceInit = { primaries: "bt709", transfer: "bt709", matrix: "bt709", fullRange: false };
 
-/** Names the baseline profile, which every slide program plays, at level 4.0 up to 1080p and at 5.1 beyond. */
-function codecFor(width: number): string {
-  return width <= 1920 ? "avc1.42e028" : "avc1.42e033";
+/** Bits a second for each pixel of a frame. Flat colours that move smoothly need few. */
+const BITS_A_PIXEL = 1.05;
+/** A player can seek to a key frame, but each costs as much as a second of the others. */
+const KEY_FRAME_SECONDS = 6;
+
+/**
+ * The encoder's settings for frames of this size. The profile is baseline, which every slide program plays, at level
+ * 4.0 up to the pixels of 1080p and at 5.1 beyond.
+ */
+async function configFor({ width, height }: ImageData, framerate: number): Promise<VideoEncoderConfig> {
+  if (width > MAX_WIDTH) throw new Error(`An MP4 can be at most ${MAX_WIDTH} pixels wide, not ${width}.`);
+  if (width * height > MAX_WIDTH * 2160) throw new Error(`An MP4 can have no more pixels than ${MAX_WIDTH} × 2160.`);
+  const codec = width * height <= 1920 * 1080 ? "avc1.42e028" : "avc1.42e033";
+  // A small picture has as many edges as a large one.
+  const bitrate = Math.round(BITS_A_PIXEL * Math.max(width * height, 960 * 540));
+  const config = { codec, width, height, bitrate, framerate };
+  if (!(await VideoEncoder.isConfigSupported(config)).supported) throw new Error(NO_ENCODER);
+  return config;
 }
 
 /**
@@ -47,54 +62,64 @@ function pixelsOf(canvas: HTMLCanvasElement): ImageData {
   return context.getImageData(0, 0, canvas.width - (canvas.width % 2), canvas.height - (canvas.height % 2));
 }
 
-/** Adds a video track for frames of this size to `output`, and starts it. */
-async function startTrack(output: Output, { width, height }: ImageData, frameRate: number): Promise<VideoSampleSource> {
-  if (width > MAX_WIDTH) throw new Error(`An MP4 can be at most ${MAX_WIDTH} pixels wide, not ${width}.`);
-  const codec = codecFor(width);
-  const bitrate = 8 * width * height;
-  const { supported } = await VideoEncoder.isConfigSupported({ codec, width, height, bitrate, framerate: frameRate });
-  if (!supported) throw new Error(NO_ENCODER);
-  const track = new VideoSampleSource({ codec: "avc", fullCodecString: codec, quality: new Quality({ bitrate }) });
-  output.addVideoTrack(track, { frameRate });
-  await output.start();
-  return track;
+/** The encoder's own words, and a way out. Firefox can accept a configuration and fail only later. */
+function explained(error: Error): Error {
+  return new Error(`The browser’s H.264 encoder failed (${error.message}). Export a GIF instead.`, { cause: error });
 }
 
-/** Rejects with the encoder's own words and a way out. Firefox can accept a configuration and fail only later. */
-function explainFailure(error: Error): never {
-  throw new Error(`The browser’s H.264 encoder failed (${error.message}). Export a GIF instead.`, { cause: error });
+type Packet = [EncodedPacket, EncodedVideoChunkMetadata | undefined];
+
+async function encode(frames: AsyncIterable<HTMLCanvasElement>, frameRate: number): Promise<Packet[]> {
+  const packets: Packet[] = [];
+  let failure: Error | undefined;
+  let wake = (): void => {};
+  const fail = (error: Error): void => {
+    failure ??= explained(error);
+    wake();
+  };
+  const encoder = new VideoEncoder({
+    output: (chunk, metadata) => packets.push([EncodedPacket.fromEncodedChunk(chunk), metadata]),
+    error: fail,
+  });
+  encoder.ondequeue = () => wake();
+  try {
+    let index = 0;
+    for await (const canvas of frames) {
+      const pixels = pixelsOf(canvas);
+      if (index === 0) encoder.configure(await configFor(pixels, frameRate));
+      // Frames that wait for the encoder would otherwise fill the memory.
+      while (!failure && encoder.encodeQueueSize > 3) await new Promise<void>((resolve) => (wake = resolve));
+      if (failure) throw failure;
+      const frame = new VideoFrame(toI420(pixels), {
+        format: "I420",
+        codedWidth: pixels.width,
+        codedHeight: pixels.height,
+        colorSpace: LIMITED_BT709,
+        timestamp: Math.round((1e6 * index) / frameRate),
+        duration: Math.round(1e6 / frameRate),
+      });
+      encoder.encode(frame, { keyFrame: index % (KEY_FRAME_SECONDS * frameRate) === 0 });
+      frame.close();
+      index += 1;
+    }
+    await encoder.flush().catch(fail);
+    if (failure) throw failure;
+    return packets;
+  } finally {
+    if (encoder.state !== "closed") encoder.close();
+  }
 }
 
 export async function encodeMp4(frames: AsyncIterable<HTMLCanvasElement>, frameRate: number): Promise<Blob> {
   if (typeof VideoEncoder === "undefined") throw new Error(NO_ENCODER);
   // WebKitGTK crashes the page if an encoder is its first use of media. Any question about playback comes safely first.
   document.createElement("video").canPlayType("video/mp4");
+  const packets = await encode(frames, frameRate);
   const output = new Output({ format: new Mp4OutputFormat({ fastStart: "in-memory" }), target: new BufferTarget() });
-  try {
-    let track: VideoSampleSource | undefined;
-    let index = 0;
-    for await (const canvas of frames) {
-      const pixels = pixelsOf(canvas);
-      track ??= await startTrack(output, pixels, frameRate);
-      const frame = new VideoSample(toI420(pixels), {
-        format: "I420",
-        codedWidth: pixels.width,
-        codedHeight: pixels.height,
-        colorSpace: LIMITED_BT709,
-        timestamp: index / frameRate,
-        duration: 1 / frameRate,
-      });
-      await track
-        .add(frame)
-        .catch(explainFailure)
-        .finally(() => frame.close());
-      index += 1;
-    }
-    await output.finalize().catch(explainFailure);
-  } catch (error) {
-    // Cancelling frees the encoder. It may fail too, but the first error is the one to report.
-    await output.cancel().catch(() => {});
-    throw error;
-  }
+  const track = new EncodedVideoPacketSource("avc");
+  output.addVideoTrack(track, { frameRate });
+  await output.start();
+  for (const packet of packets) await track.add(...packet);
+  await output.finalize();
   return new Blob([output.target.buffer as ArrayBuffer], { type: "video/mp4" });
 }

@@ -31,6 +31,16 @@ function hostedPage(typed: string): string | undefined {
   return origin + (/\/[^/.]+$/.test(pathname) ? `${pathname}/` : pathname);
 }
 
+/** Someone else's page does not follow a link's fragment, and a data, blob or srcdoc frame has no address to go to. */
+function ownAddress(isPage: boolean): string {
+  return isPage && /^(https?|file):$/.test(location.protocol) ? location.href.replace(/[?#].*/, "") : "";
+}
+
+/** The copy of the page that others can open: the typed one, or this one if it is hosted. Empty if there is none. */
+export function pageForOthers(typed: string, isPage: boolean): string {
+  return hostedPage(typed.trim()) ?? (isOnOwnComputer ? "" : ownAddress(isPage));
+}
+
 /** Lets the QR code fill the window, and the screen too where that is allowed. An iPhone allows it only for video. */
 function listenToEnlarging(live: Live, qr: HTMLCanvasElement): void {
   const shrink = (): void => {
@@ -53,8 +63,7 @@ export function listenToShareDialog(live: Live, isPage: boolean): () => void {
   const [preview, qr] = [live.part<HTMLCanvasElement>("share-preview"), live.part<HTMLCanvasElement>("qr")];
   const [kinds, status] = [live.part("share-kinds"), live.part("share-status")];
   let kind = "link";
-  // Someone else's page does not follow a link's fragment, and a data, blob or srcdoc frame has no address to go to.
-  const ownPage = isPage && /^(https?|file):$/.test(location.protocol) ? location.href.replace(/[?#].*/, "") : "";
+  const ownPage = ownAddress(isPage);
   const isPublic = ownPage !== "" && !isOnOwnComputer;
   const copy = live.part<HTMLButtonElement>("share-copy");
   const saveFile = live.part("share-file");
@@ -111,7 +120,7 @@ export function listenToShareDialog(live: Live, isPage: boolean): () => void {
   });
   saveFile.addEventListener("click", () => {
     live.part<HTMLDialogElement>("share").close();
-    live.part<HTMLDialogElement>("export").showModal();
+    live.root.querySelector<HTMLElement>("[data-open=export]")?.click();
     live.part("export-kinds").querySelector<HTMLElement>("[value=html]")?.click();
   });
   return refresh;

@@ -114,6 +114,7 @@ impl State {
             outlines: self.derived.outlines(),
             theme: &self.display.theme,
             size: self.display.sizes.stage.map(|side| side.max(1.0)),
+            text_scale: 1.0,
             time: self.shown_time(),
             detail: Detail::Moving,
             framing: self.camera.framing().for_view(self.document.view()),

@@ -66,6 +66,14 @@ impl Area {
         }
     }
 
+    /// The part that lies within another, if there is one.
+    pub fn within(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (width, height) = (self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y);
+        let is_real = (self.right() + self.bottom()).is_finite();
+        (is_real && width > 0.0 && height > 0.0).then_some(Self { x, y, width, height })
+    }
+
     pub fn right(self) -> f64 {
         self.x + self.width
     }

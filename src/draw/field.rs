@@ -108,8 +108,8 @@ impl FieldShader {
     }
 }
 
-/// The legend, at the top right below a line of text.
-pub(super) fn draw_legend(picture: &mut Picture, pane: &Pane) {
+/// The colour bar, under the field's name.
+pub(super) fn colour_bar(pane: &Pane) -> Picture {
     let field = pane.view.field;
     let theme = pane.theme;
     let em = pane.em;
@@ -126,5 +126,5 @@ pub(super) fn draw_legend(picture: &mut Picture, pane: &Pane) {
         legend.text(label, Pixel { x, y: 3.6 * em }, em, Align::Middle, theme.muted);
     }
     legend.inset(1.4 * em, 1.6 * em, bar);
-    picture.inset(picture.width - legend.width - 0.3 * em, 2.7 * em, legend);
+    legend
 }

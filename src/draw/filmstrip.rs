@@ -3,14 +3,22 @@
 use super::{Align, Camera, Mark, Outlines, Picture, Pixel, Theme};
 
 /// Lays out labelled stills in rows of about equal length, as one picture. `still(time, side)` draws one of them.
+/// With an `aspect`, the rows are as many as bring the picture nearest to it.
 pub fn figure(
     stills: &[(f64, &str)],
     width: f64,
+    aspect: Option<f64>,
+    text_scale: f64,
     theme: &Theme,
     still: &dyn Fn(f64, f64) -> Picture,
 ) -> Picture {
-    let rows = stills.len().div_ceil(if stills.len() > 24 { 11 } else { 6 });
-    let columns = stills.len().div_ceil(rows);
+    let count = stills.len();
+    let rows = match aspect {
+        Some(aspect) => ((count as f64 / aspect).sqrt().round() as usize).clamp(1, count),
+        None => count.div_ceil(if count > 24 { 11 } else { 6 }),
+    };
+    let columns = count.div_ceil(rows);
+    let rows = count.div_ceil(columns);
     let pitch = width / columns as f64;
     let gap = 0.02 * pitch;
     let side = 0.96 * pitch;
@@ -20,7 +28,8 @@ pub fn figure(
         let border =
             [(0.0, 0.0), (side, 0.0), (side, side), (0.0, side), (0.0, 0.0)].map(|(x, y)| Pixel { x, y });
         picture.lines(vec![border.into()], theme.muted.faded(0.5), side / 150.0);
-        picture.text(label, Pixel { x: 0.04 * side, y: 0.11 * side }, 0.085 * side, Align::Start, theme.ink);
+        let size = 0.085 * side * text_scale;
+        picture.text(label, Pixel { x: 0.04 * side, y: 0.025 * side + size }, size, Align::Start, theme.ink);
         strip.inset((index % columns) as f64 * pitch + gap, (index / columns) as f64 * pitch + gap, picture);
     }
     strip

@@ -190,6 +190,49 @@ impl<'a> StageLayout<'a> {
         self
     }
 
+    /// Only these subplots, at the sizes that they had, moved together on a stage that just holds them.
+    pub fn only(mut self, kept: &[usize]) -> Self {
+        let subplots = std::mem::take(&mut self.subplots).into_iter().enumerate();
+        self.subplots = subplots.filter(|entry| kept.contains(&entry.0)).map(|entry| entry.1).collect();
+        let spans = |Subplot { area, title, .. }: &Subplot| {
+            let top = if title.is_empty() { area.y } else { area.y - TITLE_HEIGHT * self.em };
+            [area.x..area.right(), top..area.bottom()]
+        };
+        let spans: Vec<_> = self.subplots.iter().map(spans).collect();
+        let used_before = |axis: usize, end: f64| {
+            let is_used =
+                |pixel: &usize| spans.iter().any(|span| span[axis].contains(&(*pixel as f64 + 0.5)));
+            (0..end.round() as usize).filter(is_used).count() as f64
+        };
+        for Subplot { area, .. } in &mut self.subplots {
+            *area = Area { x: used_before(0, area.x), y: used_before(1, area.y), ..*area };
+        }
+        self.size = [0, 1].map(|axis| used_before(axis, self.size[axis]).max(1.0));
+        self
+    }
+
+    /// What each subplot is called in a menu.
+    pub fn names(&self) -> Vec<String> {
+        let name = |(index, subplot): (usize, &Subplot)| match subplot.title.as_str() {
+            "" => format!("{} {}", if subplot.pane().is_some() { "Picture" } else { "Chart" }, index + 1),
+            title => title.into(),
+        };
+        self.subplots.iter().enumerate().map(name).collect()
+    }
+
+    /// The colour bar of the first pane that shows one.
+    pub fn colour_bar(&self) -> Option<Picture> {
+        self.subplots.iter().filter_map(Subplot::pane).find_map(Pane::colour_bar)
+    }
+
+    pub fn hide_colour_bars(&mut self) {
+        for subplot in &mut self.subplots {
+            if let Content::Pane(pane, _) = &mut subplot.content {
+                pane.legend = false;
+            }
+        }
+    }
+
     /// The line that says what a tile is, if any pane has tiles.
     pub fn legend(&self) -> Option<String> {
         self.subplots

@@ -11,10 +11,20 @@ pub const FONT: &str = "-apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Ari
 pub struct Colour(pub [u8; 4]);
 
 impl Colour {
+    /// Each colour counts by its opacity, so mixing with a clear one only fades the other.
     pub fn mix(self, other: Self, share: f64) -> Self {
-        let channel =
-            |i: usize| (f64::from(self.0[i]) * (1.0 - share) + f64::from(other.0[i]) * share).round() as u8;
-        Self([channel(0), channel(1), channel(2), channel(3)])
+        let between =
+            |i: usize, share: f64| f64::from(self.0[i]) * (1.0 - share) + f64::from(other.0[i]) * share;
+        let alpha = between(3, share);
+        let weight = if self.0[3] == other.0[3] || alpha == 0.0 {
+            share
+        } else {
+            share * f64::from(other.0[3]) / alpha
+        };
+        Self(
+            [between(0, weight), between(1, weight), between(2, weight), alpha]
+                .map(|level| level.round() as u8),
+        )
     }
 
     /// The colour `share` of the way along evenly spaced stops.
@@ -27,6 +37,10 @@ impl Colour {
     pub fn faded(self, opacity: f64) -> Self {
         let [red, green, blue, alpha] = self.0;
         Self([red, green, blue, (f64::from(alpha) * opacity).round() as u8])
+    }
+
+    pub fn opaque(self) -> Self {
+        Self([self.0[0], self.0[1], self.0[2], 255])
     }
 
     pub fn opacity(self) -> f64 {
@@ -54,6 +68,17 @@ pub enum Align {
     Start,
     Middle,
     End,
+}
+
+impl Align {
+    /// How much of a text's width lies before its anchor.
+    pub fn share(self) -> f64 {
+        match self {
+            Self::Start => 0.0,
+            Self::Middle => 0.5,
+            Self::End => 1.0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -124,12 +149,7 @@ impl Picture {
     pub fn label(&mut self, text: &str, at: Pixel, size: f64, align: Align, colour: Colour) {
         let mut patch = Self::blank((text_width(text) + 0.4) * size, 1.3 * size, self.paper.faded(0.8));
         patch.text(text, Pixel { x: patch.width / 2.0, y: 0.97 * size }, size, Align::Middle, colour);
-        let anchor = match align {
-            Align::Start => 0.0,
-            Align::Middle => 0.5,
-            Align::End => 1.0,
-        };
-        let x = (at.x - anchor * patch.width).min(self.width - patch.width).max(0.0);
+        let x = (at.x - align.share() * patch.width).min(self.width - patch.width).max(0.0);
         self.inset(x, (at.y - patch.height / 2.0).min(self.height - patch.height).max(0.0), patch);
     }
 

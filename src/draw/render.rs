@@ -41,9 +41,14 @@ impl Pane<'_> {
         picture
     }
 
+    pub(super) fn colour_bar(&self) -> Option<Picture> {
+        (self.view.density && self.legend).then(|| field::colour_bar(self))
+    }
+
+    /// Puts the colour bar at the top right, below a line of text.
     pub(super) fn add_legend(&self, picture: &mut Picture) {
-        if self.view.density && self.legend {
-            field::draw_legend(picture, self);
+        if let Some(bar) = self.colour_bar() {
+            picture.inset(picture.width - bar.width - 0.3 * self.em, 2.7 * self.em, bar);
         }
     }
 }

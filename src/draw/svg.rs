@@ -65,11 +65,9 @@ impl Picture {
                 picture.elements(embed, &format!("{name}-{index}")),
             ),
         };
-        format!(
-            "<rect {size} {}/>\n{}",
-            paint("fill", self.paper),
-            self.marks.iter().enumerate().map(element).collect::<String>()
-        )
+        let ground =
+            (self.paper.opacity() > 0.0).then(|| format!("<rect {size} {}/>\n", paint("fill", self.paper)));
+        ground.into_iter().chain(self.marks.iter().enumerate().map(element)).collect()
     }
 }
 

@@ -123,9 +123,12 @@ impl TileShader {
             let log_ratio = instant.base.log_likelihood(origin) - self.log_typical;
             if log_ratio > LOG_RATIOS[0] {
                 let colour = self.colour(row[column], [row[column.saturating_sub(1)], above[column]]);
-                let [red, green, blue] =
-                    mix(rgb(paper), colour, look_up(&self.opacities, LOG_RATIOS, log_ratio));
-                [(red + 0.5) as u8, (green + 0.5) as u8, (blue + 0.5) as u8, 255]
+                let opacity = look_up(&self.opacities, LOG_RATIOS, log_ratio);
+                let ([red, green, blue], alpha) = match paper.0[3] {
+                    0 => (colour, (255.0 * opacity + 0.5) as u8),
+                    _ => (mix(rgb(paper), colour, opacity), 255),
+                };
+                [(red + 0.5) as u8, (green + 0.5) as u8, (blue + 0.5) as u8, alpha]
             } else {
                 paper.0
             }

@@ -32,6 +32,8 @@ pub struct StageContext<'a> {
     pub outlines: &'a Outlines,
     pub theme: &'a Theme,
     pub size: [f64; 2],
+    /// How many times its usual size text is.
+    pub text_scale: f64,
     pub time: f64,
     pub detail: Detail,
     /// What the camera fits just now.
@@ -67,7 +69,7 @@ impl<'a> StageContext<'a> {
 
     /// The font size in pixels.
     pub fn em(&self) -> f64 {
-        self.whole().camera().em()
+        self.whole().camera().em() * self.text_scale
     }
 
     pub fn played_stack(&self) -> PlayedStack<'a> {

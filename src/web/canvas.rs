@@ -58,6 +58,14 @@ impl Canvas {
         Ok(self.context.get_image_data(0.0, 0.0, width, height)?.data().0)
     }
 
+    /// A picture's pixels.
+    pub fn raster_of(picture: &Picture) -> Result<Raster, JsValue> {
+        let canvas = Self::detached()?;
+        canvas.show(picture, 1.0)?;
+        let [width, height] = canvas.size().map(|side| side as usize);
+        Ok(Raster { width, height, pixels: canvas.rgba()?.as_chunks().0.to_vec() })
+    }
+
     pub fn size(&self) -> [f64; 2] {
         [self.element.width(), self.element.height()].map(f64::from)
     }
@@ -76,6 +84,9 @@ impl Canvas {
         self.resize(picture.width * ratio, picture.height * ratio);
         let [width, height] = self.size();
         self.context.set_transform(width / picture.width, 0.0, 0.0, height / picture.height, 0.0, 0.0)?;
+        if picture.paper.opacity() < 1.0 {
+            self.context.clear_rect(0.0, 0.0, picture.width, picture.height);
+        }
         match picture.marks.split_first() {
             // A raster of just this size needs no scaling.
             Some((Mark::Raster(raster), rest))
@@ -95,8 +106,6 @@ impl Canvas {
         if width == 0.0 {
             return Ok(());
         }
-        self.context.reset_transform()?;
-        self.context.clear_rect(0.0, 0.0, self.size()[0], self.size()[1]);
         self.show(&Picture { paper: Colour::default(), ..chart.picture(width, height, theme, em) }, ratio)
     }
 

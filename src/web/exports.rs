@@ -1,13 +1,12 @@
 //! Links, snippets, pictures and clips of one moment of a scene.
 
-use qrcodegen::{QrCode, QrCodeEcc};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use super::canvas::Canvas;
 use super::refusal;
 use crate::app::{ClipFrame, Gif, Snapshot};
-use crate::draw::Raster;
+use crate::draw::{Picture, Qr, Raster};
 
 #[wasm_bindgen]
 pub struct Export {
@@ -40,6 +39,30 @@ impl Export {
         self.snapshot.scene.page(template)
     }
 
+    /// Takes the options of `export()`, as JSON, for a picture or a clip of this width.
+    pub fn choose(&mut self, options: &str, width: f64, is_clip: bool) -> Result<(), JsValue> {
+        self.snapshot
+            .choose(options, is_clip)
+            .and_then(|()| self.snapshot.check_width(width))
+            .map_err(refusal)
+    }
+
+    /// JSON of the `Choices` in www/export-choices.ts.
+    pub fn choices(&self) -> String {
+        self.snapshot.choices()
+    }
+
+    /// Paints a quick likeness of a picture, at `ratio` of its size.
+    pub fn preview(
+        &self,
+        canvas: HtmlCanvasElement,
+        width: f64,
+        filmstrip: bool,
+        ratio: f64,
+    ) -> Result<(), JsValue> {
+        Canvas::of(canvas)?.show(&self.snapshot.preview(width, filmstrip), ratio)
+    }
+
     pub fn paint(&self, canvas: HtmlCanvasElement, width: f64, filmstrip: bool) -> Result<(), JsValue> {
         Canvas::of(canvas)?.show(&self.snapshot.picture(width, filmstrip), 1.0)
     }
@@ -49,6 +72,16 @@ impl Export {
         self.snapshot
             .picture(width, filmstrip)
             .to_svg(self.snapshot.scene.name(), &|raster| embed(raster).unwrap_or_default())
+    }
+
+    pub fn pdf(&self, width: f64, filmstrip: bool) -> Vec<u8> {
+        let rasterise = |picture: &Picture| Canvas::raster_of(picture).ok();
+        self.snapshot.picture(width, filmstrip).to_pdf(self.snapshot.scene.name(), &rasterise)
+    }
+
+    /// The rows of the CSV from `start` up to `end`.
+    pub fn samples(&self, start: u32, end: u32) -> String {
+        self.snapshot.samples(start..end)
     }
 
     /// Plans a clip of so many frames a second, and says how many frames it has.
@@ -72,10 +105,12 @@ impl Export {
         let gif = match &mut self.gif {
             Some(gif) => gif,
             empty => {
-                let sample = Canvas::detached()?;
-                sample.show(&self.snapshot.colour_sample(), 1.0)?;
+                let sample = Canvas::raster_of(&self.snapshot.colour_sample())?;
                 let size = canvas.size().map(|side| side as u16);
-                empty.insert(Gif::new(size, &sample.rgba()?, self.snapshot.theme.paper).map_err(refusal)?)
+                empty.insert(
+                    Gif::new(size, sample.pixels.as_flattened(), self.snapshot.theme.paper)
+                        .map_err(refusal)?,
+                )
             }
         };
         gif.add(&canvas.rgba()?, centiseconds).map_err(refusal)
@@ -90,23 +125,5 @@ impl Export {
 /// Paints a QR code, large enough to copy onto a slide, and says whether the text fitted into one.
 #[wasm_bindgen(js_name = paintQr)]
 pub fn paint_qr(canvas: HtmlCanvasElement, text: &str) -> Result<bool, JsValue> {
-    const QUIET_ZONE: i32 = 4;
-    const MODULE_PIXELS: i32 = 8;
-    let Ok(code) = QrCode::encode_binary(text.as_bytes(), QrCodeEcc::Low) else { return Ok(false) };
-    let side = (code.size() + 2 * QUIET_ZONE) * MODULE_PIXELS;
-    let module = |index| {
-        if code
-            .get_module(index % side / MODULE_PIXELS - QUIET_ZONE, index / side / MODULE_PIXELS - QUIET_ZONE)
-        {
-            [0, 0, 0, 255]
-        } else {
-            [255; 4]
-        }
-    };
-    let raster = Raster {
-        width: side as usize,
-        height: side as usize,
-        pixels: (0..side * side).map(module).collect(),
-    };
-    Canvas::of(canvas)?.put(&raster).map(|()| true)
+    Qr::of(text).map_or(Ok(false), |code| Canvas::of(canvas)?.show(&code.picture(8.0), 1.0).map(|()| true))
 }

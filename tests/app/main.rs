@@ -6,6 +6,7 @@ mod course;
 mod editing;
 mod exhibits;
 mod experiments;
+mod figures;
 mod imports;
 mod keeping;
 mod layers;

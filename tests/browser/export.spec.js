@@ -149,7 +149,7 @@ test("a clip shows progress, and Cancel or closing stops it without a file", asy
 });
 
 test("what cannot be exported is refused with its cause", async ({ page }) => {
-  await expect(exported(page, "pdf")).rejects.toThrow(/no export “pdf”/);
+  await expect(exported(page, "eps")).rejects.toThrow(/no export “eps”/);
   await expect(exported(page, "png", { width: 5000 })).rejects.toThrow(/64 to 4096/);
   await expect(exported(page, "gif", { width: 3840 })).rejects.toThrow(/64 to 1920/);
   await expect(exported(page, "mp4", { width: 4096 })).rejects.toThrow(/3840/);

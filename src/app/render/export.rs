@@ -1,17 +1,19 @@
 //! Pictures and clips for export, drawn from a copy of the scene so that they stay whole while work goes on.
 
 use super::lettering::{self, Lettering};
+use super::options::{FigureOptions, PARTS};
 use crate::app::derived::Derived;
 use crate::app::state::State;
 use crate::app::view::HOLD;
-use crate::draw::{Detail, Framing, Picture, StageLayout, Theme, Timeline, Trace, filmstrip};
+use crate::draw::{Detail, Framing, HeatMaps, Picture, StageLayout, Theme, Timeline, Trace, filmstrip};
 use crate::exhibit::{Losses, Metric, StageContext, Trial};
 use crate::flow::Stack;
-use crate::scene::{BoundingBox, Scene};
+use crate::scene::{BoundingBox, Field, Refusal, Scene};
 
 /// The work of a picture's heat maps, in cells × couplings. Beyond it they only take longer.
 const MAX_WORK: f64 = 210_000_000.0;
 const FRAME_WORK: f64 = 8_000_000.0;
+const PREVIEW_WORK: f64 = 4_000_000.0;
 /// No heat map needs more cells than a slide has pixels.
 const MAX_CELLS: f64 = 2_100_000.0;
 const MIN_FRAMES: f64 = 60.0;
@@ -32,6 +34,9 @@ pub struct Snapshot {
     target: BoundingBox,
     /// The number that stands beside the finished picture.
     score: Option<Metric>,
+    /// Whether the screen has a colour bar for any field that it shows.
+    has_colour_bar: bool,
+    options: FigureOptions,
 }
 
 /// One frame of a clip.
@@ -65,26 +70,120 @@ impl Snapshot {
             time: state.playback.time(),
             target: state.camera.target(),
             score: derived.exhibit().score(&derived.exhibit().metrics(&state.context())).or_else(kl),
+            has_colour_bar: state.context().legend || document.view().field != Field::Model,
+            options: FigureOptions::default(),
         }
     }
 
-    /// The stage as it stands, at 16:9, or the whole filmstrip.
+    /// Takes the options of `export()`, as JSON, for every picture or every frame from now on.
+    pub fn choose(&mut self, json: &str, is_clip: bool) -> Result<(), Refusal> {
+        let options = FigureOptions::read(json, self.panel_names().len(), self.timeline.stills().len())?;
+        self.options = if is_clip { options.for_clip() } else { options };
+        Ok(())
+    }
+
+    /// What the dialog offers, as JSON: the panels, the stills, and each part with whether it is shown.
+    pub fn choices(&self) -> String {
+        let view = self.options.view(self.scene.view);
+        let part = |(name, label): (&str, &str)| {
+            let is_shown = match name {
+                "tiles" => view.shows_tiles(),
+                "density" => view.density,
+                "grid" => view.grid,
+                "particles" => view.particles,
+                "outlines" => view.outlines,
+                "rails" => view.rails,
+                "marginals" => view.marginals,
+                "colourBar" if view.density => self.options.shows(name, self.has_colour_bar),
+                "probe" if self.scene.view.probe.is_none() => return None,
+                "title" if self.scene.title.is_empty() => return None,
+                "colourBar" => return None,
+                _ => self.options.shows(name, true),
+            };
+            Some(serde_json::json!([name, label, is_shown]))
+        };
+        let parts: Vec<_> = PARTS.into_iter().filter_map(part).collect();
+        let layers: Vec<String> = self.timeline.stills().iter().map(|still| still.1.into()).collect();
+        serde_json::json!({ "panels": self.panel_names(), "layers": layers, "parts": parts }).to_string()
+    }
+
+    fn panel_names(&self) -> Vec<String> {
+        self.derived.exhibit().layout(&self.context(self.time, [1280.0, 720.0])).names()
+    }
+
+    /// The flow whose samples are exported.
+    pub(super) fn flow(&self) -> &Stack {
+        self.derived.exhibit().flow().unwrap_or(&self.stack)
+    }
+
+    /// Refuses a width that leaves no room for what was chosen.
+    pub fn check_width(&self, width: f64) -> Result<(), Refusal> {
+        match self.qr(width) {
+            Some(code) if code.width > (width / 2.0).min(self.height(width)) => {
+                Err("This picture is too small for the QR code of so long a link. Give it a greater width."
+                    .into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The stage as it stands, or the filmstrip.
     pub fn picture(&self, width: f64, filmstrip: bool) -> Picture {
-        if filmstrip { self.filmstrip(width) } else { self.slide(ClipFrame::at(self.time), width, MAX_WORK) }
+        self.figure(width, filmstrip, MAX_WORK)
+    }
+
+    /// The same with coarser heat maps, which is quick enough to follow every choice.
+    pub fn preview(&self, width: f64, filmstrip: bool) -> Picture {
+        self.figure(width, filmstrip, PREVIEW_WORK)
+    }
+
+    fn figure(&self, width: f64, filmstrip: bool, work: f64) -> Picture {
+        let frame = ClipFrame::at(self.time);
+        self.finished(width, &|room| match filmstrip {
+            true => self.filmstrip(room, work),
+            false => self.slide(frame, [room, self.height(width)], work),
+        })
+    }
+
+    /// What `draw` makes of the width that the QR code leaves, beside that code and on the chosen paper.
+    fn finished(&self, width: f64, draw: &dyn Fn(f64) -> Picture) -> Picture {
+        let code = self.qr(width);
+        let mut figure = draw(width - code.as_ref().map_or(0.0, |code| code.width.min(width / 2.0)));
+        if self.options.transparent {
+            figure.clear_paper();
+        }
+        let Some(code) = code else { return figure };
+        let mut both =
+            Picture::blank(figure.width + code.width, figure.height.max(code.height), figure.paper);
+        both.inset(0.0, 0.0, figure);
+        both.inset(both.width - code.width, both.height - code.height, code);
+        both
+    }
+
+    /// The QR code for a picture of this width. Its modules are whole pixels, and no camera reads less than two.
+    fn qr(&self, width: f64) -> Option<Picture> {
+        let code = self.options.qr.as_ref()?;
+        Some(code.picture((0.17 * width / code.modules()).round().max(2.0)))
+    }
+
+    /// Video encoders want an even height.
+    fn height(&self, width: f64) -> f64 {
+        (width / self.options.aspect.unwrap_or(16.0 / 9.0) / 2.0).round().max(1.0) * 2.0
     }
 
     /// A picture with the colours of a whole clip: its first, middle and last frames.
     pub fn colour_sample(&self) -> Picture {
-        let mut sample = Picture::blank(480.0, 3.0 * 270.0, self.theme.paper);
+        let height = self.height(480.0);
+        let mut sample = Picture::blank(480.0, 3.0 * height, self.theme.paper);
         for (row, share) in [(0.0, 0.0), (1.0, 0.5), (2.0, 1.0)] {
             let frame = ClipFrame::at((share * self.timeline.duration()).round());
-            sample.inset(0.0, row * 270.0, self.frame(frame, 480.0));
+            sample.inset(0.0, row * height, self.frame(frame, 480.0));
         }
         sample
     }
 
     pub fn frame(&self, frame: ClipFrame, width: f64) -> Picture {
-        self.slide(frame, width, FRAME_WORK)
+        self.finished(width, &|room| self.slide(frame, [room, self.height(width)], FRAME_WORK))
     }
 
     /// The frames of a clip that plays every layer, and holds its first and last pictures.
@@ -107,46 +206,108 @@ impl Snapshot {
         held(first, HOLD / 2.0).chain(frames).chain(held(last, 1.5 * HOLD)).collect()
     }
 
-    fn filmstrip(&self, width: f64) -> Picture {
-        let (stills, exhibit) = (self.timeline.stills(), self.derived.exhibit());
-        let strip = filmstrip::figure(&stills, width, &self.theme, &|time, side| {
+    fn filmstrip(&self, width: f64, work: f64) -> Picture {
+        let (options, exhibit) = (&self.options, self.derived.exhibit());
+        let mut stills = self.timeline.stills();
+        if let Some(layers) = &options.layers {
+            stills = layers.iter().map(|&index| stills[index]).collect();
+        }
+        let still = |time: f64, side: f64| {
             let mut context = self.context(time, [side; 2]).still(exhibit, self.target, time);
             context.view.outlines &= time == self.timeline.duration();
-            painted(&exhibit.layout(&context).main_pane(side), MAX_WORK / stills.len() as f64)
-        });
-        let legend = exhibit.layout(&self.context(0.0, [width; 2])).legend();
-        lettering::around_filmstrip(strip, &self.scene.title, legend, &self.theme)
+            self.painted(context, work / stills.len() as f64, &|layout| layout.main_pane(side))
+        };
+        let strip =
+            filmstrip::figure(&stills, width, options.aspect, options.text_scale(), &self.theme, &still);
+        let context = self.context(self.timeline.duration(), [width, width * 9.0 / 16.0]);
+        let layout = exhibit.layout(&context);
+        let colour_bar = layout.colour_bar().filter(|_| context.legend);
+        let legend = layout.legend().filter(|_| options.shows("legend", true));
+        let words = Lettering { legend, colour_bar, ..Lettering::default() };
+        self.titled(words.around(self.cropped(strip, layout.em), 0.75 * layout.em, &self.theme), layout.em)
     }
 
-    fn slide(&self, ClipFrame { time, closeness }: ClipFrame, width: f64, work: f64) -> Picture {
-        // Video encoders want an even height.
-        let mut slide = Picture::blank(width, (width * 9.0 / 32.0).round() * 2.0, self.theme.paper);
-        let top = lettering::write_title(&mut slide, &self.scene.title, &self.theme);
-        let (exhibit, size) = (self.derived.exhibit(), [width, slide.height - top]);
+    fn slide(
+        &self,
+        ClipFrame { time, closeness }: ClipFrame,
+        [width, height]: [f64; 2],
+        work: f64,
+    ) -> Picture {
+        let (options, exhibit) = (&self.options, self.derived.exhibit());
+        let mut slide = Picture::blank(width, height, self.theme.paper);
+        let em = self.context(time, [width, height]).em();
+        let top = lettering::write_title(&mut slide, self.title(), em, &self.theme);
+        let size = [width, height - top];
         let [wide, own] = [0.0, time].map(|time| exhibit.framing(&self.context(time, size), self.target));
         let framing = wide.towards(own, closeness).for_view(&self.scene.view);
         let context = StageContext { framing, ..self.context(time, size) };
+        let mut stage = self.painted(context, work, &|layout| self.arranged(layout, context.legend));
         let layout = exhibit.layout(&context);
-        let mut stage = painted(&layout, work);
         let probe =
             layout.subplot(0).pane().and_then(|pane| Some(Trace::of(&pane.instant, pane.view.probe?.into())));
+        let caption = |words: String| if options.shows("caption", true) { words } else { String::new() };
         let words = Lettering {
-            caption: exhibit.caption(&context),
-            explanation: exhibit.explanation(&context),
-            score: self.score.as_ref().filter(|_| time == self.timeline.duration()),
-            legend: layout.legend(),
+            caption: caption(exhibit.caption(&context)),
+            explanation: caption(exhibit.explanation(&context)),
+            score: self
+                .score
+                .as_ref()
+                .filter(|_| time == self.timeline.duration() && options.shows("score", true)),
+            legend: self.arranged(layout, false).legend().filter(|_| options.shows("legend", true)),
             probe,
+            colour_bar: None,
         };
-        words.write(&mut stage, layout.em, &self.theme);
+        if options.crop || options.panels.is_some() {
+            return self.titled(words.around(self.cropped(stage, em), context.em(), &self.theme), em);
+        }
+        words.write(&mut stage, context.em(), &self.theme);
         slide.inset(0.0, top, stage);
         slide
+    }
+
+    fn title(&self) -> &str {
+        if self.options.shows("title", true) { &self.scene.title } else { "" }
+    }
+
+    fn titled(&self, figure: Picture, em: f64) -> Picture {
+        lettering::under_title(figure, self.title(), em, &self.theme)
+    }
+
+    fn cropped(&self, picture: Picture, em: f64) -> Picture {
+        if self.options.crop { picture.cropped(self.theme.paper, 0.15 * em) } else { picture }
+    }
+
+    /// The chosen panels of a stage.
+    fn arranged<'a>(&self, mut layout: StageLayout<'a>, has_colour_bars: bool) -> StageLayout<'a> {
+        if !has_colour_bars {
+            layout.hide_colour_bars();
+        }
+        match &self.options.panels {
+            Some(panels) => layout.only(panels),
+            None => layout,
+        }
+    }
+
+    /// The part of the stage that `part` keeps. For a transparent background, only its heat maps are on clear
+    /// paper, since borders and halos need the paper's colour.
+    fn painted(
+        &self,
+        context: StageContext,
+        work: f64,
+        part: &dyn Fn(StageLayout) -> StageLayout,
+    ) -> Picture {
+        let exhibit = self.derived.exhibit();
+        let paper = self.theme.paper.faded(if self.options.transparent { 0.0 } else { 1.0 });
+        let theme = &Theme { paper, ..self.theme.clone() };
+        let heat_maps = heat_maps(&part(exhibit.layout(&StageContext { theme, ..context })), work);
+        part(exhibit.layout(&context)).picture(&heat_maps, None)
     }
 
     fn context(&self, time: f64, size: [f64; 2]) -> StageContext<'_> {
         let Self { scene, stack, trials, derived, theme, .. } = self;
         StageContext {
             scene,
-            view: scene.view,
+            view: self.options.view(scene.view),
             stack,
             trials,
             dataset: derived.dataset(),
@@ -155,19 +316,19 @@ impl Snapshot {
             outlines: derived.outlines(),
             theme,
             size,
+            text_scale: self.options.text_scale(),
             time,
             detail: Detail::Still,
             framing: Framing::default(),
             is_in_filmstrip: false,
             pointer: None,
             held_tick: None,
-            legend: false,
+            legend: self.options.shows("colourBar", self.has_colour_bar),
             is_training: false,
         }
     }
 }
 
-fn painted(layout: &StageLayout, work: f64) -> Picture {
-    let resolution = (MAX_CELLS / (layout.size[0] * layout.size[1])).min(1.0);
-    layout.picture(&layout.heat_maps(work, resolution), None)
+fn heat_maps(layout: &StageLayout, work: f64) -> HeatMaps {
+    layout.heat_maps(work, (MAX_CELLS / (layout.size[0] * layout.size[1])).min(1.0))
 }

@@ -1,42 +1,74 @@
 //! The words of an exported picture. On the page these are markup, over and around the stage.
 
-use crate::draw::{Align, Camera, Picture, Pixel, Theme, Trace, signed, text_width};
+use crate::draw::{Align, Colour, Picture, Pixel, Theme, Trace, signed, text_width, written_width};
 use crate::exhibit::Metric;
 
-/// How many narrow letters a line of a title holds.
-const TITLE_ROOM: usize = 58;
-
-/// What stands in the corners of the stage.
+/// What stands in the corners of the stage, or around it once it is cropped.
+#[derive(Default)]
 pub struct Lettering<'a> {
     pub caption: String,
     pub explanation: String,
     pub score: Option<&'a Metric>,
     pub legend: Option<String>,
     pub probe: Option<Trace>,
+    /// A colour bar that is not on the stage itself.
+    pub colour_bar: Option<Picture>,
 }
 
 impl Lettering<'_> {
+    /// Writes in the room that a whole stage leaves for it.
     pub fn write(&self, stage: &mut Picture, em: f64, theme: &Theme) {
         let (left, right) = (0.7 * em, stage.width - 0.7 * em);
-        let heading = match self.explanation.as_str() {
-            "" => self.caption.clone(),
-            explanation => format!("{}: {explanation}", self.caption.split(':').next().unwrap_or_default()),
-        };
-        let score = self.score.map_or(String::new(), |score| format!("{} {}", score.label, score.reading));
+        let (heading, score) = (self.heading(), self.score());
         let size = (1.3 * em).min((right - left) / (text_width(&heading) + text_width(&score) + 1.0));
         for (words, x, align) in [(&heading, left, Align::Start), (&score, right, Align::End)] {
             stage.text(words, Pixel { x, y: 1.7 * em }, size, align, theme.ink);
         }
         if let Some(legend) = &self.legend {
             let size = em.min((right - left) / text_width(legend));
-            stage.text(
-                legend,
-                Pixel { x: left, y: stage.height - 0.6 * em },
-                size,
-                Align::Start,
-                theme.muted,
-            );
+            let at = Pixel { x: left, y: stage.height - 0.6 * em };
+            stage.text(legend, at, size, Align::Start, theme.muted);
         }
+        // The sums stand at the foot, since the colour bar has the top of this side.
+        for (row, sum) in self.sums().iter().enumerate() {
+            let at = Pixel { x: right, y: stage.height - (7.6 - 1.4 * row as f64) * em };
+            stage.label(sum, at, em, Align::End, theme.ink);
+        }
+    }
+
+    /// Writes above and below a picture, in lines no wider than it.
+    pub fn around(self, stage: Picture, em: f64, theme: &Theme) -> Picture {
+        let mut page = Picture::blank(stage.width, 0.0, theme.paper);
+        let (heading, score) = (self.heading(), self.score());
+        let size = 1.15 * em;
+        if !heading.is_empty()
+            && (written_width(&heading) + written_width(&score) + 2.0) * 1.06 * size < page.width
+        {
+            page.text(score, Pixel { x: page.width - 0.3 * size, y: size }, size, Align::End, theme.ink);
+            append_lines(&mut page, &heading, size, theme.ink);
+        } else {
+            [heading, score].iter().for_each(|words| append_lines(&mut page, words, size, theme.ink));
+        }
+        append(&mut page, stage);
+        self.sums().iter().for_each(|sum| append_lines(&mut page, sum, em, theme.ink));
+        self.legend.iter().for_each(|legend| append_lines(&mut page, legend, em, theme.muted));
+        self.colour_bar.into_iter().for_each(|bar| append(&mut page, bar));
+        page
+    }
+
+    fn heading(&self) -> String {
+        match self.explanation.as_str() {
+            "" => self.caption.clone(),
+            explanation => format!("{}: {explanation}", self.caption.split(':').next().unwrap_or_default()),
+        }
+    }
+
+    fn score(&self) -> String {
+        self.score.map_or(String::new(), |score| format!("{} {}", score.label, score.reading))
+    }
+
+    /// The change of variables at the probe, a line for each term.
+    fn sums(&self) -> Vec<String> {
         let sums = self.probe.iter().flat_map(|trace| {
             let log_model = trace.log_base - trace.log_det();
             [
@@ -45,24 +77,32 @@ impl Lettering<'_> {
                 ("log model(x)", log_model),
             ]
         });
-        for (row, (name, value)) in sums.enumerate() {
-            let at = Pixel { x: right, y: (3.6 + 1.4 * row as f64) * em };
-            stage.label(&format!("{name} = {}", signed(value)), at, em, Align::End, theme.ink);
-        }
+        sums.map(|(name, value)| format!("{name} = {}", signed(value))).collect()
     }
 }
 
-/// The font size of a title, for a picture of this width.
-fn title_size(width: f64) -> f64 {
-    20.0 * Camera::new(width, width * 9.0 / 16.0).pen()
+/// Makes a page taller by a picture, which is centred on it.
+fn append(page: &mut Picture, picture: Picture) {
+    let top = page.height;
+    page.height = (top + picture.height).ceil();
+    page.inset(((page.width - picture.width) / 2.0).round(), top, picture);
+}
+
+/// Makes a page taller by a paragraph.
+fn append_lines(page: &mut Picture, text: &str, size: f64, colour: Colour) {
+    for line in wrapped(text, page.width / size - 0.6) {
+        page.text(line, Pixel { x: 0.3 * size, y: page.height + size }, size, Align::Start, colour);
+        page.height = (page.height + 1.35 * size).ceil();
+    }
 }
 
 /// Writes a title at the top of a picture, and gives the height that it takes. A long one is written smaller.
-pub fn write_title(picture: &mut Picture, title: &str, theme: &Theme) -> f64 {
-    let lines = wrapped(title);
-    let size = title_size(picture.width) / (lines.len() as f64).max(1.0).powf(0.3);
+pub fn write_title(picture: &mut Picture, title: &str, em: f64, theme: &Theme) -> f64 {
+    let lines_at = |size: f64| wrapped(title, (picture.width - 1.4 * em) / size);
+    let size = 1.35 * em / (lines_at(1.35 * em).len() as f64).max(1.0).powf(0.3);
+    let lines = lines_at(size);
     for (row, line) in lines.iter().enumerate() {
-        let at = Pixel { x: 0.55 * title_size(picture.width), y: (1.35 + 1.25 * row as f64) * size };
+        let at = Pixel { x: 0.7 * em, y: (1.35 + 1.25 * row as f64) * size };
         picture.text(line, at, size, Align::Start, theme.ink);
     }
     if lines.is_empty() {
@@ -72,37 +112,27 @@ pub fn write_title(picture: &mut Picture, title: &str, theme: &Theme) -> f64 {
     }
 }
 
-/// A filmstrip with its title above it and the legend of its tiles below.
-pub fn around_filmstrip(strip: Picture, title: &str, legend: Option<String>, theme: &Theme) -> Picture {
-    let size = 0.75 * title_size(strip.width);
-    let mut page = Picture::blank(strip.width, f64::INFINITY, theme.paper);
-    let top = write_title(&mut page, title, theme);
-    page.height = (top + strip.height + if legend.is_some() { 1.8 * size } else { 0.0 }).ceil();
-    page.inset(0.0, top, strip);
-    if let Some(legend) = legend {
-        page.text(
-            legend,
-            Pixel { x: 0.4 * size, y: page.height - 0.55 * size },
-            size,
-            Align::Start,
-            theme.muted,
-        );
+/// A figure with its title, if it has one, above it.
+pub fn under_title(figure: Picture, title: &str, em: f64, theme: &Theme) -> Picture {
+    let mut page = Picture::blank(figure.width, 0.0, theme.paper);
+    append_lines(&mut page, title, 1.35 * em, theme.ink);
+    if page.marks.is_empty() {
+        return figure;
     }
+    append(&mut page, figure);
     page
 }
 
-/// A title in lines, broken at a space where there is one. Capitals and East Asian letters count double.
-fn wrapped(title: &str) -> Vec<String> {
-    let room = |line: &str| -> usize {
-        line.chars().map(|letter| 1 + usize::from(letter.is_ascii_uppercase() || letter >= '\u{2e80}')).sum()
-    };
+/// A text in lines of at most so many ems, broken at a space where there is one.
+fn wrapped(text: &str, ems: f64) -> Vec<String> {
     let (mut lines, mut line) = (Vec::new(), String::new());
-    for letter in title.trim().chars() {
-        line.push(letter);
-        if room(&line) > TITLE_ROOM {
+    for letter in text.trim().chars() {
+        // The font on a screen may be a little wider than Helvetica.
+        if !line.is_empty() && 1.06 * written_width(&format!("{line}{letter}")) > ems {
             let rest = line.split_off(line.rfind(' ').map_or(line.len(), |space| space + 1));
             lines.push(std::mem::replace(&mut line, rest));
         }
+        line.push(letter);
     }
     lines.extend(Some(line).filter(|line| !line.is_empty()));
     lines

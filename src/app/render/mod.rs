@@ -6,7 +6,9 @@
 mod export;
 mod gif;
 mod lettering;
+mod options;
 mod pictures;
+mod samples;
 
 use std::collections::VecDeque;
 
