@@ -3,10 +3,20 @@
 use std::f64::consts::PI;
 
 use super::Curve;
-use super::test_points::greatest;
+use super::test_points::{greatest, lattice_with_edges};
+use crate::flow::Point;
 use crate::flow::family::Tangent;
 use crate::flow::family::polynomial::Integral;
 use crate::flow::family::sigmoidal::{Unit, logit_of_mixture};
+
+/// a(x)·y + b(x), which keeps [−1, 1]² within [−1, 1]. A curve U of it is a map u(x, y) that depends on both.
+///
+/// Both families absorb a and b in their parameters, exactly. A unit σ(k·v + t) becomes σ(ka·y + kb + t), and
+/// ∫p(v)² dv becomes a constant plus ∫(√a·p(ay + b))² dy. So one layer with such conditioners approaches u.
+pub fn conditioned(p: Point) -> f64 {
+    let wave = (PI * p.x).sin();
+    (0.65 + 0.1 * wave) * p.y + 0.25 * wave
+}
 
 /// A transformer whose parameters are read off a curve, with no training. It is meant for [−1, 1].
 pub struct Approximant(Box<dyn Fn(f64) -> Tangent<f64>>);
@@ -48,8 +58,18 @@ impl Approximant {
         self.0(y)
     }
 
+    /// The sup error on [−1, 1]² of the layer that applies this to [`conditioned`].
+    pub fn layer_error(&self, curve: &dyn Curve) -> f64 {
+        let inputs = lattice_with_edges().into_iter().map(conditioned);
+        inputs.map(|input| self.gap(curve, input)).fold(0.0, f64::max)
+    }
+
+    pub fn gap(&self, curve: &dyn Curve, input: f64) -> f64 {
+        (self.at(input).value - curve.at(input).value).abs()
+    }
+
     /// The sup error on [−1, 1].
     pub fn error(&self, curve: &dyn Curve) -> f64 {
-        greatest(2000, &|y| (self.at(y).value - curve.at(y).value).abs())
+        greatest(2000, &|y| self.gap(curve, y))
     }
 }

@@ -12,6 +12,10 @@ impl Square {
         at / (2.0 * self.reach) + 0.5
     }
 
+    pub fn length(self) -> f64 {
+        2.0 * self.reach
+    }
+
     /// Undoes [`Square::share`].
     pub fn place(self, share: f64) -> f64 {
         (2.0 * share - 1.0) * self.reach

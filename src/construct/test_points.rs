@@ -15,7 +15,7 @@ pub(super) fn lattice_with_edges() -> Vec<Point> {
 
 /// Points spread evenly over the unit square. Their steps are irrational, whereas a lattice could line up
 /// with the strips and meet each only in its middle.
-pub(super) fn spread(count: usize) -> Vec<Point> {
+pub fn spread(count: usize) -> Vec<Point> {
     const PLASTIC: f64 = 1.324_717_957_244_746;
     let point = |index: f64| Point::new((index / PLASTIC).fract(), (index / (PLASTIC * PLASTIC)).fract());
     (1..=count).map(|index| point(index as f64)).collect()

@@ -50,8 +50,31 @@ impl Triangular {
 
     /// The point of the target at these levels, from 0 to 1, of x and of y given x, as the reference vectors have it.
     pub fn quantiles(&self, levels: Point) -> Point {
-        let x = WORKING.place(self.of_x().quantile(levels.x).value);
+        let x = self.quantile_of_x(levels.x).value;
         Point::new(x, WORKING.place(self.of_y(x).quantile(levels.y).value))
+    }
+
+    /// F(x), the share of the target that lies left of x.
+    pub(super) fn level_of_x(&self, x: f64) -> Tangent<f64> {
+        let level = self.of_x().level(WORKING.share(x));
+        Tangent { value: level.value, slope: level.slope / WORKING.length() }
+    }
+
+    /// The target's quantile of x at a level.
+    pub(super) fn quantile_of_x(&self, level: f64) -> Tangent<f64> {
+        let share = self.of_x().quantile(level);
+        Tangent { value: WORKING.place(share.value), slope: share.slope * WORKING.length() }
+    }
+
+    /// The quantile of y given x, at a level that depends on x. Both slopes are by x.
+    pub(super) fn quantile_of_y(&self, x: f64, level: Tangent<f64>) -> Tangent<f64> {
+        let given = self.of_y(x);
+        let share = given.quantile(level.value);
+        let drift = given.drift(share.value) * self.up.len() as f64 / WORKING.length();
+        Tangent {
+            value: WORKING.place(share.value),
+            slope: share.slope * WORKING.length() * (level.slope - drift),
+        }
     }
 
     /// Carries a base point to where it is at `time`.
@@ -142,6 +165,16 @@ impl Distribution<'_> {
         let cell = (at * self.cells() as f64) as usize;
         let (below, density) = self.at_cell(cell);
         Tangent { value: below + (at - cell as f64 / self.cells() as f64) * density, slope: density }
+    }
+
+    /// The derivative of the level at a place by `along`. Beyond the outer columns `along` is held, and it is zero.
+    fn drift(&self, at: f64) -> f64 {
+        if self.along <= 0.0 || self.along >= 1.0 {
+            return 0.0;
+        }
+        let [left, right] = [0.0, 1.0].map(|along| Self { along, ..*self }.level(at).value);
+        let top = self.cells();
+        (right - left) * self.left[top] * self.right[top] / self.sum(top).powi(2)
     }
 
     fn quantile(&self, level: f64) -> Tangent<f64> {

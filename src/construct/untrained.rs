@@ -4,10 +4,11 @@
 use std::sync::Arc;
 
 use super::curve::Inverted;
+use super::test_points::mapped;
 use super::{Axis, Bend, Construction, MassTable, Strips, TableCurve, Triangular};
 use crate::density::{BOUND, Base, Target, seeded};
 use crate::flow::{Norms, Point, Stack, pack};
-use crate::measure::shortfall;
+use crate::measure::{MapErrors, shortfall};
 
 /// The flow has 18 couplings at any accuracy. The first 8 make the base uniform on the unit square.
 pub fn untrained(table: &MassTable, base: Base, strips: Strips) -> Construction {
@@ -52,15 +53,14 @@ impl FlowErrors {
         let starts: Vec<Point> = (0..samples).map(|_| map.base().sample(&mut random)).collect();
         let mut ends = pack::<f64>(&starts);
         stack.to_target(&mut ends, stack.duration());
-        let mut errors = Self { norms: stack.norms(&starts), ..Self::default() };
-        for (&start, end) in starts.iter().zip(ends) {
+        let (mut images, mut total_variation) = (Vec::new(), 0.0);
+        for (start, end) in starts.iter().zip(ends) {
             let log_p = map.base().log_density(start.x, start.y) - end.log_det;
             let end = Point::new(end.x, end.y);
-            let distance = (end - map.apply(start)).norm();
-            errors.total_variation += shortfall(log_p, target.log_density(end)) / samples as f64;
-            errors.l1 += distance / samples as f64;
-            errors.beta_bound += 2.0 * distance / (2.0 + distance) / samples as f64;
+            total_variation += shortfall(log_p, target.log_density(end)) / samples as f64;
+            images.push(end);
         }
-        errors
+        let errors = MapErrors::between(&images, &mapped(&starts, &|start| map.apply(start)));
+        Self { total_variation, l1: errors.l1, beta_bound: errors.beta_bound(), norms: stack.norms(&starts) }
     }
 }

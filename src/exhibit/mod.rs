@@ -30,9 +30,12 @@ mod course {
 mod experiments {
     pub mod depth;
     mod depths;
+    pub mod gap;
     pub mod map_fit;
     pub mod same_density;
     pub mod side_by_side;
+    pub mod thread;
+    pub mod width;
 
     const GROUP: &str = "Experiments";
 }
@@ -48,12 +51,14 @@ mod proof {
     mod overlays;
     pub mod padding;
     pub mod pieces;
+    pub mod slivers;
     pub mod staircase;
     pub mod sup_norm;
     mod tracking;
     pub mod triangular;
     pub mod twist;
     pub mod untrained;
+    mod worked_example;
 
     const GROUP: &str = "The proof";
 }
@@ -78,9 +83,12 @@ pub const EXHIBITS: &[&ExhibitInfo] = &[
     &course::reverse_kl::INFO,
     &course::flow_matching::INFO,
     &experiments::depth::INFO,
+    &experiments::width::INFO,
     &experiments::side_by_side::INFO,
     &experiments::map_fit::INFO,
     &experiments::same_density::INFO,
+    &experiments::thread::INFO,
+    &experiments::gap::INFO,
     &proof::untrained::INFO,
     &proof::argument::INFO,
     &proof::blur::INFO,
@@ -91,6 +99,7 @@ pub const EXHIBITS: &[&ExhibitInfo] = &[
     &proof::bend::INFO,
     &proof::staircase::INFO,
     &proof::composition::INFO,
+    &proof::slivers::INFO,
     &proof::affine::INFO,
     &proof::sup_norm::INFO,
     &proof::padding::INFO,

@@ -14,6 +14,13 @@ pub struct MapErrors {
 }
 
 impl MapErrors {
+    /// The mean of 2D/(2 + D) over the distances D. It bounds the distance β between the distributions that the two
+    /// maps make of these points (Lemma 3).
+    pub fn beta_bound(&self) -> f64 {
+        self.distances.iter().map(|distance| 2.0 * distance / (2.0 + distance)).sum::<f64>()
+            / self.distances.len() as f64
+    }
+
     /// Compares two maps' images of the same points.
     pub fn between(images: &[Point], others: &[Point]) -> Self {
         let distances: Vec<f64> = images.iter().zip(others).map(|(a, b)| (a - b).norm()).collect();

@@ -30,6 +30,16 @@ impl MassLattice {
         Self { side, masses }
     }
 
+    /// The histogram of some samples.
+    pub fn of_samples(samples: &[Point], side: usize) -> Self {
+        let mut masses = vec![0.0; side * side];
+        for sample in samples.iter().filter(|sample| sample.iter().all(|at| at.abs() < BOUND)) {
+            let cell = sample.map(|at| (((at / BOUND + 1.0) / 2.0 * side as f64) as usize).min(side - 1));
+            masses[cell.y * side + cell.x] += 1.0 / samples.len() as f64;
+        }
+        Self { side, masses }
+    }
+
     /// The same masses, with each block of `factor` × `factor` cells as one.
     pub fn coarsened(&self, factor: usize) -> Self {
         assert_eq!(self.side % factor, 0, "blocks must tile the lattice");

@@ -98,7 +98,7 @@ const CLAIMS = {
     expect(Math.max(...(await call(page, "logDensity", line)))).toBeGreaterThan(logTarget + 1);
   },
   async "the-argument"(page) {
-    await expect(page.getByRole("list", { name: "The argument" }).getByRole("listitem")).toHaveCount(6);
+    await expect(page.getByRole("list", { name: "The argument" }).getByRole("listitem")).toHaveCount(7);
     await page.getByRole("button", { name: "The staircase" }).click();
     expect((await saved(page)).lesson).toBe("the-staircase");
     await page.getByLabel("Step", { exact: true }).selectOption("the-argument");

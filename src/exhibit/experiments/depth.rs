@@ -1,15 +1,14 @@
-//! The same target fitted at six depths, from three seeds each: the picture of distributional universality.
+//! The same target fitted at six depths, from three seeds each.
 
 use std::rc::Rc;
 
 use super::GROUP;
-use super::depths::{DEPTHS, couplings, depth_axis};
+use super::depths::{DEPTHS, couplings, depth_axis, sweep_caption, sweep_steps, trial_picture};
 use crate::draw::charts::{Axis, Chart, Style};
-use crate::draw::{BASE_CAPTION, Colour, Framing, Interaction, Pane, Subplot, Timeline, UNMOVED};
+use crate::draw::{Colour, Framing, Subplot, Timeline};
 use crate::exhibit::{Exhibit, ExhibitInfo, Metric, StageContext, TrialSpec};
 use crate::flow::Architecture;
-use crate::scene::{BoundingBox, Divergence, View};
-use crate::train::Schedule;
+use crate::scene::{BoundingBox, Divergence};
 
 const SEEDS: usize = 3;
 const DEEPEST: usize = DEPTHS[DEPTHS.len() - 1];
@@ -86,30 +85,14 @@ impl Exhibit for Depth {
     }
 
     fn caption(&self, stage: &StageContext) -> String {
-        match stage.time.ceil() as usize {
-            0 => BASE_CAPTION.into(),
-            DEEPEST => "The same target, at six depths".into(),
-            number => format!("Coupling {number}, in each model that has so many"),
-        }
+        sweep_caption(stage.time, DEEPEST, "The same target, at six depths")
     }
 
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [pictures, charts] = stage.area().split(if stage.area().is_wide() { 0.62 } else { 0.56 });
         let picture = |(place, depth): (usize, usize)| {
-            let area = pictures.cell(place, 3, 2);
             let shown = best(stage, place).map(|trial| trial.0);
-            let instant = match shown {
-                Some(index) => stage.instant_after(&stage.trials[index].stack, stage.time),
-                None => stage.instant(UNMOVED, 0.0),
-            };
-            let view = match shown {
-                Some(_) => View { tiles: stage.view.tiles, density: stage.view.density, ..View::bare() },
-                None => View { outlines: true, ..View::bare() },
-            };
-            let pane = Pane { view, legend: false, ..stage.flow_pane(area, instant) };
-            stage
-                .titled_pane(couplings(depth), area, pane)
-                .interactive(shown.map_or(Interaction::Nothing, Interaction::Trial))
+            trial_picture(stage, couplings(depth), pictures.cell(place, 3, 2), shown)
         };
         let mut subplots: Vec<Subplot> = DEPTHS.into_iter().enumerate().rev().map(picture).collect();
 
@@ -143,8 +126,7 @@ impl Exhibit for Depth {
     }
 
     fn trials(&self) -> Vec<TrialSpec> {
-        // Shorter than a full training run, since there are eighteen.
-        let steps = Schedule::Fit.default_steps(&Architecture { couplings: 16, ..self.model }) * 3 / 8;
+        let steps = sweep_steps(self.model);
         let spec = |index: usize| TrialSpec {
             model: Architecture { couplings: DEPTHS[index % DEPTHS.len()], ..self.model },
             seed: self.seed.wrapping_add((index / DEPTHS.len()) as u32),

@@ -1,11 +1,11 @@
-//! Propositions 7 and 8: one sigmoidal or sum-of-squares layer comes close to a curve at every point.
+//! Propositions 7 and 8: one sigmoidal or sum-of-squares layer comes close to a map u(x, y) at every point.
 
 use std::rc::Rc;
 use std::sync::OnceLock;
 
 use super::GROUP;
 use super::overlays::over_exact;
-use crate::construct::{Approximant, Curve, Sinh};
+use crate::construct::{Approximant, Curve, Sinh, conditioned};
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{Detail, Subplot, TimedMap, Timeline, ticks};
 use crate::exhibit::sweep::{SweepPoint, with_sweeps};
@@ -16,6 +16,8 @@ use crate::scene::Scene;
 const SIZES: usize = 7;
 /// The pieces in which a curve is drawn.
 const STEPS: i32 = 160;
+/// The charts show the map along the vertical lines at these x.
+const SECTIONS: [f64; 2] = [-0.5, 0.5];
 
 const FAMILY: Parameter = Parameter {
     name: "family",
@@ -30,7 +32,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     group: GROUP,
     title: "Close everywhere",
     about: "Richer layers bend y by themselves, with no staircase and no ramps. This one is read off the orange \
-            curve u, with no training. As it grows, even its sup error vanishes.",
+            map u(x, y), with no training: its parameters depend on x. As it grows, even its sup error vanishes.",
     presets: false,
     parameters: &[&FAMILY, &SIZE],
     build: |scene, _| Some(Rc::new(RichLayer::of(scene))),
@@ -71,7 +73,7 @@ static SQUARES: Family = Family {
 impl Family {
     fn at(&self, position: usize) -> (Approximant, SweepPoint) {
         let layer = (self.layer)(&Sinh, self.counts[position]);
-        let point = (position as f64, [layer.error(&Sinh); 2]);
+        let point = (position as f64, [layer.layer_error(&Sinh); 2]);
         (layer, point)
     }
 
@@ -92,37 +94,48 @@ struct RichLayer {
     family: &'static Family,
     layer: Approximant,
     now: SweepPoint,
-    /// Inputs across [−1, 1], each with what the layer makes of it.
-    graph: Vec<(f64, f64)>,
 }
 
 impl RichLayer {
     fn of(scene: &Scene) -> Self {
         let family = if FAMILY.choice(scene) == "squares" { &SQUARES } else { &SIGMOIDAL };
         let (layer, now) = family.at(SIZE.count(scene) - 1);
-        let inputs = (0..=STEPS).map(|step| f64::from(2 * step - STEPS) / f64::from(STEPS));
-        Self { family, graph: inputs.map(|y| (y, layer.at(y).value)).collect(), layer, now }
+        Self { family, layer, now }
     }
 
     fn count(&self) -> usize {
         self.family.counts[self.now.0 as usize]
     }
 
-    /// The curve, with the layer's over it.
+    /// Two sections of the map, with the layer's over them.
     fn curves_chart(&self, stage: &StageContext) -> Chart {
-        let wanted = self.graph.iter().map(|&(y, _)| (y, Sinh.at(y).value)).collect();
-        Chart::new(input_axis(), Axis::linear(-2.0, 2.0))
-            .with("u", Style::Line, stage.theme.target, wanted)
-            .with("layer", Style::Line, stage.theme.model_ink(), self.graph.clone())
+        let mut chart = Chart::new(input_axis(), Axis::linear(-1.0, 2.0));
+        for (x, [wanted, layer]) in SECTIONS.into_iter().zip([["u(±½, y)", "layer"], ["", ""]]) {
+            chart = chart
+                .with(wanted, Style::Line, stage.theme.target, section(x, &|input| Sinh.at(input).value))
+                .with(
+                    layer,
+                    Style::Line,
+                    stage.theme.model_ink(),
+                    section(x, &|input| self.layer.at(input).value),
+                );
+        }
+        chart
     }
 
-    /// The gap between the two curves. It falls to zero wherever they cross, so its axis does not follow it down.
+    /// The gap along one section. It falls to zero wherever the curves cross, so its axis does not follow it down.
     fn gaps_chart(&self, stage: &StageContext) -> Chart {
-        let gaps = self.graph.iter().map(|&(y, value)| (y, (value - Sinh.at(y).value).abs())).collect();
+        let gaps = section(SECTIONS[1], &|input| self.layer.gap(&Sinh, input));
         Chart::new(input_axis(), self.family.error_axis().fixed())
-            .with("error", Style::Line, stage.theme.model_ink(), gaps)
+            .with("error, x = ½", Style::Line, stage.theme.model_ink(), gaps)
             .with_level("sup", stage.theme.weft, self.now.1[0])
     }
+}
+
+/// A function of the transformer's input, against y along the vertical line at x.
+fn section(x: f64, of: &dyn Fn(f64) -> f64) -> Vec<(f64, f64)> {
+    let heights = (0..=STEPS).map(|step| f64::from(2 * step - STEPS) / f64::from(STEPS));
+    heights.map(|y| (y, of(conditioned(Point::new(x, y))))).collect()
 }
 
 fn input_axis() -> Axis {
@@ -131,7 +144,9 @@ fn input_axis() -> Axis {
 
 impl TimedMap for RichLayer {
     fn carry(&self, points: &mut [Point], time: f64) {
-        points.iter_mut().for_each(|point| point.y += time * (self.layer.at(point.y).value - point.y));
+        points
+            .iter_mut()
+            .for_each(|point| point.y += time * (self.layer.at(conditioned(*point)).value - point.y));
     }
 }
 
@@ -161,7 +176,7 @@ impl Exhibit for RichLayer {
         // The bent square is nearly twice as tall as it is wide, which suits its area. A still is square.
         let shape = if stage.detail == Detail::Thumbnail { 1.0 } else { grids.width / grids.height };
         let reach = 1.95 * shape.clamp(0.6, 1.0);
-        let exact = |start: Point| Point::new(start.x, Sinh.at(start.y).value);
+        let exact = |start: Point| Point::new(start.x, Sinh.at(conditioned(start)).value);
         vec![
             over_exact(stage, grids, stage.instant(self, 1.0), reach, Box::new(exact)),
             stage.chart(curves, |stage| self.curves_chart(stage)),

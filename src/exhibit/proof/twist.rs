@@ -16,10 +16,10 @@ use crate::measure::lattice;
 use crate::scene::GridKind;
 
 /// The fewest pieces of a quarter turn that are nearly the identity.
-const CUT: CutTwist = CutTwist { angle: FRAC_PI_2, pieces: 7 };
+pub(super) const CUT: CutTwist = CutTwist { angle: FRAC_PI_2, pieces: 7 };
 /// The couplings that shrink the square at the start, and those of one factor.
-const SHRINKING: f64 = 2.0;
-const PER_FACTOR: f64 = 5.0;
+pub(super) const SHRINKING: f64 = 2.0;
+pub(super) const PER_FACTOR: f64 = 5.0;
 /// The grid is moved by this much, or its middle lines would run along the edges of strips.
 const NUDGE: Vector = Vector::new(0.04, 0.04);
 const GRID_REACH: f64 = 1.9;

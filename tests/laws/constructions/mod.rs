@@ -1,6 +1,7 @@
 //! Laws that every constructed stack obeys.
 
 mod bends_and_strips;
+mod counterexamples;
 mod diffeomorphisms;
 mod reference;
 mod untrained_flow;
