@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { notices } from "./notices.js";
 import { declarations, moduleOf } from "./package.js";
 import { pageSize, root, run, setUp, WASM } from "./tools.js";
 
@@ -37,11 +38,11 @@ function optimised(input) {
 /**
  * @param {string} entry
  * @param {Record<string, string>} constants
- * @returns {Promise<string>}
+ * @returns {Promise<string>} the code, after the notices of all that it holds
  */
 async function bundle(entry, constants) {
   const define = Object.fromEntries(Object.entries(constants).map(([name, text]) => [name, JSON.stringify(text)]));
-  const { outputFiles } = await esbuild.build({
+  const { outputFiles, metafile } = await esbuild.build({
     entryPoints: [entry],
     define,
     bundle: true,
@@ -49,9 +50,11 @@ async function bundle(entry, constants) {
     format: "iife",
     target: "es2022",
     charset: "ascii",
+    legalComments: "none",
+    metafile: true,
     write: false,
   });
-  return outputFiles.map(({ text }) => text).join("");
+  return notices(Object.keys(metafile.inputs)) + outputFiles.map(({ text }) => text).join("");
 }
 
 /** @param {string} path */

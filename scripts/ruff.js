@@ -4,8 +4,11 @@ import { join } from "node:path";
 import { PositionEncoding, Workspace } from "@astral-sh/ruff-wasm-nodejs";
 import { root } from "./tools.js";
 
-const FOLDERS = ["bench", "examples", "scripts", "tests"];
-const ruff = new Workspace({ "line-length": 120 }, PositionEncoding.Utf16);
+const FOLDERS = ["bench", "examples", "python", "scripts", "tests"];
+const ruff = new Workspace(
+  { "line-length": 120, lint: { isort: { "known-first-party": ["warpweft"] } } },
+  PositionEncoding.Utf16,
+);
 
 /**
  * @param {string} path relative to the project's root

@@ -1,5 +1,6 @@
 // Runs the checks that `npm test` leaves out, because they take long or need programs that `.ci/run` installs.
 import "./build.js";
+import { PYTHON, setUpPython } from "./python.js";
 import { installPackages, run } from "./tools.js";
 
 (await import("./browser.js")).setUpChromium();
@@ -8,4 +9,6 @@ run("shellcheck .ci/run");
 run("cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- --deny warnings");
 run("cargo test --tests -- --ignored");
 installPackages("tests/slide-tools");
+setUpPython();
+run(`cd python && "${PYTHON}" -m mypy`);
 run("playwright test --project slow");

@@ -62,6 +62,9 @@ impl Scene {
                 "This scene shows a construction or an experiment, which only the page opens.".into(),
             ));
         }
+        if document.sampled.is_some() {
+            return Err(Error("This scene holds a sampled flow, which only the page opens.".into()));
+        }
         Ok(Self { document, steps: 0 })
     }
 

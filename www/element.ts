@@ -64,8 +64,9 @@ export class WarpWeft extends HTMLElement {
   link(): Promise<string> {
     return this.#calls.using(() => {
       const scene = this.#live.figure.export();
-      const link = scene.link(true);
+      const [link, refusal] = [scene.link(true), scene.linkRefusal()];
       scene.free();
+      if (refusal) throw new Error(refusal);
       return link;
     });
   }

@@ -108,7 +108,7 @@ export class ExportChoices {
     if (!live.part<HTMLDialogElement>("export").open) return;
     const scene = live.figure.export();
     const page = pageForOthers(this.field("address").value, this.isPage);
-    this.link = page ? page + scene.link(false) : "";
+    this.link = page && !scene.linkRefusal() ? page + scene.link(false) : "";
     for (const name of ["export-qr", "export-link"]) live.part<HTMLButtonElement>(name).disabled = !page;
     try {
       scene.choose(JSON.stringify(this.options()), WIDTH, false);

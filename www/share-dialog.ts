@@ -86,8 +86,9 @@ export function listenToShareDialog(live: Live, isPage: boolean): () => void {
     const scene = live.figure.export();
     const typed = address.value.trim();
     const hosted = hostedPage(typed);
-    const page = hosted ?? ownPage;
-    const othersCanOpen = hosted !== undefined || isPublic;
+    const refusal = scene.linkRefusal();
+    const page = refusal ? "" : (hosted ?? ownPage);
+    const othersCanOpen = !refusal && (hosted !== undefined || isPublic);
     text.value = page && (scene.snippet(kind, page) ?? page + scene.link(kind === "link"));
     text.disabled = copy.disabled = !page;
     const isTooDetailed = kind === "short" && page !== "" && !paintQr(qr, text.value);
@@ -96,7 +97,7 @@ export function listenToShareDialog(live: Live, isPage: boolean): () => void {
     if (qr.hidden) scene.paint(preview, 720, false);
     scene.free();
     const limit = othersCanOpen ? "" : page ? OWN_COMPUTER : NO_ADDRESS;
-    live.part("share-advice").textContent = `${ADVICE[kind]} ${limit}`.trim();
+    live.part("share-advice").textContent = refusal ?? `${ADVICE[kind]} ${limit}`.trim();
     if (typed && !hosted)
       status.textContent = "That is not a web address. Give one such as https://example.org/warpweft/.";
     else status.textContent = isTooDetailed ? "This scene has too much detail for a QR code." : lengthWarning();

@@ -79,6 +79,7 @@ impl Changes {
             | Self::REFIT.when(old.target.shapes.len() != new.target.shapes.len())
             | Self::MODEL.when(model(old) != model(new))
             | Self::EXHIBIT.when(old.exhibit != new.exhibit || exhibit(old) != exhibit(new))
+            | Self::EXHIBIT.when(old.sampled != new.sampled)
     }
 
     pub fn between_views(old: &View, new: &View) -> Self {

@@ -39,7 +39,7 @@ pub use view::{Playback, Presence, Sizes};
 
 use self::action::{HostAction, SceneAction};
 use crate::draw::{Detail, Pixel};
-use crate::flow::{Point, Stack};
+use crate::flow::{Frame, Point, Stack};
 use crate::scene::Refusal;
 
 pub struct App {
@@ -145,27 +145,41 @@ impl App {
         self.state.derived.flow(&self.state.document)
     }
 
+    /// This and the next two are in the flow's own units.
     pub fn forward(&self, points: &mut [Point]) {
+        let [start, end] = self.frames_of_ends();
+        points.iter_mut().for_each(|point| *point = start.to_stage(*point));
         match self.state.derived.exhibit().continuous_flow() {
             Some(flow) => flow.forward(points),
             None => self.flow().forward::<f64>(points, self.flow().duration()),
         }
+        points.iter_mut().for_each(|point| *point = end.to_own(*point));
     }
 
     pub fn inverse(&self, points: &mut [Point]) {
+        let [start, end] = self.frames_of_ends();
+        points.iter_mut().for_each(|point| *point = end.to_stage(*point));
         match self.state.derived.exhibit().continuous_flow() {
             Some(flow) => flow.inverse(points),
             None => self.flow().inverse::<f64>(points, self.flow().duration()),
         }
+        points.iter_mut().for_each(|point| *point = start.to_own(*point));
     }
 
     pub fn log_density(&self, points: &[Point]) -> Vec<f64> {
         match self.state.derived.exhibit().continuous_flow() {
             Some(flow) => points.iter().map(|&point| flow.log_density(point, 1.0)).collect(),
             None => {
-                self.state.document.scene().base.pushed::<f64>(self.flow(), self.flow().duration(), points)
+                let ([_, end], flow) = (self.frames_of_ends(), self.flow());
+                let points: Vec<Point> = points.iter().map(|&point| end.to_stage(point)).collect();
+                let on_stage = self.state.document.scene().base.pushed::<f64>(flow, flow.duration(), &points);
+                on_stage.into_iter().map(|log_density| log_density - end.log_area()).collect()
             }
         }
+    }
+
+    fn frames_of_ends(&self) -> [Frame; 2] {
+        [0.0, self.flow().duration()].map(|time| self.flow().frame_at(time))
     }
 
     /// The position at these shares of the stage's width and height, which no scaling by a host can upset.
@@ -177,7 +191,7 @@ impl App {
     /// Where the main pane shows a point of the plane, as such shares.
     pub fn shares_of(&self, point: Point) -> [f64; 2] {
         let camera = self.state.layout(Detail::Moving).camera_of(0);
-        let at = camera.to_pixel(point);
+        let at = camera.to_pixel(self.frames_of_ends()[1].to_stage(point));
         [at.x / camera.width, at.y / camera.height]
     }
 }

@@ -148,7 +148,8 @@ impl State {
                 visit.own.as_ref().filter(|_| self.session.autosave.has_work()).map(|own| (&own.0, own.1))?
             }
         };
-        Some(self.scene_of(document, time, false))
+        // A sampled flow cannot be edited, and would crowd real work out of storage.
+        document.scene().sampled.is_none().then(|| self.scene_of(document, time, false))
     }
 
     fn scene_of(&self, document: &Document, time: Option<f64>, keeps_fresh_weights: bool) -> Scene {

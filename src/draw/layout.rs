@@ -19,6 +19,8 @@ pub enum Interaction {
     Nothing,
     /// Edits the target, pans and probes.
     Target,
+    /// Pans and probes, but leaves the target alone.
+    Probe,
     /// Probes, in a pane that stays at the base.
     Base,
     /// Moves the exhibit's own points.

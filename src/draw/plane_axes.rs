@@ -81,7 +81,9 @@ impl PlaneAxes {
         let mut lines = super::arrow(start, end, 0.55 * em);
         let range = [start, end + along * -em].map(|at| pane.camera.to_plane(at)[axis]);
         // Whole numbers are enough, unless the viewer has zoomed in between them.
-        let most = (start.distance(end) / (2.5 * em)).min((range[1] - range[0] + 1.0).max(3.0));
+        let span = range[1] - range[0];
+        let most =
+            (start.distance(end) / (2.5 * em)).min(if span < 1.0 { 6.0 } else { (span + 1.0).max(3.0) });
         for (value, label) in ticks::linear(range, most.ceil() as usize) {
             let at = pane.camera.to_pixel(Point::new(value, value));
             let at = if axis == 0 { Pixel { x: at.x, ..start } } else { Pixel { y: at.y, ..start } };

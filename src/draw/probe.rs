@@ -1,7 +1,7 @@
 //! The probe: one point's trajectory through the layers, with the change of variables along it.
 
 use super::picture::closed;
-use super::{MapAtTime, Pane, Picture, PlayedStack};
+use super::{MapAtTime, Pane, Picture, PlayedStack, UNMOVED};
 use crate::flow::{Jacobian, Point, Stack, Vector, pack};
 use crate::scene::Swaps;
 
@@ -24,20 +24,29 @@ impl Trace {
         let axes =
             |is_mirrored| if is_mirrored { Jacobian::new(0.0, 1.0, 1.0, 0.0) } else { Jacobian::identity() };
         let mut latest = Jacobian::identity();
-        let layers = instant.map.stack().map_or(&[][..], |stack| &stack.layers);
-        for (index, layer) in layers.iter().enumerate().take(instant.time.ceil() as usize) {
+        let stack = instant.map.stack().unwrap_or(UNMOVED);
+        // The numbers are in the flow's own units, which a sampled layer may change.
+        let frame = |time: usize| stack.frame_at(instant.time.min(time as f64));
+        for (index, layer) in stack.layers.iter().enumerate().take(instant.time.ceil() as usize) {
             let fraction = (instant.time - index as f64).min(1.0);
             let step = layer.jacobian(Point::new(point[0].x, point[0].y), fraction);
+            let step = frame(index + 1).own_jacobian(step, frame(index));
             latest = if layer.is_swap() { step * latest * step } else { step };
             layer.to_target(&mut point, fraction);
-            if layer.is_coupling() {
-                log_dets.push(std::mem::take(&mut point[0].log_det));
+            if layer.is_coupling() || layer.sampled().is_some() {
+                let rescaling = frame(index + 1).log_area() - frame(index).log_area();
+                log_dets.push(std::mem::take(&mut point[0].log_det) + rescaling);
             }
         }
         log_dets.extend(Some(point[0].log_det).filter(|&rest| rest != 0.0));
         let (now, whole) = (axes(instant.mirrored), instant.map.jacobian(start, instant.time));
+        let whole = stack.frame_at(instant.time).own_jacobian(whole, frame(0));
         let jacobians = [now * latest * now, now * whole * axes(instant.starts_mirrored)];
-        Self { log_base: instant.base.log_density(start.x, start.y), log_dets, jacobians }
+        Self {
+            log_base: instant.base.log_density(start.x, start.y) - frame(0).log_area(),
+            log_dets,
+            jacobians,
+        }
     }
 
     pub fn log_det(&self) -> f64 {

@@ -68,6 +68,9 @@ impl TimedMap for Stack {
 
     fn cost(&self, time: f64) -> f64 {
         let affine = self.couplings().all(|coupling| !coupling.family().profile().curves.is_empty());
+        if self.layers.iter().any(|layer| layer.sampled().is_some()) {
+            return 2.0 * time;
+        }
         time / 2.0
             * if self.is_exact() {
                 8.0

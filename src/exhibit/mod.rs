@@ -13,6 +13,7 @@ mod pair;
 mod parameter;
 mod played_construction;
 mod playground;
+mod sampled;
 mod stage;
 mod sweep;
 mod trial;
@@ -112,6 +113,9 @@ impl ExhibitInfo {
 
     /// The exhibit that a scene shows.
     pub fn of(scene: &Scene) -> &'static Self {
+        if scene.sampled.is_some() {
+            return &sampled::INFO;
+        }
         let name = if scene.model.method == Method::Construct { CONSTRUCTED } else { &scene.exhibit.name };
         Self::named(name).unwrap_or(&playground::INFO)
     }
@@ -120,6 +124,7 @@ impl ExhibitInfo {
 /// Puts an exhibit in a scene, with its default parameters. The empty name is the playground's.
 pub fn choose(scene: &mut Scene, name: &str) {
     scene.exhibit = ExhibitConfig::named(name);
+    scene.sampled = None;
     scene.model.method = if name == CONSTRUCTED { Method::Construct } else { Method::Train };
 }
 

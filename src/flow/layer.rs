@@ -1,11 +1,14 @@
 //! The layers of a stack, whole or part-way through.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::linear::multiply;
 use super::saved::SavedLayer;
 use super::{
-    Coupling, Elementwise, Exact, Family, Form, Jacobian, Lane, Linear, Mapped, Mlp, Point, pack, unpack,
+    Coupling, Elementwise, Exact, Family, Form, Jacobian, Lane, Linear, Mapped, Mlp, Point, Sampled, pack,
+    unpack,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +28,9 @@ pub enum Layer {
     /// A scene saves the recipe of a constructed flow, and never its layers.
     #[serde(skip)]
     Exact(Exact),
+    /// A scene saves these in a field of their own.
+    #[serde(skip)]
+    Sampled(Arc<Sampled>),
 }
 
 impl From<Elementwise> for Layer {
@@ -44,6 +50,10 @@ impl Layer {
     /// Whether this is a coupling, trained or exact.
     pub fn is_coupling(&self) -> bool {
         matches!(self, Self::Coupling(_) | Self::Exact(_))
+    }
+
+    pub fn sampled(&self) -> Option<&Sampled> {
+        if let Self::Sampled(sampled) = self { Some(sampled) } else { None }
     }
 
     pub fn exact(&self) -> Option<&Exact> {
@@ -70,6 +80,7 @@ impl Layer {
         match self {
             Self::Coupling(coupling) => coupling.family().profile().formula,
             Self::Exact(_) => Family::Affine.profile().formula,
+            Self::Sampled(_) => "(x′, y′) = g(x, y)",
             Self::Swap => "(x′, y′) = (y, x)",
             Self::Rotation { .. } => "(x′, y′) = R·(x, y)",
             Self::Linear(_) => "(x′, y′) = W·(x, y)",
@@ -83,6 +94,7 @@ impl Layer {
         match self {
             Self::Coupling(coupling) => coupling.to_target(points, fraction),
             Self::Exact(exact) => exact.carry(points, fraction, false),
+            Self::Sampled(sampled) => sampled.to_target(points, fraction),
             Self::Swap => swap(points, fraction),
             Self::Rotation { angle } => multiply(points, Linear::rotation(*angle).matrix(fraction)),
             Self::Linear(linear) => multiply(points, linear.matrix(fraction)),
@@ -95,6 +107,7 @@ impl Layer {
         match self {
             Self::Coupling(coupling) => coupling.to_base(points, fraction),
             Self::Exact(exact) => exact.carry(points, fraction, true),
+            Self::Sampled(sampled) => sampled.to_base(points, fraction),
             Self::Swap => swap(points, fraction),
             Self::Rotation { angle } => multiply(points, Linear::rotation(*angle).inverse(fraction)),
             Self::Linear(linear) => multiply(points, linear.inverse(fraction)),
@@ -121,6 +134,7 @@ impl Layer {
         match self {
             Self::Coupling(coupling) => coupling.jacobian(at, fraction),
             Self::Exact(exact) => exact.jacobian(at, fraction),
+            Self::Sampled(sampled) => sampled.jacobian(at, fraction),
             Self::Swap if fraction == 1.0 => Jacobian::new(0.0, 1.0, 1.0, 0.0),
             Self::Swap => Jacobian::identity(),
             Self::Rotation { angle } => Linear::rotation(*angle).matrix(fraction).0,
@@ -139,7 +153,7 @@ impl Layer {
             }
             Self::Linear(linear) => vec![linear.weights.to_vec()],
             Self::Scale(layer) | Self::Affine(layer) => vec![layer.weights.to_vec()],
-            Self::Swap | Self::Rotation { .. } | Self::Exact(_) => Vec::new(),
+            Self::Swap | Self::Rotation { .. } | Self::Exact(_) | Self::Sampled(_) => Vec::new(),
         }
     }
 
@@ -155,7 +169,7 @@ impl Layer {
             }
             Self::Linear(linear) => linear.weights.copy_from_slice(&rows[0]),
             Self::Scale(layer) | Self::Affine(layer) => layer.weights.copy_from_slice(&rows[0]),
-            Self::Swap | Self::Rotation { .. } | Self::Exact(_) => (),
+            Self::Swap | Self::Rotation { .. } | Self::Exact(_) | Self::Sampled(_) => (),
         }
     }
 }

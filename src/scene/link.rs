@@ -26,6 +26,7 @@ impl Scene {
         let mut scene = Self {
             weights: None,
             bypassed: Vec::new(),
+            sampled: None,
             training: Training { unfinished: false, paused, ..self.training },
             view: View { time: None, ..self.view },
             ..self.clone()
@@ -44,9 +45,9 @@ impl Scene {
         fragment(scene.version(), &format!("{name}."), scene.brief_json().as_bytes())
     }
 
-    /// The fragment, `#…`, that restores this scene.
+    /// The fragment, `#…`, that restores this scene. A sampled flow is too long for one, and is left out.
     pub fn link(&self) -> String {
-        if self.weights.is_none() && self.view.time.is_none() {
+        if self.sampled.is_some() || self.weights.is_none() && self.view.time.is_none() {
             return self.short_link();
         }
         let mut bytes = versioned(self.version(), &Self { weights: None, ..self.clone() }).into_bytes();

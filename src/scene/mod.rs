@@ -3,6 +3,7 @@
 mod check;
 mod csv;
 mod exhibit_config;
+mod extends;
 pub mod import;
 mod layers;
 mod lessons;
@@ -10,6 +11,7 @@ mod link;
 mod pasted;
 mod presets;
 mod read;
+mod sampled;
 mod snippet;
 mod version;
 mod view;
@@ -23,6 +25,7 @@ pub use exhibit_config::{ExhibitConfig, ParameterValue};
 pub use lessons::{Step, steps};
 pub use pasted::is_scene;
 pub use presets::{Preset, presets};
+pub use sampled::SampledFlow;
 pub use snippet::escape_markup;
 pub use version::VERSION;
 pub use view::{Field, GridKind, Swaps, ThemeName, View, ZOOM};
@@ -63,6 +66,9 @@ pub struct Scene {
     pub weights: Option<Stack>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bypassed: Vec<Bypass>,
+    /// A flow that was made elsewhere, which is shown in place of the model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sampled: Option<SampledFlow>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,6 +160,7 @@ impl Default for Scene {
             lesson: String::new(),
             weights: None,
             bypassed: Vec::new(),
+            sampled: None,
         }
     }
 }
@@ -176,7 +183,7 @@ impl Scene {
         check::size(text.len())?;
         let text = text.trim_start_matches('\u{feff}').trim();
         if text.starts_with(['{', '[']) {
-            return Self::from_json(text);
+            return Self::from_json(&extends::resolved(text)?);
         }
         let (written, fragment) = (text.rsplit('#').next().unwrap_or(text), link::fragment_of(text));
         if written.is_empty() {

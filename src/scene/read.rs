@@ -5,12 +5,14 @@
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::check::{self, MAX_SHAPES, MAX_STROKE_POINTS, at_most};
-use super::{Refusal, Scene, View};
+use super::import::Points;
+use super::{Refusal, SampledFlow, Scene, View};
 use crate::flow::{MAX_COUPLINGS, MAX_LAYERS};
 
 /// Lists and objects in one scene. No scene within the other limits has nearly so many.
@@ -34,15 +36,21 @@ impl Scene {
         if let Some(view) = value.get_mut("view").and_then(Value::as_object_mut) {
             View::complete(view);
         }
+        let points = value.get_mut("points").map(Value::take);
         let mut scene: Self = serde_path_to_error::deserialize(value).map_err(unreadable)?;
         scene.match_model_to_layers();
+        if let Some(points) = points {
+            let points =
+                Points::deserialize(points).map_err(|error| cannot_read("points", &error.to_string()))?;
+            scene.target.shapes = vec![points.shape(scene.sampled.as_ref().map(SampledFlow::last_frame))?];
+        }
         check::scene(&scene)?;
         Ok(scene)
     }
 }
 
 /// `None` unless the value is an object.
-fn fields(value: &RawValue) -> Option<Fields<'_>> {
+pub(super) fn fields(value: &RawValue) -> Option<Fields<'_>> {
     serde_json::from_str(value.get()).ok()
 }
 
@@ -56,7 +64,7 @@ fn length(list: &RawValue) -> usize {
 }
 
 /// Refuses a vast scene by its brackets and commas alone, which is much faster than parsing it.
-fn check_punctuation(json: &str) -> Result<(), Refusal> {
+pub(super) fn check_punctuation(json: &str) -> Result<(), Refusal> {
     let containers = json.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count();
     let values = json.bytes().filter(|&byte| byte == b',').count();
     let excess = if containers > MAX_CONTAINERS {

@@ -22,6 +22,8 @@ impl Scene {
             self.training.objective != Divergence::Likelihood || self.training.points.is_some(),
             // It would train with penalties.
             self.weights.is_none() && !self.training.penalties,
+            // It would train a flow of its own in place of the sampled one.
+            self.sampled.is_some(),
         ];
         1 + u32::from(needs_version_2.contains(&true))
     }

@@ -52,7 +52,7 @@ pub fn tape_for(layer: &Layer) -> Option<Box<dyn Tape>> {
         }
         Layer::Rotation { .. } | Layer::Linear(_) => Some(Box::<LinearTape>::default()),
         Layer::Scale(_) | Layer::Affine(_) => Some(Box::<ElementwiseTape>::default()),
-        Layer::Swap | Layer::Exact(_) => None,
+        Layer::Swap | Layer::Exact(_) | Layer::Sampled(_) => None,
     }
 }
 

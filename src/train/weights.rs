@@ -130,7 +130,7 @@ impl Weights {
                 }
                 Layer::Linear(linear) => fill(&mut linear.weights),
                 Layer::Scale(layer) | Layer::Affine(layer) => fill(&mut layer.weights),
-                Layer::Swap | Layer::Rotation { .. } | Layer::Exact(_) => (),
+                Layer::Swap | Layer::Rotation { .. } | Layer::Exact(_) | Layer::Sampled(_) => (),
             }
         }
     }

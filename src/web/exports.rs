@@ -27,6 +27,13 @@ impl Export {
         if weights { self.snapshot.scene.link() } else { self.snapshot.scene.short_link() }
     }
 
+    /// Why no link can restore this scene, if none can.
+    #[wasm_bindgen(js_name = linkRefusal)]
+    pub fn link_refusal(&self) -> Option<String> {
+        let refusal = "A sampled flow is too long for a link. Share it as an HTML or JSON file.";
+        self.snapshot.scene.sampled.is_some().then(|| refusal.into())
+    }
+
     pub fn json(&self) -> String {
         self.snapshot.scene.to_json()
     }

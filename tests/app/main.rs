@@ -17,6 +17,7 @@ mod playing;
 mod printing;
 mod proof;
 mod rig;
+mod sampled;
 mod state;
 mod tiles;
 mod training;

@@ -1,12 +1,12 @@
-// The packed tarball, installed in an empty folder.
+// The npm package, installed in an empty folder from its tarball and from a git URL.
 import { execSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { root } from "../../scripts/tools.js";
 import { small } from "./hosts.js";
+import { emptyFolder, repositoryIn, runIn } from "./installs.js";
 import { adopt, expect, test } from "./support.js";
 
 let folder;
@@ -14,7 +14,7 @@ const run = (command) => execSync(command, { cwd: folder, encoding: "utf8" });
 const write = (name, text) => writeFileSync(join(folder, name), text);
 
 test.beforeAll(() => {
-  folder = mkdtempSync(join(tmpdir(), "warpweft-"));
+  folder = emptyFolder();
   write("package.json", '{ "type": "module" }');
   const tarball = run(`npm pack --silent --ignore-scripts "${root}"`).trim().split("\n").at(-1);
   run(`npm install --offline --no-audit --no-fund ./${tarball}`);
@@ -41,6 +41,27 @@ test("the module survives an old target and a second copy, and still exports a p
   await trains(page, '<script src="out.js"></script>'.repeat(2) + small());
   expect(await page.evaluate(() => figure instanceof WarpWeft)).toBe(true);
   await trains(page, await page.evaluate(async () => (await figure.export("html")).text()));
+});
+
+test("the package builds itself when it is installed from a git URL", { tag: "@slow" }, async ({ page }) => {
+  test.setTimeout(600_000);
+  const { url, env } = await repositoryIn(folder);
+  mkdirSync(join(folder, "from-git"));
+  write("from-git/package.json", JSON.stringify({ dependencies: { warpweft: url }, allowScripts: { [url]: true } }));
+  await runIn(join(folder, "from-git"), ["npm", "install", "--allow-git=root", "--no-audit", "--no-fund"], env);
+  await trains(page, `<script src="from-git/node_modules/warpweft/dist/warpweft.js"></script>${small()}`);
+});
+
+test("every built file and an exported page carry the licence and the notices", async ({ page }) => {
+  await trains(page, `<script src="node_modules/warpweft/dist/warpweft.js"></script>${small()}`);
+  const built = (name) => readFileSync(join(folder, "node_modules/warpweft/dist", name), "utf8");
+  const exported = await page.evaluate(async () => (await figure.export("html")).text());
+  for (const text of [exported, ...["index.html", "warpweft.js", "warpweft.mjs"].map(built)]) {
+    const notices = text.match(/\/\*! Warpweft .*?\*\//s)[0];
+    for (const words of ["The Warpweft contributors", "Permission is hereby granted", "nalgebra", "mediabunny"]) {
+      expect(notices).toContain(words);
+    }
+  }
 });
 
 test("a server can import the module", () => {

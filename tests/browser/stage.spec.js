@@ -1,4 +1,5 @@
 // The main job: dragging shapes, training and playing the layers.
+import { readFileSync } from "node:fs";
 import { adopt, blob, drag, expect, fitted, open, PAGE, saved, sceneOf, stats, test, toClient } from "./support.js";
 
 const THREE = sceneOf(blob(-1.5, -1), blob(1.5, -1), blob(0, 1.5));
@@ -179,6 +180,18 @@ test("without WebAssembly the page says so", async ({ page }) => {
   await page.addInitScript(() => delete window.WebAssembly);
   await page.goto(PAGE);
   await expect(page.getByRole("alert")).toContainText("could not start");
+});
+
+test("a browser that is too old is told which one it needs", async ({ page }) => {
+  await page.addInitScript(() => delete AbortSignal.any);
+  await page.goto(PAGE);
+  await expect(page.getByRole("alert")).toContainText("Firefox 124");
+});
+
+test("a browser that cannot parse the script is told so", async ({ context }) => {
+  const page = await context.newPage();
+  await page.setContent(readFileSync(new URL(PAGE), "utf8").replace("function warpweftBundle", "not JavaScript"));
+  await expect(page.locator("warp-weft")).toContainText("needs a browser from");
 });
 
 test("after a panic the page says so", async ({ page }) => {

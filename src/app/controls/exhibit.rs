@@ -155,14 +155,20 @@ pub fn read(state: &State, out: &mut Readout) {
         ),
     };
     let subplots = state.layout(Detail::Moving).subplots;
-    out.markup("exhibits", options(EXHIBITS.iter().map(|info| (info.group, info.name, info.title))));
+    let unlisted = scene.sampled.is_some().then_some(info);
+    out.markup(
+        "exhibits",
+        options(unlisted.iter().chain(EXHIBITS).map(|info| (info.group, info.name, info.title))),
+    );
     out.value("exhibit", info.name);
     out.attribute("app", "data-exhibit", info.name);
     out.attribute("app", "data-shows", sections);
     out.attribute(
         "app",
         "data-edits",
-        subplots.iter().any(|subplot| subplot.interaction == Interaction::Target),
+        subplots
+            .iter()
+            .any(|subplot| matches!(subplot.interaction, Interaction::Target | Interaction::Probe)),
     );
     out.text("first-tab", first_tab);
     out.present("has-card", step.is_some() || !info.name.is_empty());

@@ -142,6 +142,7 @@ fn aim(state: &mut State, pointer: Pointer) -> Gesture {
             .map_or((Hover::Nothing, Gesture::Panning(at)), |gesture| (Hover::Point, gesture)),
         (Some(Interaction::Trial(trial)), _) => (Hover::Trial, Gesture::PressingTrial(at, trial)),
         (Some(Interaction::Base), _) | (_, Tool::Probe) => (Hover::Ground, Gesture::Probing),
+        (Some(Interaction::Probe), _) => (Hover::Nothing, Gesture::Panning(at)),
         (_, tool) => match shape_under(state, &layout, &camera, pointer).filter(|_| tool == Tool::Select) {
             Some((index, handle)) => {
                 let original = Box::new(state.document.shapes()[index].clone());

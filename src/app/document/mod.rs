@@ -309,6 +309,12 @@ impl Document {
         let mut next = self.scene.clone();
         change(&mut next);
         layers::reconcile(&self.scene, &mut next);
+        // A sampled flow cannot follow another target or model, so one that can takes its place.
+        if next.sampled.is_some()
+            && Changes::between(&self.scene, &next).intersects(Changes::TARGET | Changes::MODEL)
+        {
+            next.sampled = None;
+        }
         next.check_model()?;
         check_shapes(&next.target.shapes)?;
         Ok(next)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Snapshot;
 use crate::density::{Source, seeded};
 use crate::flow::Point;
-use crate::scene::{BoundingBox, Scene, csv_row};
+use crate::scene::{BoundingBox, SampledFlow, Scene, csv_row};
 
 /// A table's place in the plane, and its own values at the edges of that place.
 struct Units<'a> {
@@ -15,7 +15,7 @@ struct Units<'a> {
 }
 
 impl<'a> Units<'a> {
-    /// Those of the target's first table, or the plane's own.
+    /// Those of the target's first table, or else a sampled flow's or the plane's own.
     fn of(scene: &'a Scene) -> Self {
         let table = scene.target.shapes.iter().find_map(|shape| match shape.source()? {
             Source::Table { columns: [x, y], edges, .. } => {
@@ -24,7 +24,9 @@ impl<'a> Units<'a> {
             Source::Text(_) => None,
         });
         let bounds = BoundingBox { centre: Point::origin(), half: [1.0; 2].into(), angle: 0.0 };
-        table.unwrap_or(Self { columns: ["x", "y"], bounds, edges: [[-1.0, 1.0]; 2] })
+        let frame = scene.sampled.as_ref().map(SampledFlow::last_frame).unwrap_or_default();
+        let [low, high] = [-1.0, 1.0].map(|end| frame.to_own(Point::new(end, end)));
+        table.unwrap_or(Self { columns: ["x", "y"], bounds, edges: [[low.x, high.x], [low.y, high.y]] })
     }
 
     /// A point's two cells, to a millionth of the table's range or better.

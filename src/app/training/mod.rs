@@ -196,6 +196,9 @@ impl Training {
         if document.shapes().is_empty() {
             return Err("There is no target to train on. Add a shape first.".into());
         }
+        if document.scene().sampled.is_some() {
+            return Err("A sampled flow is shown, and cannot be trained here.".into());
+        }
         self.run = self.run.after(Event::Resume);
         document.release_to_training();
         let mut plan = Plan::default_for(Schedule::Fit, &document.scene().model);

@@ -46,8 +46,12 @@ impl Range {
         (self.0[0]..=self.0[1]).contains(&value)
     }
 
+    pub fn span(self) -> f64 {
+        self.0[1] - self.0[0]
+    }
+
     fn share(self, value: f64) -> f64 {
-        (value - self.0[0]) / (self.0[1] - self.0[0])
+        (value - self.0[0]) / self.span()
     }
 
     /// The range that the cells cover, and their number. A rounded value stands for all that round to it, so it

@@ -83,14 +83,16 @@ pub(super) fn suggested_columns(columns: &[&Column], names: &[&str]) -> [usize; 
     })
 }
 
-/// Whether two columns seem to be coordinates in one unit: they are named so, or only by number as `x1` and `x2`
-/// are, and neither spans eight times as much as the other.
+/// Whether two columns seem to be coordinates in one unit.
 pub(super) fn are_coordinates(columns: [&Column; 2], names: [&str; 2]) -> bool {
-    let [across, up] = names.map(|name| name.trim_end_matches(|letter: char| letter.is_ascii_digit()));
     // The span of a column is not known until its commas have a meaning.
-    let is_certain = columns.iter().all(|column| column.first_doubtful.is_none());
-    is_certain && (named_axes(&names).is_some() || across == up) && {
-        let [width, height] = columns.map(Column::span);
-        width.max(height) < 8.0 * width.min(height)
-    }
+    columns.iter().all(|column| column.first_doubtful.is_none())
+        && have_one_unit(names, columns.map(Column::span))
+}
+
+/// Whether columns are named as coordinates, or only by number as `x1` and `x2` are, and neither spans eight times as
+/// much as the other.
+pub(super) fn have_one_unit(names: [&str; 2], [width, height]: [f64; 2]) -> bool {
+    let [across, up] = names.map(|name| name.trim_end_matches(|letter: char| letter.is_ascii_digit()));
+    (named_axes(&names).is_some() || across == up) && width.max(height) < 8.0 * width.min(height)
 }

@@ -15,6 +15,7 @@ mod json;
 mod labels;
 mod layout;
 mod picture;
+mod points;
 mod printout;
 mod reader;
 mod records;
@@ -24,6 +25,7 @@ mod table;
 
 pub use choices::{Choices, Comma};
 pub use picture::{Picture, PictureChoices};
+pub(super) use points::Points;
 pub use reader::TableReader;
 pub use records::Record;
 pub use sets::Set;

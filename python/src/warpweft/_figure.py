@@ -1,0 +1,158 @@
+"""The notebook's widget."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+import anywidget
+import traitlets
+from ipywidgets import widget_serialization
+
+from . import _page
+from ._flow import of_functions
+from ._points import read_points, saved_points
+from ._sampling import sample_flow
+
+Controls = Literal["full", "minimal", "none"]
+
+MAX_COUPLINGS = 64
+# This name is set among the notebook's variables once a Quarto document has the script. Quarto keeps its kernel from
+# one render to the next, but clears those.
+HAS_SCRIPT = "_warpweft_has_script"
+
+
+class Script(anywidget.AnyWidget):
+    """Holds the app's code. It is never shown, and every figure refers to the same one, so a notebook saves it once."""
+
+    _esm = "export default {};"
+    _shared: ClassVar["Script | None"] = None
+    source = traitlets.Unicode().tag(sync=True)
+
+    @classmethod
+    def shared(cls) -> "Script":
+        if cls._shared is None or cls._shared.comm is None:
+            cls._shared = cls(source=_page.script())
+        return cls._shared
+
+
+def scene_of(source: Any) -> dict[str, Any]:
+    if isinstance(source, os.PathLike):
+        source = Path(source).read_text(encoding="utf-8-sig")
+    if isinstance(source, str):
+        return dict(json.loads(source)) if source.lstrip().startswith("{") else {"version": 2, "extends": source}
+    if isinstance(source, dict):
+        return dict(source)
+    return {"version": 2, "points": saved_points(*read_points(source))}
+
+
+def with_model(scene: dict[str, Any], choices: dict[str, Any]) -> dict[str, Any]:
+    """The scene with these choices in its model. Weights suit only the model that they came with."""
+    model = {**scene.get("model", {}), **choices}
+    if model == scene.get("model", {}):
+        return scene
+    return {**{name: value for name, value in scene.items() if name not in ("weights", "bypassed")}, "model": model}
+
+
+class Figure(anywidget.AnyWidget):
+    """A flow on the page, shown when it is a cell's value.
+
+    Args:
+        source: The name of a preset or a lesson's step, a link, a scene as a dict, as JSON or as a `Path`, or points
+            to fit: an (n, 2) array, or a DataFrame of two columns.
+        couplings: The number of coupling layers, from 1 to 64.
+        family: Their family, such as "affine" or "spline".
+        title: Shown above the stage.
+        controls: "minimal" leaves out the panel, and "none" leaves only the stage.
+        height: In pixels.
+    """
+
+    _esm = Path(__file__).with_name("widget.js").read_text(encoding="utf-8")
+    _script = traitlets.Instance(Script).tag(sync=True, **widget_serialization)
+    #: The scene. It follows drags and training while the figure is shown, and can be set.
+    scene = traitlets.Dict().tag(sync=True)
+    controls = traitlets.Enum(["full", "minimal", "none"], "full").tag(sync=True)
+    height = traitlets.Int(560, min=100).tag(sync=True)
+
+    def __init__(
+        self,
+        source: Any = "moons",
+        *,
+        couplings: int | None = None,
+        family: str | None = None,
+        title: str | None = None,
+        controls: Controls = "full",
+        height: int = 560,
+    ) -> None:
+        if couplings is not None and couplings not in range(1, MAX_COUPLINGS + 1):
+            raise ValueError(f"The model asks for {couplings} couplings. Choose between 1 and {MAX_COUPLINGS}.")
+        choices = {"couplings": couplings and int(couplings), "family": family}
+        scene = with_model(scene_of(source), {name: value for name, value in choices.items() if value is not None})
+        if title is not None:
+            scene["title"] = title
+        super().__init__(_script=Script.shared(), scene=scene, controls=controls, height=height)
+
+    @classmethod
+    def from_flow(
+        cls,
+        flow: Any,
+        data: Any = None,
+        *,
+        context: Any = None,
+        title: str | None = None,
+        controls: Controls = "full",
+        height: int = 560,
+    ) -> "Figure":
+        """Shows a flow that was made elsewhere, from samples of each of its layers.
+
+        Args:
+            flow: A model of normflows, zuko or nflows, or a list of functions on (n, 2) arrays that lead from a
+                standard Gaussian to the data.
+            data: Points to show with it, as an (n, 2) array or a DataFrame.
+            context: One context, for a conditional model.
+
+        Raises:
+            ValueError: If a layer folds the plane, returns NaN or is not 2D. The message has the layer's number.
+        """
+        torch = sys.modules.get("torch")
+        if torch is not None and isinstance(flow, torch.nn.Module):
+            from ._libraries import of_model
+
+            read = of_model(flow, context)
+        elif context is None:
+            read = of_functions(flow)
+        else:
+            raise ValueError("Only a library's model takes a context. Give it to the functions themselves.")
+        table = None if data is None else read_points(data)
+        scene = {"version": 2, "target": {"shapes": []}, "sampled": sample_flow(read, table[0] if table else None)}
+        if table:
+            scene["points"] = saved_points(*table)
+        return cls(scene, title=title, controls=controls, height=height)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the scene as `.json`, or as an `.html` page that holds the whole app."""
+        write = {".html": _page.page, ".json": _page.to_json}.get(Path(path).suffix.lower())
+        if write is None:
+            raise ValueError(f"A figure is saved as .html or .json, not as “{Path(path).name}”.")
+        Path(path).write_text(write(self.scene), encoding="utf-8")
+
+    @traitlets.validate("scene")
+    def _check_scene(self, proposal: Any) -> Any:
+        if "version" not in proposal.value:
+            raise ValueError('A scene is a dict with a "version".')
+        # This refuses what JSON cannot hold.
+        _page.to_json(proposal.value)
+        return proposal.value
+
+    def __repr__(self) -> str:
+        return "<warpweft.Figure>"
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        # Quarto would load a widget's machinery from the network, and its page has no kernel to talk to anyway.
+        if "QUARTO_FIG_WIDTH" not in os.environ:
+            return super()._repr_mimebundle_(**kwargs)
+        variables = vars(sys.modules["__main__"])
+        script = "" if variables.get(HAS_SCRIPT) else f"<script>{_page.script()}</script>"
+        variables[HAS_SCRIPT] = True
+        return {"text/html": script + _page.element(self.scene, str(self.controls), self.height)}
