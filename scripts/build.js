@@ -59,15 +59,21 @@ async function bundle(entry, constants) {
 
 /** @param {string} path */
 const read = (path) => readFileSync(path, "utf8");
-const styles = ["theme", "controls", "layout", "exhibits", "layers", "table"]
+const styles = ["theme", "controls", "layout", "exhibits", "layers", "words", "lecture", "table"]
   .map((name) => read(`www/${name}.css`))
   .join("");
 const bound = "build/warpweft_bg.wasm";
-const wasm = gzipSync(readFileSync(quick ? bound : optimised(bound)), { level: 9 }).toString("base64");
+/** @param {string | Buffer} content */
+const packed = (content) => gzipSync(content, { level: 9 }).toString("base64");
+const wasm = packed(readFileSync(quick ? bound : optimised(bound)));
 const body = await bundle("www/main.ts", {
   WASM_GZIP_BASE64: wasm,
   PAGE_TEMPLATE: read("index.html"),
   MARKUP: read("www/figure.html").replace(/\n\s*/g, ""),
+  WORDS_STYLE: (await esbuild.transform(read("www/words.css"), { loader: "css", minify: true })).code,
+  REVEAL_GZIP_BASE64: packed(
+    `<style>${read("node_modules/reveal.js/dist/reveal.css")}</style><script>${read("node_modules/reveal.js/dist/reveal.js")}</script>`,
+  ),
   STYLES: (await esbuild.transform(styles, { loader: "css", minify: true })).code,
 });
 // Inside a named function, the bundle can quote itself for its workers and the HTML export.

@@ -1,5 +1,5 @@
 // Input that only editing needs: zooming, typing a word, pasting and undoing.
-import { focusTableView, importText, openFile } from "./files";
+import { focusTableView, importText, openFiles } from "./files";
 import { type Position, sharesOf } from "./input";
 import type { Live } from "./live";
 import { PAGE_ID } from "./page";
@@ -96,6 +96,6 @@ export function listenToEditing(host: HTMLElement, live: Live): void {
     const [text, file] = [event.clipboardData?.getData("text/plain") ?? "", event.clipboardData?.files[0]];
     const pasted = file && !/\d[\s\S]*\n/.test(text) ? file : new Blob([text]);
     event.preventDefault();
-    if (pasted.size > 0) openFile(live, pasted).catch((error) => live.notify(error));
+    if (pasted.size > 0) openFiles(live, [pasted]).catch((error) => live.notify(error));
   });
 }

@@ -107,6 +107,17 @@ export class WarpWeft extends HTMLElement {
     return this.#live.figure.duration();
   }
 
+  /** The position in the lecture on show, from 0. It is null if there is none. */
+  get step(): number | null {
+    return this.#live.figure.step() ?? null;
+  }
+
+  set step(step: number) {
+    if (!Number.isInteger(step) || step < 0) throw new Error(`step must be a whole number from 0, not ${step}.`);
+    this.#live.act((figure) => figure.request("step", String(step)));
+    this.#live.paint();
+  }
+
   play(): void {
     this.#live.act((figure) => figure.request("play", ""));
   }

@@ -2,6 +2,8 @@
 import type { ExportOptions } from "./api";
 import { ExportChoices } from "./export-choices";
 import { exportAs } from "./exporter";
+import { download } from "./handover";
+import { exportLecture, LECTURE_KINDS } from "./lecture-export";
 import type { Live } from "./live";
 
 const MAYBE_BLOCKED = "Inside a frame, downloads may be blocked. If no file arrived, copy the result from here.";
@@ -9,6 +11,7 @@ const MAYBE_BLOCKED = "Inside a frame, downloads may be blocked. If no file arri
 export async function exportFrom(live: Live, kind: string, options: ExportOptions = {}): Promise<Blob> {
   // A figure outside the page is not told when its colours change.
   if (!live.root.isConnected) live.restyle();
+  if (LECTURE_KINDS.includes(kind)) return exportLecture(live, kind, options);
   const scene = live.act((figure) => figure.export());
   return exportAs(scene, kind, options).finally(() => scene.free());
 }
@@ -33,7 +36,6 @@ export function listenToExportDialog(live: Live, isPage: boolean): ExportChoices
   ];
   const bar = progress.querySelector("progress") as HTMLProgressElement;
   let running: AbortController | undefined;
-  let url = "";
 
   const cancel = (): void => running?.abort(new Error("Cancelled."));
   live.part("export-cancel").addEventListener("click", cancel);
@@ -57,10 +59,9 @@ export function listenToExportDialog(live: Live, isPage: boolean): ExportChoices
         onProgress: (share) => (bar.value = share),
       });
       job.signal.throwIfAborted();
-      URL.revokeObjectURL(url);
-      url = URL.createObjectURL(file);
-      const name = `warpweft${filmstrip ? "-filmstrip" : ""}.${target.value}`;
-      Object.assign(document.createElement("a"), { href: url, download: name }).click();
+      const ending = LECTURE_KINDS.includes(target.value) ? `-${target.value}.html` : `.${target.value}`;
+      const name = `warpweft${filmstrip ? "-filmstrip" : ""}${ending}`;
+      const url = download(file, name);
       // A sandbox drops a download without a word, so any frame is treated as if it might have.
       status.textContent = parent === window ? `Saved ${name}.` : MAYBE_BLOCKED;
       if (parent !== window) result.replaceChildren(await showing(file, url));

@@ -1,11 +1,13 @@
 // Files that a user drops, pastes or picks. The browser decodes them; what they mean is decided in Rust.
-import { checkSceneSize, type Figure, isScene, TableReader } from "../build/warpweft.js";
+import { checkSceneSize, type Figure, isScene, linksIn, TableReader } from "../build/warpweft.js";
 import type { TableCounts } from "./api";
+import { mark } from "./hand-ins";
 import type { Live } from "./live";
 import { checkCanvasIsReadable } from "./pixels";
 import { yieldToBrowser } from "./slices";
 
 const MAX_BYTES = 100e6;
+const MAX_LIST_BYTES = 16e6;
 const MAX_PIXELS = 50e6;
 /** Ink has far fewer cells than a picture of this size has pixels. */
 const LONGER_SIDE = 512;
@@ -53,8 +55,19 @@ class Turn {
   }
 }
 
+/** Several files or links at once are a class's hand-ins, if the lecture on show has exercises. */
+export async function openFiles(live: Live, files: Blob[]): Promise<unknown> {
+  const [first] = files;
+  if (!first) return;
+  if (live.figure.isMarking()) return mark(live, files);
+  if (!live.figure.canMark()) return openFile(live, first);
+  const isList =
+    first.size < MAX_LIST_BYTES && !extension(first).startsWith("htm") && linksIn(await first.text()).length > 1;
+  return files.length > 1 || isList ? mark(live, files) : openFile(live, first);
+}
+
 /** A scene replaces everything; anything else becomes the target. */
-export async function openFile(live: Live, file: Blob): Promise<unknown> {
+async function openFile(live: Live, file: Blob): Promise<unknown> {
   const isPage = /^html?$/.test(extension(file)) || file.type === "text/html";
   if (extension(file) === "json" || file.type === "application/json") checkSceneSize(file.size);
   if (!isPage && file.size > 0 && !isScene(await file.slice(0, OPENING).text())) return importData(live, file, true);

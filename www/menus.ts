@@ -1,7 +1,9 @@
 // The parts of the figure that belong to the browser and not to the scene: dialogs, files, full screen, theme.
 import { listenToEditing } from "./editing";
 import { listenToExportDialog } from "./export-dialog";
-import { openFile } from "./files";
+import { openFiles } from "./files";
+import { listenToHandIns } from "./hand-ins";
+import { printAsHandout } from "./lecture-export";
 import type { Live } from "./live";
 import { PAGE_ID } from "./page";
 import { listenToShareDialog } from "./share-dialog";
@@ -10,6 +12,8 @@ export function listenToMenus(host: HTMLElement, live: Live): void {
   const refreshShare = listenToShareDialog(live, host.id === PAGE_ID);
   const exportChoices = listenToExportDialog(live, host.id === PAGE_ID);
   listenToEditing(host, live);
+  listenToHandIns(live, host.id === PAGE_ID);
+  if (host.id === PAGE_ID && parent === window) printAsHandout(live);
   host.addEventListener("change", refreshShare);
   host.addEventListener("change", () => exportChoices.refresh());
 
@@ -39,20 +43,20 @@ export function listenToMenus(host: HTMLElement, live: Live): void {
   const theme = live.part<HTMLSelectElement>("theme");
   theme.addEventListener("input", () => host.setAttribute("theme", theme.value));
 
-  const open = (file?: Blob): void => {
+  const open = (files: Blob[]): void => {
     live.root.querySelector<HTMLDialogElement>("dialog[open]")?.close();
-    if (file) openFile(live, file).catch((error) => live.notify(error));
+    openFiles(live, files).catch((error) => live.notify(error));
   };
   picker.addEventListener("change", () => {
-    open(picker.files?.[0]);
+    open([...(picker.files ?? [])]);
     picker.value = "";
   });
   host.addEventListener("dragover", (event) => event.preventDefault());
   host.addEventListener("drop", (event) => {
-    const [text, file] = [event.dataTransfer?.getData("text/plain"), event.dataTransfer?.files[0]];
+    const [text, files] = [event.dataTransfer?.getData("text/plain"), [...(event.dataTransfer?.files ?? [])]];
     // Text that is dropped on a field goes into the field.
-    if (!file && (event.composedPath()[0] as Element).matches("textarea, [type=text]")) return;
+    if (files.length === 0 && (event.composedPath()[0] as Element).matches("textarea, [type=text]")) return;
     event.preventDefault();
-    open(file ?? (text ? new Blob([text]) : undefined));
+    open(files.length === 0 && text ? [new Blob([text])] : files);
   });
 }

@@ -41,3 +41,9 @@ export function showInAddress(scene: string, own: string): void {
   // A frame shares its host's history, so it only takes a lesson's name out once that has been left.
   else if (scene === own) history.replaceState(null, "", fragment || "#");
 }
+
+/** The address that a link's fragment goes after, or "" if there is none. */
+export function ownAddress(isPage: boolean): string {
+  // Someone else's page does not follow a link's fragment, and a data, blob or srcdoc frame has no address to go to.
+  return isPage && /^(https?|file):$/.test(location.protocol) ? location.href.replace(/[?#].*/, "") : "";
+}

@@ -19,8 +19,8 @@ const METHODS = [
 
 async function answer(element: WarpWeft, member: string, args: unknown[]): Promise<unknown> {
   await element.ready;
-  if (member === "time" && args.length > 0) element.time = args[0] as number;
-  if (member === "ready" || member === "time" || member === "duration") return element[member];
+  if ((member === "time" || member === "step") && args.length > 0) element[member] = args[0] as number;
+  if (member === "ready" || member === "time" || member === "step" || member === "duration") return element[member];
   if (!METHODS.includes(member)) throw new Error(`There is no member “${member}”.`);
   return Reflect.apply(Reflect.get(element, member), element, args);
 }

@@ -1,7 +1,8 @@
 // The Share dialog: links and snippets for the scene as it is now.
 import { paintQr } from "../build/warpweft.js";
+import { copyText } from "./handover";
 import type { Live } from "./live";
-import { windowOf } from "./page";
+import { ownAddress } from "./page";
 
 const ADVICE: Record<string, string> = {
   link: "Restores the scene with its weights, view and time.",
@@ -29,11 +30,6 @@ function hostedPage(typed: string): string | undefined {
   const { origin, pathname } = new URL(address);
   // A last part without a dot is a folder.
   return origin + (/\/[^/.]+$/.test(pathname) ? `${pathname}/` : pathname);
-}
-
-/** Someone else's page does not follow a link's fragment, and a data, blob or srcdoc frame has no address to go to. */
-function ownAddress(isPage: boolean): string {
-  return isPage && /^(https?|file):$/.test(location.protocol) ? location.href.replace(/[?#].*/, "") : "";
 }
 
 /** The copy of the page that others can open: the typed one, or this one if it is hosted. Empty if there is none. */
@@ -111,13 +107,7 @@ export function listenToShareDialog(live: Live, isPage: boolean): () => void {
   address.addEventListener("input", refresh);
   listenToEnlarging(live, qr);
   copy.addEventListener("click", async () => {
-    text.select();
-    try {
-      await windowOf(text).navigator.clipboard.writeText(text.value);
-      status.textContent = "Copied.";
-    } catch {
-      status.textContent = "This page may not use the clipboard. The text is selected: copy it with Ctrl+C or ⌘C.";
-    }
+    status.textContent = await copyText(text);
   });
   saveFile.addEventListener("click", () => {
     live.part<HTMLDialogElement>("share").close();

@@ -32,12 +32,16 @@ export function guarded<T extends object>(object: T): T {
   });
 }
 
-async function compile(): Promise<WebAssembly.Module> {
-  const text = atob(WASM_GZIP_BASE64);
+/** The content of a constant that the build has packed. */
+export function unpacked(gzipBase64: string): Response {
+  const text = atob(gzipBase64);
   const packed = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-  const bytes = new Response(new Response(packed).body?.pipeThrough(new DecompressionStream("gzip")));
-  const module = await WebAssembly.compile(await bytes.arrayBuffer());
+  return new Response(new Response(packed).body?.pipeThrough(new DecompressionStream("gzip")));
+}
+
+async function compile(): Promise<WebAssembly.Module> {
+  const module = await WebAssembly.compile(await unpacked(WASM_GZIP_BASE64).arrayBuffer());
   await init({ module_or_path: module });
   onPanic(declarePanic);
   return module;

@@ -9,6 +9,8 @@ pub use crate::app::controls::host::HostAction;
 pub use crate::app::controls::imports::ImportAction;
 pub use crate::app::controls::layer::LayerAction;
 pub use crate::app::controls::layer_list::LayerListAction;
+pub use crate::app::controls::lecture::LectureAction;
+pub use crate::app::controls::marking::MarkingAction;
 pub use crate::app::controls::model::ModelAction;
 pub use crate::app::controls::pen::PenAction;
 pub use crate::app::controls::playback::PlaybackAction;
@@ -18,6 +20,7 @@ pub use crate::app::controls::table::TableAction;
 pub use crate::app::controls::target::TargetAction;
 pub use crate::app::controls::training::TrainingAction;
 pub use crate::app::controls::view::ViewAction;
+pub use crate::app::controls::writing::WritingAction;
 use crate::app::state::State;
 use crate::scene::Refusal;
 
@@ -37,6 +40,9 @@ pub enum Action {
     LayerList(LayerListAction),
     Exhibit(ExhibitAction),
     Scene(SceneAction),
+    Lecture(LectureAction),
+    Writing(WritingAction),
+    Marking(MarkingAction),
     Host(HostAction),
     #[serde(skip)]
     Pointer(PointerAction),
@@ -73,6 +79,9 @@ impl Action {
             Self::Training(action) => action.apply(state)?,
             Self::Exhibit(action) => action.apply(state)?,
             Self::Scene(action) => action.apply(state)?,
+            Self::Lecture(action) => action.apply(state)?,
+            Self::Writing(action) => action.apply(state)?,
+            Self::Marking(action) => action.apply(state)?,
             Self::Pointer(action) => action.apply(state)?,
             Self::Host(action) => action.apply(state)?,
         }

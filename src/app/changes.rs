@@ -50,13 +50,16 @@ bitflags::bitflags! {
         /// Training has been paused or resumed.
         const PAUSED = 1 << 27;
 
+        /// The words, the steps or the rules of the lecture.
+        const LECTURE = 1 << 30;
+
         /// The changes that are work, rather than a way of looking at it.
         const EDITED = Self::TARGET.bits() | Self::MODEL.bits() | Self::EXHIBIT.bits() | Self::WEIGHTS.bits();
         /// The changes that a saved scene records.
         const RECORDED = Self::EDITED.bits() | Self::VIEW.bits() | Self::CAMERA.bits() | Self::LOADED.bits()
             | Self::PAUSED.bits();
         /// The changes that fire the element's `change` event.
-        const ANNOUNCED = Self::RECORDED.bits() | Self::PLAYED.bits() | Self::FINISHED.bits();
+        const ANNOUNCED = Self::RECORDED.bits() | Self::PLAYED.bits() | Self::FINISHED.bits() | Self::LECTURE.bits();
     }
 }
 

@@ -10,6 +10,7 @@ use crate::draw::Outlines;
 use crate::exhibit::{Exhibit, ExhibitInfo, Playground};
 use crate::flow::Stack;
 use crate::measure::{Distances, Estimate, Evaluator, Floors};
+use crate::scene::Scene;
 
 #[derive(Clone, Default)]
 pub struct Derived {
@@ -86,13 +87,13 @@ impl Derived {
         })
     }
 
-    /// For a model with a floor the KL is integrated, since the noise of samples could take it below.
+    /// The KL of the scene's own model, whatever the exhibit shows.
+    pub fn model_kl(&self, document: &Document) -> Option<Estimate> {
+        if self.is_playground() { self.kl(document) } else { self.kl_of(document, document.stack()) }
+    }
+
     pub fn kl_of(&self, document: &Document, stack: &Stack) -> Option<Estimate> {
-        let (evaluator, scene) = (self.evaluator()?, document.scene());
-        Some(match Floors::are_proved(scene.base, &scene.model) {
-            true => evaluator.integrated_kl(scene.base, stack),
-            false => evaluator.sampled_kl(scene.base, stack),
-        })
+        Some(kl_of(self.evaluator()?, document.scene(), stack))
     }
 
     pub fn distances(&self, document: &Document) -> Option<Distances> {
@@ -105,5 +106,13 @@ impl Derived {
             })
         };
         *self.distances.get_or_init(measure)
+    }
+}
+
+/// For a model with a proven lower bound the KL is integrated, since the noise of samples could take it below.
+pub fn kl_of(evaluator: &Evaluator, scene: &Scene, stack: &Stack) -> Estimate {
+    match Floors::are_proved(scene.base, &scene.model) {
+        true => evaluator.integrated_kl(scene.base, stack),
+        false => evaluator.sampled_kl(scene.base, stack),
     }
 }

@@ -1,8 +1,8 @@
 //! Keys as actions. The help sheet in www/figure.html lists them.
 
 use crate::app::action::{
-    Action, CameraAction, ExhibitAction, LayerAction, PenAction, PlaybackAction, PointerAction, SceneAction,
-    TargetAction, TrainingAction, ViewAction,
+    Action, CameraAction, ExhibitAction, LayerAction, LectureAction, PenAction, PlaybackAction,
+    PointerAction, TargetAction, TrainingAction, ViewAction,
 };
 use crate::app::state::State;
 use crate::app::view::{Selection, Tool};
@@ -50,8 +50,8 @@ fn general_key(state: &State, key: &str) -> Option<Action> {
     let is_in_lesson = state.session.visit.is_some();
     Some(match key {
         // A clicker goes through the lessons.
-        "PageDown" if is_in_lesson => SceneAction::TurnStep(1).into(),
-        "PageUp" if is_in_lesson => SceneAction::TurnStep(-1).into(),
+        "PageDown" if is_in_lesson => LectureAction::TurnStep(1).into(),
+        "PageUp" if is_in_lesson => LectureAction::TurnStep(-1).into(),
         " " | "k" => PlaybackAction::TogglePlay.into(),
         "ArrowRight" | "PageDown" | "l" => PlaybackAction::Next.into(),
         "ArrowLeft" | "PageUp" | "j" => PlaybackAction::Previous.into(),

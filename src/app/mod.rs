@@ -26,11 +26,14 @@ mod keys;
 
 mod render;
 
+mod handout;
+
 pub use action::Action;
 pub use changes::Changes;
 pub use controls::pointer::Pointer;
 pub use controls::{Readout, Shown};
 pub use document::{Counts, Document, UndoStep, WeightsStatus};
+pub use handout::HandoutStep;
 pub use render::{ClipFrame, Gif, Paint, Snapshot, Update};
 pub use session::{Autosave, Opening, Storage, StorageFull};
 pub use state::{Source, State};

@@ -8,7 +8,7 @@ use crate::app::training::Training;
 use crate::app::view::{AutoCamera, Display, Editor, Gesture, Playback, Presence, Tab, TableView, Tool};
 use crate::draw::{Detail, Pane, StageLayout};
 use crate::exhibit::StageContext;
-use crate::scene::{BoundingBox, Scene};
+use crate::scene::{BoundingBox, Lecture, Scene, SceneOrLecture, StepScene};
 
 /// Who an action comes from. Only a person's changes are autosaved.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -140,7 +140,30 @@ impl State {
         self.scene_of(&self.document, self.playback.position(), keeps_fresh_weights)
     }
 
-    /// The user's own scene as autosave keeps it. A lesson's step is never kept, so that it always opens as written.
+    /// What `save` gives. A built-in step is saved as a scene that names it, as it was in version 1.
+    pub fn saved(&self) -> SceneOrLecture {
+        let is_own = self.session.lecture().is_some_and(|open| !open.is_built_in);
+        self.lecture().filter(|_| is_own).map_or_else(|| self.saved_scene().into(), SceneOrLecture::Lecture)
+    }
+
+    /// The lecture on show, with its present step as it stands on the stage.
+    pub fn lecture(&self) -> Option<Lecture> {
+        let open = self.session.lecture()?;
+        let mut lecture = open.lecture.clone();
+        if self.session.guest().is_some() {
+            return Some(lecture);
+        }
+        let (step, scene) = (lecture.step_mut(), Scene { lesson: String::new(), ..self.saved_scene() });
+        match (open.is_writing, self.document.is_touched()) {
+            (true, true) => (step.scene, step.start) = (StepScene(scene), None),
+            (true, false) => *step.start.as_mut().unwrap_or(&mut step.scene) = StepScene(scene),
+            (false, true) => step.set_work(scene),
+            (false, false) => step.scene = StepScene(scene),
+        }
+        Some(lecture)
+    }
+
+    /// The user's own scene as autosave keeps it. Lectures are kept apart from it.
     pub fn own_scene(&self) -> Option<Scene> {
         let (document, time) = match &self.session.visit {
             None => (&self.document, self.playback.position().filter(|_| !self.playback.is_autoplaying())),
@@ -227,9 +250,18 @@ impl State {
 
     /// An action that loads a scene tells autosave of it directly, since what follows depends on where it came from.
     fn update_autosave(&mut self, source: Source, changes: Changes) {
-        let autosave = &mut self.session.autosave;
+        let session = &mut self.session;
+        let autosave = match (session.visit.is_some(), session.guest()) {
+            (false, _) => Some(&mut session.autosave),
+            (true, None) => {
+                session.lecture_mut().filter(|open| open.keeps_work()).map(|open| &mut open.autosave)
+            }
+            (true, Some(_)) => None,
+        };
+        let Some(autosave) = autosave else { return };
         match source {
-            _ if self.session.visit.is_some() || changes.contains(Changes::LOADED) => {}
+            Source::Person if changes.contains(Changes::LECTURE) => autosave.on_edit(),
+            _ if changes.contains(Changes::LOADED) => {}
             Source::Person if changes.intersects(Changes::EDITED) => autosave.on_edit(),
             Source::Person if changes.intersects(Changes::RECORDED | Changes::PLAYED) => {
                 autosave.on_view_change()

@@ -74,7 +74,7 @@ pub use stage::StageContext;
 pub use trial::{Trial, TrialSpec};
 
 use crate::flow::Method;
-use crate::scene::{ExhibitConfig, Refusal, Scene, Step};
+use crate::scene::{ExhibitConfig, Refusal, Scene, SceneOrLecture, Step};
 use crate::train::Objective;
 
 /// Every exhibit, in the order of the menu.
@@ -139,7 +139,24 @@ pub fn objective(scene: &Scene, seed: u64) -> Option<Box<dyn Objective>> {
 
 /// [`Scene::open`], which also refuses an exhibit that does not exist and a parameter beyond its range.
 pub fn open(text: &str) -> Result<Scene, Refusal> {
-    let mut scene = Scene::open(text)?;
+    open_any(text)?.into_scene()
+}
+
+/// The same for a scene or a lecture.
+pub fn open_any(text: &str) -> Result<SceneOrLecture, Refusal> {
+    let mut opened = SceneOrLecture::open(text)?;
+    match &mut opened {
+        SceneOrLecture::Scene(scene) => settle(scene)?,
+        SceneOrLecture::Lecture(lecture) => {
+            for (number, step) in (1..).zip(lecture.steps_mut()) {
+                step.scenes_mut().try_for_each(settle).map_err(|cause| format!("Step {number}: {cause}"))?;
+            }
+        }
+    }
+    Ok(opened)
+}
+
+fn settle(scene: &mut Scene) -> Result<(), Refusal> {
     // A lesson step that this version does not know is dropped, and the scene opens without it.
     scene.lesson = Step::named(&scene.lesson).map_or(String::new(), |step| step.name.clone());
     let name = scene.exhibit.name.as_str();
@@ -154,6 +171,5 @@ pub fn open(text: &str) -> Result<Scene, Refusal> {
             return Err(format!("A constructed flow is an exhibit itself, and cannot be shown in “{name}”."));
         }
     }
-    ExhibitInfo::of(&scene).parameters.iter().try_for_each(|parameter| parameter.check(&scene))?;
-    Ok(scene)
+    ExhibitInfo::of(scene).parameters.iter().try_for_each(|parameter| parameter.check(scene))
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use super::read::{check_punctuation, fields};
+use super::read::{check_json_size, fields};
 use super::{Refusal, Scene};
 
 /// The JSON of the scene that is extended, with this one's fields in place of its own, or else `json` as it is.
@@ -12,7 +12,7 @@ pub(super) fn resolved(json: &str) -> Result<Cow<'_, str>, Refusal> {
     if !json.contains("\"extends\"") {
         return Ok(json.into());
     }
-    check_punctuation(json)?;
+    check_json_size(json)?;
     let top = serde_json::from_str(json).ok().and_then(fields).unwrap_or_default();
     let Some(name) = top.get("extends") else { return Ok(json.into()) };
     let name = match name.get().parse() {

@@ -10,7 +10,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib};
 use serde_json::{Value, json};
 
 use super::version::versioned;
-use super::{Refusal, Scene, Step, Training, View, check, presets};
+use super::{Lecture, Lock, Refusal, Scene, SceneOrLecture, Step, Training, View, check, presets};
 use crate::flow::{Architecture, WEIGHT_LIMIT};
 
 const DAMAGED: &str = "This link is damaged: part of it has been changed. Copy it again from its source.";
@@ -32,7 +32,7 @@ impl Scene {
             ..self.clone()
         };
         let timeless = |scene: Self| Self { view: View { time: None, ..scene.view }, weights: None, ..scene };
-        if Step::named(&self.lesson).is_some_and(|step| timeless(step.scene()) == scene) {
+        if Step::named(&self.lesson).is_some_and(|step| timeless(step.lesson_scene()) == scene) {
             return format!("#{}", self.lesson);
         }
         let Some(name) = self.target.preset() else {
@@ -71,6 +71,28 @@ impl Scene {
     }
 }
 
+impl Lecture {
+    /// After the JSON, each scene in turn has a byte that says whether its weights follow.
+    pub fn link(&self) -> String {
+        let (mut bare, mut weights) = (self.clone(), vec![0]);
+        for scene in bare.steps_mut().flat_map(Step::scenes_mut) {
+            let rows = scene.weights.take().map(|stack| stack.rows());
+            weights.push(rows.is_some().into());
+            rows.iter().flatten().for_each(|row| write_row(row, &mut weights));
+        }
+        fragment(2, "", &[bare.to_json().into_bytes(), weights].concat())
+    }
+
+    /// The link without the weights that training would find again.
+    pub fn short_link(&self) -> String {
+        let mut short = self.clone();
+        for step in short.steps_mut().filter(|step| !step.locks.contains(&Lock::Training)) {
+            step.scenes_mut().filter(|scene| !scene.training.paused).for_each(|scene| scene.weights = None);
+        }
+        short.link()
+    }
+}
+
 fn fragment(version: u32, prefix: &str, bytes: &[u8]) -> String {
     format!("#v{version}.{prefix}{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(bytes, 9)))
 }
@@ -85,21 +107,21 @@ pub(super) fn fragment_of(text: &str) -> String {
 }
 
 /// The scene in a fragment, or `None` if the fragment is not of this form.
-pub(super) fn read(fragment: &str) -> Option<Result<Scene, Refusal>> {
+pub(super) fn read(fragment: &str) -> Option<Result<SceneOrLecture, Refusal>> {
     let rest = fragment.strip_prefix('v')?;
     let (version, rest) = rest.split_once('.').unwrap_or((rest, ""));
     Some(check::supported(version.parse().ok()?).and_then(|()| match rest.split_once('.') {
         Some((preset, payload)) => {
-            let mut scene = unpack(payload)?;
+            let mut scene = unpack(payload)?.into_scene()?;
             scene.target.shapes = presets::named(preset)?.target.shapes;
-            Ok(scene)
+            Ok(scene.into())
         }
         None if presets().iter().any(|preset| preset.name.starts_with(rest)) => Err(CUT_OFF.into()),
         None => unpack(rest),
     }))
 }
 
-fn unpack(payload: &str) -> Result<Scene, Refusal> {
+fn unpack(payload: &str) -> Result<SceneOrLecture, Refusal> {
     // Most cuts leave an incomplete group of base64. Without that group, the decompressor can tell a cut from
     // other damage.
     let whole_groups = &payload.as_bytes()[..payload.len() / 4 * 4];
@@ -111,18 +133,35 @@ fn unpack(payload: &str) -> Result<Scene, Refusal> {
         _ => DAMAGED,
     })?;
     let mut parts = bytes.splitn(2, |&byte| byte == 0);
-    let mut scene = Scene::from_json(str::from_utf8(parts.next().unwrap_or_default()).map_err(|_| DAMAGED)?)?;
-    if let Some(numbers) = parts.next() {
-        let mut stack = scene.fresh_stack();
-        // The length tells whether the splines have affine parts.
-        match read_rows(&stack.plain_rows(), numbers) {
-            Some(rows) => stack.set_plain_rows(&rows),
-            None => stack.set_rows(&read_rows(&stack.rows(), numbers).ok_or(DAMAGED)?),
+    let json = str::from_utf8(parts.next().unwrap_or_default()).map_err(|_| DAMAGED)?;
+    let mut opened = SceneOrLecture::from_json(json)?;
+    let Some(mut numbers) = parts.next() else { return Ok(opened) };
+    match &mut opened {
+        SceneOrLecture::Scene(scene) => read_weights(scene, &mut numbers)?,
+        SceneOrLecture::Lecture(lecture) => {
+            for scene in lecture.steps_mut().flat_map(Step::scenes_mut) {
+                if *numbers.split_off_first().ok_or(DAMAGED)? > 0 {
+                    read_weights(scene, &mut numbers)?;
+                }
+            }
         }
-        scene.weights = Some(stack);
-        check::scene(&scene)?;
     }
-    Ok(scene)
+    if numbers.is_empty() { Ok(opened) } else { Err(DAMAGED.into()) }
+}
+
+fn read_weights(scene: &mut Scene, numbers: &mut &[u8]) -> Result<(), Refusal> {
+    let mut stack = scene.fresh_stack();
+    // Where a scene's weights are all that is left, their length tells whether the splines have affine parts.
+    let mut rest = *numbers;
+    match read_rows(&stack.plain_rows(), &mut rest).filter(|_| rest.is_empty()) {
+        Some(rows) => {
+            stack.set_plain_rows(&rows);
+            *numbers = rest;
+        }
+        None => stack.set_rows(&read_rows(&stack.rows(), numbers).ok_or(DAMAGED)?),
+    }
+    scene.weights = Some(stack);
+    check::scene(scene)
 }
 
 /// Measures the unpacked size in one small reused window, because WebAssembly never gives back memory that it
@@ -157,9 +196,8 @@ fn write_row(row: &[f32], bytes: &mut Vec<u8>) {
 }
 
 /// Rows of the same lengths as these, if the bytes hold exactly that much.
-fn read_rows(like: &[Vec<f32>], mut bytes: &[u8]) -> Option<Vec<Vec<f32>>> {
-    let rows: Option<Vec<_>> = like.iter().map(|row| read_row(row.len(), &mut bytes)).collect();
-    rows.filter(|_| bytes.is_empty())
+fn read_rows(like: &[Vec<f32>], bytes: &mut &[u8]) -> Option<Vec<Vec<f32>>> {
+    like.iter().map(|row| read_row(row.len(), bytes)).collect()
 }
 
 fn read_row(length: usize, bytes: &mut &[u8]) -> Option<Vec<f32>> {

@@ -6,13 +6,17 @@ mod exhibit_config;
 mod extends;
 pub mod import;
 mod layers;
-mod lessons;
+mod lecture;
 mod link;
+pub mod markdown;
+mod opened;
 mod pasted;
 mod presets;
 mod read;
+mod read_lecture;
 mod sampled;
 mod snippet;
+mod tracks;
 mod version;
 mod view;
 
@@ -22,11 +26,14 @@ pub(crate) use check::{BLURS, MAX_TITLE, POINTS, RATES};
 pub use check::{check_shapes, size as check_size};
 pub use csv::csv_row;
 pub use exhibit_config::{ExhibitConfig, ParameterValue};
-pub use lessons::{Step, steps};
-pub use pasted::is_scene;
+pub use lecture::{CONTROLS, Goal, Lecture, Lock, MAX_STEPS, Step, StepScene};
+pub use opened::SceneOrLecture;
+pub use pasted::{is_scene, links_in};
 pub use presets::{Preset, presets};
+pub use read::check_json_size;
 pub use sampled::SampledFlow;
 pub use snippet::escape_markup;
+pub use tracks::{steps, tracks};
 pub use version::VERSION;
 pub use view::{Field, GridKind, Swaps, ThemeName, View, ZOOM};
 
@@ -178,25 +185,6 @@ impl Mixture {
 }
 
 impl Scene {
-    /// Reads a scene from JSON, a link, a link's fragment or the name of a preset or a lesson's step.
-    pub fn open(text: &str) -> Result<Self, Refusal> {
-        check::size(text.len())?;
-        let text = text.trim_start_matches('\u{feff}').trim();
-        if text.starts_with(['{', '[']) {
-            return Self::from_json(&extends::resolved(text)?);
-        }
-        let (written, fragment) = (text.rsplit('#').next().unwrap_or(text), link::fragment_of(text));
-        if written.is_empty() {
-            return Ok(Self::default());
-        }
-        match Step::named(&fragment) {
-            Some(step) => Ok(step.scene()),
-            // A refusal quotes the text as it was written.
-            None => link::read(&fragment)
-                .unwrap_or_else(|| presets::named(&fragment).or_else(|_| presets::named(written))),
-        }
-    }
-
     pub fn to_json(&self) -> String {
         version::versioned(self.version(), self)
     }

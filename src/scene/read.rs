@@ -12,7 +12,8 @@ use serde_json::value::RawValue;
 
 use super::check::{self, MAX_SHAPES, MAX_STROKE_POINTS, at_most};
 use super::import::Points;
-use super::{Refusal, SampledFlow, Scene, View};
+use super::{Lecture, Refusal, SampledFlow, Scene, SceneOrLecture, View, presets};
+use crate::density::Shape;
 use crate::flow::{MAX_COUPLINGS, MAX_LAYERS};
 
 /// Lists and objects in one scene. No scene within the other limits has nearly so many.
@@ -23,11 +24,26 @@ const MAX_VALUES: usize = 1_000_000;
 /// The fields of a JSON object, still as text. Of a field that is given twice, the last counts.
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
-impl Scene {
+impl SceneOrLecture {
     pub(super) fn from_json(json: &str) -> Result<Self, Refusal> {
-        check_punctuation(json)?;
+        check_json_size(json)?;
         let top = fields(serde_json::from_str(json).map_err(malformed)?).unwrap_or_default();
         check_version(&top)?;
+        match top.get("lecture") {
+            Some(body) => Lecture::from_json(json, body).map(Self::Lecture),
+            None => Scene::from_json(json).map(Self::from),
+        }
+    }
+}
+
+impl Scene {
+    /// Reads JSON whose size has been checked. Within a lecture, a scene need not give a version.
+    pub(super) fn from_json(json: &str) -> Result<Self, Refusal> {
+        let top =
+            fields(serde_json::from_str(json).map_err(malformed)?).ok_or("A scene is a JSON object.")?;
+        if top.contains_key("version") {
+            check_version(&top)?;
+        }
         check_sections(&top)?;
         check_lengths(&top)?;
         let mut parser = serde_json::Deserializer::from_str(json);
@@ -37,7 +53,9 @@ impl Scene {
             View::complete(view);
         }
         let points = value.get_mut("points").map(Value::take);
+        let preset = take_preset(&mut value)?;
         let mut scene: Self = serde_path_to_error::deserialize(value).map_err(unreadable)?;
+        scene.target.shapes.extend(preset);
         scene.match_model_to_layers();
         if let Some(points) = points {
             let points =
@@ -49,22 +67,34 @@ impl Scene {
     }
 }
 
+/// The shapes of the preset that a target names in place of listing its own.
+fn take_preset(scene: &mut Value) -> Result<Vec<Shape>, Refusal> {
+    let Some(name) = scene["target"]["preset"].as_str().filter(|_| scene["target"]["shapes"].is_null())
+    else {
+        return Ok(Vec::new());
+    };
+    let shapes = presets::named(name)?.target.shapes;
+    scene["target"]["shapes"] = Value::Array(Vec::new());
+    Ok(shapes)
+}
+
 /// `None` unless the value is an object.
 pub(super) fn fields(value: &RawValue) -> Option<Fields<'_>> {
     serde_json::from_str(value.get()).ok()
 }
 
-fn field<'a>(object: &'a RawValue, name: &str) -> Option<&'a RawValue> {
+pub(super) fn field<'a>(object: &'a RawValue, name: &str) -> Option<&'a RawValue> {
     fields(object)?.remove(name)
 }
 
 /// The length of a list, found without allocating. Any other value counts as empty.
-fn length(list: &RawValue) -> usize {
+pub(super) fn length(list: &RawValue) -> usize {
     serde_json::from_str(list.get()).map_or(0, |items: Vec<IgnoredAny>| items.len())
 }
 
 /// Refuses a vast scene by its brackets and commas alone, which is much faster than parsing it.
-pub(super) fn check_punctuation(json: &str) -> Result<(), Refusal> {
+pub fn check_json_size(json: &str) -> Result<(), Refusal> {
+    check::size(json.len())?;
     let containers = json.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count();
     let values = json.bytes().filter(|&byte| byte == b',').count();
     let excess = if containers > MAX_CONTAINERS {
@@ -136,7 +166,7 @@ fn malformed(error: serde_json::Error) -> Refusal {
     format!("This scene is not valid JSON: {error}.")
 }
 
-fn unreadable(error: serde_path_to_error::Error<serde_json::Error>) -> Refusal {
+pub(super) fn unreadable(error: serde_path_to_error::Error<serde_json::Error>) -> Refusal {
     let path = error.path().to_string();
     let cause = error.inner().to_string().replace("number out of range", "the number is out of range");
     match cause.split_once(": ") {

@@ -1,6 +1,6 @@
 //! A scene as text to paste into a page or a deck, or as a page of its own.
 
-use super::Scene;
+use super::{Lecture, Scene, SceneOrLecture};
 
 /// Makes text safe between tags and in quoted attributes, in HTML, SVG and Markdown alike.
 pub fn escape_markup(text: &str) -> String {
@@ -18,7 +18,9 @@ impl Scene {
     pub fn name(&self) -> &str {
         if self.title.trim().is_empty() { "Warpweft: a coupling flow" } else { &self.title }
     }
+}
 
+impl SceneOrLecture {
     /// What to paste for this kind of host, given the address of a copy of the page.
     pub fn snippet(&self, host: &str, page: &str) -> Option<String> {
         let (title, link) = (escape_markup(self.name()), self.link());
@@ -62,5 +64,18 @@ impl Scene {
         template
             .replacen("<warp-weft ", &format!("<warp-weft scene=\"{}\" ", escape_markup(&self.to_json())), 1)
             .replacen("<title>Warpweft<", &format!("<title>{}<", escape_markup(self.name())), 1)
+    }
+}
+
+impl Lecture {
+    /// The sections of a reveal.js deck, one for each step.
+    pub fn slides(&self) -> String {
+        let slide = |place: usize| {
+            let scene = escape_markup(&self.excerpt(place).to_json());
+            format!(
+                "<section><warp-weft controls=\"minimal\" theme=\"light\" scene=\"{scene}\"></warp-weft></section>\n"
+            )
+        };
+        (0..self.steps.len()).map(slide).collect()
     }
 }

@@ -7,6 +7,7 @@ use super::canvas::Canvas;
 use super::refusal;
 use crate::app::{ClipFrame, Gif, Snapshot};
 use crate::draw::{Picture, Qr, Raster};
+use crate::scene::SceneOrLecture;
 
 #[wasm_bindgen]
 pub struct Export {
@@ -24,26 +25,27 @@ impl Export {
 #[wasm_bindgen]
 impl Export {
     pub fn link(&self, weights: bool) -> String {
-        if weights { self.snapshot.scene.link() } else { self.snapshot.scene.short_link() }
+        if weights { self.snapshot.saved.link() } else { self.snapshot.saved.short_link() }
     }
 
     /// Why no link can restore this scene, if none can.
     #[wasm_bindgen(js_name = linkRefusal)]
     pub fn link_refusal(&self) -> Option<String> {
         let refusal = "A sampled flow is too long for a link. Share it as an HTML or JSON file.";
-        self.snapshot.scene.sampled.is_some().then(|| refusal.into())
+        matches!(&self.snapshot.saved, SceneOrLecture::Scene(scene) if scene.sampled.is_some())
+            .then(|| refusal.into())
     }
 
     pub fn json(&self) -> String {
-        self.snapshot.scene.to_json()
+        self.snapshot.saved.to_json()
     }
 
     pub fn snippet(&self, host: &str, page: &str) -> Option<String> {
-        self.snapshot.scene.snippet(host, page)
+        self.snapshot.saved.snippet(host, page)
     }
 
     pub fn page(&self, template: &str) -> String {
-        self.snapshot.scene.page(template)
+        self.snapshot.saved.page(template)
     }
 
     /// Takes the options of `export()`, as JSON, for a picture or a clip of this width.

@@ -200,7 +200,7 @@ impl Figure {
                 "ownStart": session.own_start,
                 "theme": session.theme,
             })),
-            "saveIsDue": session.autosave.is_due(),
+            "saveIsDue": session.is_save_due(),
         }))
     }
 
@@ -217,7 +217,7 @@ impl Figure {
     // Reading.
 
     pub fn save(&self) -> String {
-        self.app.state().saved_scene().to_json()
+        self.app.state().saved().to_json()
     }
 
     pub fn export(&self) -> Export {

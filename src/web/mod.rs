@@ -5,6 +5,7 @@ mod canvas;
 mod exports;
 mod figure;
 mod imports;
+mod lectures;
 mod panels;
 mod storage;
 mod surfaces;

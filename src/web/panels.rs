@@ -63,6 +63,8 @@ impl Panels {
                     press(part.get_attribute("value").as_ref() == Some(value))?
                 }
                 Shown::Value(value) if part.tag_name() == "SELECT" => select(&part, value)?,
+                // A number that is half typed, such as 0.0, must not be tidied under the cursor.
+                Shown::Value(value) if reads_as(&part, value)? => {}
                 Shown::Value(value) => _ = Reflect::set(&part, &"value".into(), &value.into())?,
                 Shown::Present(present) => _ = part.toggle_attribute_with_force("hidden", !present)?,
                 Shown::Attribute(attribute, value) => part.set_attribute(attribute, value)?,
@@ -70,6 +72,13 @@ impl Panels {
         }
         Ok(())
     }
+}
+
+/// Whether a field already holds this value, in these words or as the same number.
+fn reads_as(field: &Element, value: &str) -> Result<bool, JsValue> {
+    let typed = Reflect::get(field, &"value".into())?.as_string().unwrap_or_default();
+    let is_number = field.get_attribute("type").as_deref() == Some("number");
+    Ok(typed == value || is_number && typed.parse::<f64>().ok() == value.parse().ok())
 }
 
 /// Has a menu show a value. A scene may hold a number that the menu does not list, which is then added to it.

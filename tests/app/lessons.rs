@@ -11,10 +11,12 @@ fn every_step_opens_by_a_name_of_its_own_and_is_short() {
         let scene = open(&format!("#{}", step.name)).unwrap();
         assert_eq!((&scene.lesson, scene.short_link()), (&step.name, format!("#{}", step.name)));
         assert_eq!(open(&scene.to_json()).unwrap(), scene);
-        assert_eq!(steps().iter().filter(|other| other.name == step.name).count(), 1);
+        assert_eq!(steps().filter(|other| other.name == step.name).count(), 1);
         assert!(presets().iter().all(|preset| preset.name != step.name));
-        assert!((2..=3).contains(&step.words.split(". ").count()), "{}", step.name);
-        assert!(step.formula.matches("<math").count() <= 1 && !step.suggestion.is_empty());
+        let words = Rig::new(&step.name).markup("words");
+        assert!(step.text.contains("> **Try:** ") && step.text.len() < 700, "{}", step.name);
+        assert!(!words.contains("bad-formula") && !words.contains("&#123;"), "{words}");
+        assert_eq!(words.matches("data-do=\"lesson\"").count(), step.text.matches("](#").count(), "{words}");
     }
 }
 
@@ -22,13 +24,17 @@ fn every_step_opens_by_a_name_of_its_own_and_is_short() {
 fn the_lecture_shows_every_exhibit_and_the_example_deck_has_every_step() {
     for entry in EXHIBITS {
         assert!(
-            steps().iter().any(|step| ExhibitInfo::of(&step.scene()).name == entry.name),
+            steps().any(|step| ExhibitInfo::of(&step.lesson_scene()).name == entry.name),
             "{}",
             entry.name
         );
     }
     let slides = include_str!("../../examples/reveal.html").split("scene=\"").skip(1);
-    assert!(slides.map(|slide| slide.split('"').next().unwrap()).eq(steps().iter().map(|step| &step.name)));
+    assert!(
+        slides
+            .map(|slide| slide.split('"').next().unwrap())
+            .eq(steps().filter(|step| step.goal.is_none()).map(|step| &step.name))
+    );
 }
 
 #[test]
@@ -44,7 +50,7 @@ fn the_users_scene_and_its_history_outlast_a_lesson_and_stay_the_autosave() {
     rig.press("preset", "rings");
     assert_eq!(
         (rig.save().lesson, rig.app.state().own_scene()),
-        (steps()[1].name.clone(), Some(own.clone()))
+        (steps().nth(1).unwrap().name.clone(), Some(own.clone()))
     );
     rig.press("leave", "");
     assert_eq!(rig.save(), own);

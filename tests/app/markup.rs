@@ -8,14 +8,17 @@ use warpweft::exhibit::EXHIBITS;
 
 use crate::rig::{Rig, TWO_BLOBS};
 
-/// All that the panels say in any exhibit.
+/// All that the panels say in any exhibit, and while a lecture is written.
 fn readouts() -> Vec<(String, Shown)> {
     let mut rig = Rig::new(TWO_BLOBS);
+    rig.press("add-step", "");
+    let while_writing = rig.app.readout().0;
+    rig.press("leave", "");
     let in_exhibit = |info: &&warpweft::exhibit::ExhibitInfo| {
         rig.press("exhibit", info.name);
         rig.app.readout().0
     };
-    EXHIBITS.iter().flat_map(in_exhibit).collect()
+    EXHIBITS.iter().flat_map(in_exhibit).chain(while_writing).collect()
 }
 
 /// The figure's markup, with all that the readouts add to it.

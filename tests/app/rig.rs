@@ -199,6 +199,14 @@ impl Rig {
             .value
     }
 
+    pub fn markup(&self, name: &str) -> String {
+        let markup = |(key, shown)| match shown {
+            Shown::Markup(markup) if key == name => Some(markup),
+            _ => None,
+        };
+        self.app.readout().0.into_iter().find_map(markup).unwrap()
+    }
+
     pub fn text(&self, name: &str) -> String {
         let words = |(key, shown)| match shown {
             Shown::Text(words) if key == name => Some(words),

@@ -2,7 +2,10 @@ import { readFileSync } from "node:fs";
 import { root } from "../../scripts/tools.js";
 import { adopt, drag, expect, figures, open, saved, settled, stats, test } from "./support.js";
 
-const STEPS = JSON.parse(readFileSync(`${root}www/lessons.json`, "utf8"));
+const TRACKS = ["flows", "universality", "proof"].map(
+  (name) => JSON.parse(readFileSync(`${root}lessons/${name}.json`, "utf8")).lecture,
+);
+const STEPS = TRACKS.flatMap(({ steps }) => steps);
 /** The least KL on moons that is possible without swaps. */
 const UNMIXED_FLOOR = 0.679;
 
@@ -45,7 +48,7 @@ async function staysAboveItsFloor(page) {
   expect(await reading(page, "KL on the left")).toBeLessThan(0.05);
 }
 
-/** For each step, a check of what its words claim. */
+/** Checks of what the steps’ words claim. The rest are in tests/app. */
 const CLAIMS = {
   "what-is-a-flow": async (page) => expect(await kl(page)).toBeLessThan(0.05),
   async "change-of-variables"(page) {
@@ -155,22 +158,25 @@ test("the lecture, step by step: each says what its numbers bear out, and the us
   page,
 }) => {
   test.setTimeout(600_000);
-  expect(Object.keys(CLAIMS).sort()).toEqual(STEPS.map(({ name }) => name).sort());
+  expect(STEPS.map(({ name }) => name)).toEqual(expect.arrayContaining(Object.keys(CLAIMS)));
   await open(page, "#eight");
   await drag(page, [2, 0], [2.6, 0.5]);
   await settled(page);
   const own = await saved(page);
 
   await page.getByRole("button", { name: "Lessons" }).click();
-  for (const { name, words } of STEPS) {
-    await test.step(name, async () => {
-      await expect(page.locator(".about")).toHaveText(words);
-      await settled(page);
-      const overflow = await page.locator("aside").evaluate((panel) => panel.scrollHeight - panel.clientHeight);
-      expect.soft(overflow, "the panel fits without scrolling").toBe(0);
-      await CLAIMS[name](page);
-      await page.getByRole("button", { name: "Next step" }).click({ force: true });
-    });
+  for (const track of TRACKS) {
+    await page.getByLabel("Lecture", { exact: true }).selectOption(track.title);
+    for (const { name, title } of track.steps) {
+      await test.step(name, async () => {
+        await expect(page.locator("[data-text=heading]")).toHaveText(title);
+        await settled(page);
+        const overflow = await page.locator("aside").evaluate((panel) => panel.scrollHeight - panel.clientHeight);
+        expect.soft(overflow, "the panel fits without scrolling").toBe(0);
+        await CLAIMS[name]?.(page);
+        await page.keyboard.press("PageDown");
+      });
+    }
   }
   await page.getByRole("button", { name: "Leave" }).click();
   expect(await saved(page)).toEqual(own);
@@ -181,7 +187,7 @@ test("a step opens from its link, keeps its words on a slide, and a reload or Ba
 }) => {
   await open(page, "?controls=minimal#the-bend");
   await expect(page.getByRole("heading", { name: "The bend" })).toBeVisible();
-  await expect(page.locator("math")).toBeVisible();
+  await expect(page.locator("math").first()).toBeVisible();
 
   await open(page, "#eight");
   await drag(page, [2, 0], [2.6, 0.5]);

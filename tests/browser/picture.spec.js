@@ -63,7 +63,7 @@ for (const size of [
     expect(await box(page, ".stage")).toEqual(stage);
     await page.evaluate(() => figure.load("why-swaps"));
     await page.locator("aside").evaluate((panel) => panel.scrollTo(0, 0));
-    await expect(page.locator(".try")).toBeInViewport({ ratio: 1 });
+    await expect(page.locator(".words blockquote")).toBeInViewport({ ratio: 1 });
     await page.close();
   });
 }

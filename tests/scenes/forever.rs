@@ -73,7 +73,7 @@ fn a_version_1_link_to_a_constructed_flow_needs_no_training() {
 /// A slider's line has its least, default and greatest value; a menu's has its choices, the default one first.
 #[test]
 fn every_name_and_range_that_a_link_can_hold_is_on_record() {
-    let mut lines: BTreeSet<String> = steps().iter().map(|step| format!("step {}", step.name)).collect();
+    let mut lines: BTreeSet<String> = steps().map(|step| format!("step {}", step.name)).collect();
     for ExhibitInfo { name, parameters, .. } in EXHIBITS.iter().filter(|entry| !entry.name.is_empty()) {
         lines.insert(format!("exhibit {name}"));
         for parameter in *parameters {

@@ -4,6 +4,7 @@ mod api;
 mod extremes;
 mod forever;
 mod json;
+mod lectures;
 mod limits;
 mod links;
 mod pictures;

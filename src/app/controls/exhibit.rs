@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
+use super::lecture;
 use super::readout::{Readout, options};
-use super::scenes;
 use super::target::cycled;
 use crate::app::document::{UndoStep, WeightsStatus};
 use crate::app::state::State;
@@ -11,7 +11,7 @@ use crate::app::view::{Editor, Selection, Tab};
 use crate::draw::{Detail, Interaction};
 use crate::exhibit::{self, EXHIBITS, ExhibitInfo, Metric, Parameter, Scale};
 use crate::flow::{Point, Vector};
-use crate::scene::{ParameterValue, Refusal, Scene, Step, inside, steps};
+use crate::scene::{ParameterValue, Refusal, Scene, inside};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -35,11 +35,8 @@ impl ExhibitAction {
             Self::Exhibit(_) | Self::SelectPoint(_) if state.editor.is_dragging() => {}
             Self::Exhibit(name) => {
                 ExhibitInfo::named(&name).ok_or_else(|| format!("There is no exhibit “{name}”."))?;
-                // Within the lessons, an exhibit comes with its words.
-                let has_it = |step: &&Step| ExhibitInfo::of(&step.scene()).name == name;
-                match scenes::step(state).and_then(|_| steps().iter().find(has_it)) {
-                    Some(step) => scenes::digress(state, step),
-                    None => show(state, |scene| exhibit::choose(scene, &name))?,
+                if !lecture::digress(state, &name) {
+                    show(state, |scene| exhibit::choose(scene, &name))?;
                 }
             }
             Self::Parameter(place, position) => set_parameter(state, place, &position)?,
@@ -142,9 +139,10 @@ fn metric_markup((place, Metric { label, trial, .. }): (usize, &Metric)) -> Stri
 
 pub fn read(state: &State, out: &mut Readout) {
     let (scene, exhibit, context) = (state.document.scene(), state.derived.exhibit(), state.context());
-    let (info, step) = (ExhibitInfo::of(scene), scenes::step(state).map(|(_, step)| step));
-    let (first_tab, sections) = match step {
-        Some(step) => ("Lesson", step.shows.as_str()),
+    let (info, lecture) = (ExhibitInfo::of(scene), state.session.lecture().map(|open| &open.lecture));
+    let controls = lecture.map(|lecture| lecture.step().controls.join(" "));
+    let (first_tab, sections) = match &controls {
+        Some(controls) => ("Lesson", controls.as_str()),
         None => (
             if info.name.is_empty() { "Flow" } else { "Exhibit" },
             match state.derived.is_playground() {
@@ -171,9 +169,9 @@ pub fn read(state: &State, out: &mut Readout) {
             .any(|subplot| matches!(subplot.interaction, Interaction::Target | Interaction::Probe)),
     );
     out.text("first-tab", first_tab);
-    out.present("has-card", step.is_some() || !info.name.is_empty());
-    out.text("heading", step.map_or(info.title, |step| &step.title));
-    out.text("about", step.map_or(info.about, |step| &step.words));
+    out.present("has-card", lecture.is_some() || !info.name.is_empty());
+    out.text("heading", lecture.map_or(info.title.into(), |lecture| lecture.heading(lecture.place)));
+    out.text("about", if lecture.is_some() { "" } else { info.about });
     out.markup("cover", exhibit.markup());
     out.text("remark", exhibit.remark(&context));
 

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::scenes::begin_playback;
+use super::staging::begin_playback;
 use crate::app::session::Opening;
 use crate::app::state::State;
 use crate::app::training::{Length, Report, Trigger};

@@ -6,6 +6,8 @@ pub mod host;
 pub mod imports;
 pub mod layer;
 pub mod layer_list;
+pub mod lecture;
+pub mod marking;
 pub mod model;
 pub mod pen;
 pub mod playback;
@@ -13,11 +15,13 @@ pub mod pointer;
 mod readout;
 pub mod scenes;
 mod shapes;
+mod staging;
 pub mod table;
 pub mod target;
 mod terms;
 pub mod training;
 pub mod view;
+pub mod writing;
 
 pub use readout::{Readout, Shown};
 
@@ -27,6 +31,7 @@ use crate::app::state::State;
 pub fn read(state: &State) -> Readout {
     let mut readout = Readout::default();
     let groups = [
+        lecture::read,
         playback::read,
         view::read,
         camera::read,
@@ -38,6 +43,8 @@ pub fn read(state: &State) -> Readout {
         layer::read,
         layer_list::read,
         scenes::read,
+        writing::read,
+        marking::read,
         exhibit::read,
     ];
     groups.iter().for_each(|read| read(state, &mut readout));

@@ -11,7 +11,7 @@ use crate::density::{BOUND, Shape};
 use crate::draw::layer::CurveStrip;
 use crate::draw::{Camera, Detail, Handle, Interaction, Pixel, ShapeHandles, StageLayout, Subplot};
 use crate::flow::Vector;
-use crate::scene::{BoundingBox, Refusal};
+use crate::scene::{BoundingBox, Lock, Refusal};
 
 const GESTURE: UndoStep = UndoStep::Joined("gesture");
 
@@ -135,6 +135,7 @@ fn aim(state: &mut State, pointer: Pointer) -> Gesture {
     // The base beside the stage has no shapes, so the camera of the editor stays with the stage.
     let subplot = subplot.filter(|_| interaction != Some(Interaction::Base)).unwrap_or(state.editor.subplot);
     let camera = layout.camera_of(subplot);
+    let is_free = !state.document.is_locked(Lock::Target);
     let on_stage = || match (interaction, state.editor.tool) {
         (None, _) => (Hover::Nothing, Gesture::Idle),
         (Some(Interaction::Nothing), _) => (Hover::Nothing, Gesture::Panning(at)),
@@ -143,14 +144,16 @@ fn aim(state: &mut State, pointer: Pointer) -> Gesture {
         (Some(Interaction::Trial(trial)), _) => (Hover::Trial, Gesture::PressingTrial(at, trial)),
         (Some(Interaction::Base), _) | (_, Tool::Probe) => (Hover::Ground, Gesture::Probing),
         (Some(Interaction::Probe), _) => (Hover::Nothing, Gesture::Panning(at)),
-        (_, tool) => match shape_under(state, &layout, &camera, pointer).filter(|_| tool == Tool::Select) {
-            Some((index, handle)) => {
-                let original = Box::new(state.document.shapes()[index].clone());
-                let (from, bounds) = (camera.to_plane(at), BoundingBox::of(&original));
-                (Hover::Shape(index, handle), Gesture::DraggingShape { handle, from, original, bounds })
+        (_, tool) => {
+            match shape_under(state, &layout, &camera, pointer).filter(|_| tool == Tool::Select && is_free) {
+                Some((index, handle)) => {
+                    let original = Box::new(state.document.shapes()[index].clone());
+                    let (from, bounds) = (camera.to_plane(at), BoundingBox::of(&original));
+                    (Hover::Shape(index, handle), Gesture::DraggingShape { handle, from, original, bounds })
+                }
+                None => (Hover::Ground, Gesture::Pressing(at)),
             }
-            None => (Hover::Ground, Gesture::Pressing(at)),
-        },
+        }
     };
     let (hover, gesture) = curve_drag(state, &layout, at).unwrap_or_else(on_stage);
     drop(layout);

@@ -1,5 +1,7 @@
 //! What the panels say, by the names that the markup gives its parts.
 
+use std::fmt::Display;
+
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,13 +70,13 @@ pub fn saved_name(value: impl Serialize) -> String {
 }
 
 /// The options of a menu, from their groups, values and labels.
-pub fn options<'a>(entries: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>) -> String {
+pub fn options<'a>(entries: impl IntoIterator<Item = (&'a str, impl Display, impl AsRef<str>)>) -> String {
     let (mut markup, mut open_group) = (String::new(), "");
     for (group, value, label) in entries {
         if std::mem::replace(&mut open_group, group) != group {
             markup += &format!("</optgroup><optgroup label=\"{}\">", crate::scene::escape_markup(group));
         }
-        markup += &format!("<option value=\"{value}\">{}", crate::scene::escape_markup(label));
+        markup += &format!("<option value=\"{value}\">{}", crate::scene::escape_markup(label.as_ref()));
     }
     markup
 }

@@ -1,15 +1,16 @@
-//! Opening scenes, going through the lessons, and keeping the user's own work safe meanwhile.
+//! Opening scenes and lectures, and keeping the user's own work safe meanwhile.
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::readout::{Readout, options};
-use crate::app::document::Document;
-use crate::app::session::{Opening, Saved, Visit};
-use crate::app::state::State;
-use crate::app::training::Speed;
-use crate::app::view::{Playback, Tab};
+use super::marking;
+use super::readout::Readout;
+use super::staging::{begin_playback, keep_step, leave_for, load, show_step};
+use crate::app::session::{Opening, Saved, digest};
+use crate::app::state::{Source, State};
+use crate::app::view::Playback;
 use crate::exhibit;
-use crate::scene::{Refusal, Scene, Step, steps};
+use crate::scene::{Lecture, Refusal, Scene, SceneOrLecture};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -22,21 +23,17 @@ pub enum SceneAction {
         /// `Some` in the app's own page, with the attribute that it had before any lesson.
         page_start: Option<String>,
     },
-    /// A program's scene. It is not saved, and cannot be undone.
+    /// A program's scene or lecture. It is not saved, and cannot be undone.
     #[serde(skip)]
     Load(String),
-    /// A person's file, as an edit that can be undone.
+    /// A person's file. A scene is an edit that can be undone.
     #[serde(skip)]
     Open(String),
     /// Discards the autosave, and opens the scene that the figure began with.
     Restart,
     /// Writes the user's work to storage, with the time at which it stands.
     Save,
-    Lessons,
-    Lesson(String),
-    /// Goes this many steps on, or back.
-    TurnStep(isize),
-    StepAgain,
+    /// Ends a visit to a lecture.
     Leave,
 }
 
@@ -50,62 +47,53 @@ impl SceneAction {
                 follow_attribute(state, attribute, page_start)?;
             }
             Self::Load(text) => {
-                let scene = exhibit::open(&text)?;
+                let opened = exhibit::open_any(&text)?;
                 save(state);
-                state.session.autosave.stand_back();
-                state.session.origin = text;
-                load(state, scene);
-            }
-            Self::Open(text) => {
-                let scene = exhibit::open(&text)?;
-                open(state, scene)?;
-                if state.session.visit.is_none() {
-                    state.session.autosave.on_edit();
+                match opened {
+                    SceneOrLecture::Scene(scene) => {
+                        state.session.autosave.stand_back();
+                        state.session.origin = text;
+                        load(state, *scene);
+                    }
+                    SceneOrLecture::Lecture(lecture) => add_lecture(state, lecture, Source::Program),
                 }
             }
+            Self::Open(text) => match exhibit::open_any(&text)? {
+                SceneOrLecture::Lecture(lecture)
+                    if !lecture.student.is_empty() && state.session.has_exercises() =>
+                {
+                    marking::add(state, "", Ok(text))?;
+                }
+                SceneOrLecture::Lecture(lecture) => add_lecture(state, lecture, Source::Person),
+                SceneOrLecture::Scene(scene) => open(state, *scene)?,
+            },
             Self::Restart => {
+                let scene = starting_point(state, &state.session.origin)?.into_scene()?;
+                open(state, scene)?;
                 state.session.autosave.discard();
-                open(state, starting_scene(state, &state.session.origin)?)?;
                 begin_playback(state);
             }
             Self::Save => save(state),
-            Self::Lessons => load(state, steps()[0].scene()),
-            Self::Lesson(name) => {
-                load(
-                    state,
-                    Step::named(&name).ok_or_else(|| format!("There is no lesson “{name}”."))?.scene(),
-                );
-            }
-            Self::TurnStep(by) => {
-                if let Some(step) =
-                    step(state).and_then(|(place, _)| steps().get(place.checked_add_signed(by)?))
-                {
-                    load(state, step.scene());
-                }
-            }
-            Self::StepAgain => {
-                let Some(visit) = &state.session.visit else { return Ok(()) };
-                Self::Lesson(visit.first_step.clone()).apply(state)?;
-            }
             Self::Leave => leave(state)?,
         }
         Ok(())
     }
 }
 
-/// The present step of the lessons, and its place among them.
-pub fn step(state: &State) -> Option<(usize, &'static Step)> {
-    let name = &state.document.scene().lesson;
-    (!name.is_empty()).then(steps)?.iter().enumerate().find(|(_, step)| step.name == *name)
-}
-
-/// Visits a step that the present one leads to, and keeps the way back.
-pub fn digress(state: &mut State, step: &Step) {
-    let first_step = state.session.visit.as_ref().map(|visit| visit.first_step.clone());
-    load(state, step.scene());
-    if let Some((visit, first_step)) = state.session.visit.as_mut().zip(first_step) {
-        visit.first_step = first_step;
+fn add_lecture(state: &mut State, lecture: Lecture, source: Source) {
+    keep_step(state);
+    let (session, place) = (&mut state.session, lecture.place);
+    // A program may load any number of lectures. Each takes the place of the one before, unless a person used it.
+    let unused = session.shelf().lectures.iter().position(|open| open.is_spare());
+    let mut index = session.shelf.add(lecture, &session.autosave);
+    if let Some(unused) = unused {
+        session.shelf.lectures.swap_remove(unused);
+        index = unused;
     }
+    if source == Source::Person {
+        session.shelf.lectures[index].autosave.on_edit();
+    }
+    show_step(state, index, place);
 }
 
 /// Opens what the `scene` attribute now names. In the page, Back and Forward come here too.
@@ -114,40 +102,73 @@ fn follow_attribute(state: &mut State, attribute: String, page_start: Option<Str
     if own == Some(true) && attribute == state.session.own_start {
         return leave(state);
     }
-    let scene = starting_scene(state, &attribute);
-    let is_lesson = scene.as_ref().is_ok_and(|scene| !scene.lesson.is_empty());
+    let opened = starting_point(state, &attribute);
+    let is_lesson = matches!(&opened, Ok(SceneOrLecture::Scene(scene)) if !scene.lesson.is_empty());
     match page_start {
         // A page that is reloaded in a lesson has the user's own scene behind it again. If that cannot be read, the
         // lesson still opens.
         Some(own_start) if is_lesson && own == Some(false) => {
-            _ = starting_scene(state, &own_start).and_then(|scene| start(state, own_start, scene));
+            let scene = starting_point(state, &own_start).and_then(SceneOrLecture::into_scene);
+            _ = scene.and_then(|scene| start(state, own_start, scene));
         }
         // A figure whose very first scene is refused still needs one to show.
-        _ if scene.is_err() && step(state).is_none() => leave(state)?,
+        _ if opened.is_err() && state.session.lecture().is_none() => leave(state)?,
         _ => {}
     }
-    start(state, attribute, scene?)
+    let outcome = match opened? {
+        SceneOrLecture::Scene(scene) => start(state, attribute, *scene),
+        SceneOrLecture::Lecture(lecture) => {
+            start_lecture(state, attribute, lecture);
+            Ok(())
+        }
+    };
+    if !is_lesson {
+        follow_bookmark(state);
+    }
+    outcome
 }
 
-/// The scene that a `scene` attribute stands for.
-fn starting_scene(state: &State, attribute: &str) -> Result<Scene, Refusal> {
+/// What a `scene` attribute stands for.
+fn starting_point(state: &State, attribute: &str) -> Result<SceneOrLecture, Refusal> {
     if state.session.is_page && attribute.is_empty() {
-        Ok(Scene::opening())
+        Ok(Scene::opening().into())
     } else {
-        exhibit::open(attribute)
+        exhibit::open_any(attribute)
     }
 }
 
 fn save(state: &mut State) {
-    let Some(scene) = state.own_scene() else { return };
-    state.notice = match state.session.autosave.save(|| scene.to_json()) {
-        Ok(Saved::Simply) => return,
-        Ok(Saved::OverOlderWork) => {
-            "This browser’s storage was full, so its oldest autosaved scene has made room for this one."
-        }
-        Err(_) => "This browser’s storage is full, so your work is not autosaved. Export it to keep it.",
+    keep_step(state);
+    let own = state.own_scene();
+    let session = &mut state.session;
+    let shown = session.visit.as_ref().and_then(|visit| visit.lecture);
+    let mut outcomes = Vec::from_iter(own.map(|scene| session.autosave.save(|| scene.to_json())));
+    for (index, open) in session.shelf.lectures.iter_mut().enumerate() {
+        outcomes.extend((open.autosave.is_due() || shown == Some(index)).then(|| open.save()));
     }
-    .into();
+    if let Some(open) = session.lecture().filter(|open| !open.is_built_in && open.autosave.has_work()) {
+        let mut bookmark = session.bookmark();
+        bookmark.on_edit();
+        outcomes.push(bookmark.save(|| json!({ "id": open.id, "writing": open.is_writing }).to_string()));
+    }
+    if outcomes.iter().any(Result::is_err) {
+        state.notice =
+            "This browser’s storage is full, so your work is not autosaved. Export it to keep it.".into();
+    } else if outcomes.iter().any(|outcome| matches!(outcome, Ok(Saved::OverOlderWork))) {
+        state.notice =
+            "This browser’s storage was full, so its oldest autosaved scene has made room for this one."
+                .into();
+    }
+}
+
+/// Returns to the lecture that was on show at this address when the figure was last saved.
+fn follow_bookmark(state: &mut State) {
+    let Some(Ok(note)) = state.session.bookmark().stored().map(str::parse::<Value>) else { return };
+    let Some(index) = state.session.shelf().find(note["id"].as_str().unwrap_or_default()) else { return };
+    let address = state.session.address.clone();
+    state.session.shelf.lectures[index].is_writing = note["writing"] == true;
+    show_step(state, index, state.session.shelf.lectures[index].lecture.place);
+    state.session.address = address;
 }
 
 /// Opens a `scene` attribute, or the user's work on it.
@@ -176,37 +197,28 @@ fn start(state: &mut State, attribute: String, scene: Scene) -> Result<(), Refus
     Ok(())
 }
 
-/// Has the layers start as the `autoplay` and `fragments` attributes say.
-pub fn begin_playback(state: &mut State) {
-    let opening = state.session.opening;
-    state.playback.set_autoplay(opening == Opening::Autoplay && !state.display.reduced_motion);
-    if opening == Opening::Fragments {
-        state.playback.go_to_start();
+/// Opens a `scene` attribute that is a lecture, or the user's work on it.
+fn start_lecture(state: &mut State, attribute: String, lecture: Lecture) {
+    keep_step(state);
+    let session = &mut state.session;
+    session.shelf();
+    let index = session.shelf.find_or_add(digest(&attribute), lecture, &session.autosave);
+    session.shelf.lectures[index].address = Some(attribute);
+    show_step(state, index, state.session.shelf.lectures[index].lecture.place);
+    if state.session.opening == Opening::Fragments {
+        begin_playback(state);
     }
 }
 
-/// Replaces the document. The user's own is set aside if the new one is a lesson's.
-fn load(state: &mut State, scene: Scene) {
-    let (lesson, playback) = (scene.lesson.clone(), Playback::at(scene.view.time));
-    state.session.theme = scene.view.theme.or(state.session.theme);
-    state.session.address =
-        if lesson.is_empty() { state.session.own_start.clone() } else { format!("#{lesson}") };
-    let old = std::mem::replace(&mut state.document, Document::new(scene));
-    let time = std::mem::replace(&mut state.playback, playback).position();
-    let visit = state.session.visit.take();
-    // Slow motion is the point of one step, and would only puzzle in the next.
-    if visit.is_some() || !lesson.is_empty() {
-        state.training.speed = Speed::Full;
+/// Replaces the user's own scene, or that of the step being written, as an edit that can be undone.
+fn open(state: &mut State, mut scene: Scene) -> Result<(), Refusal> {
+    if state.session.lecture().is_some_and(|open| open.is_writing) {
+        scene.lesson.clear();
+        state.playback = Playback::at(scene.view.time);
+        state.document.open(scene);
+        state.document.report_lecture();
+        return Ok(());
     }
-    if !lesson.is_empty() {
-        let own = visit.map_or(Some((old, time)), |visit| visit.own);
-        state.session.visit = Some(Visit { own, first_step: lesson });
-        state.tab = Tab::Flow;
-    }
-}
-
-/// Replaces the user's own scene, as an edit that can be undone.
-fn open(state: &mut State, scene: Scene) -> Result<(), Refusal> {
     if !scene.lesson.is_empty() {
         load(state, scene);
         return Ok(());
@@ -215,44 +227,29 @@ fn open(state: &mut State, scene: Scene) -> Result<(), Refusal> {
     state.session.theme = scene.view.theme.or(state.session.theme);
     state.playback = Playback::at(scene.view.time);
     state.document.open(scene);
+    state.session.autosave.on_edit();
     Ok(())
 }
 
-/// Ends a visit to the lessons, and brings back the user's own scene.
-fn leave(state: &mut State) -> Result<(), Refusal> {
+/// Ends a visit to a lecture, and brings back the user's own scene.
+pub fn leave(state: &mut State) -> Result<(), Refusal> {
+    keep_step(state);
+    if state.session.lecture().is_some() {
+        state.session.bookmark().discard();
+    }
     let Some(visit) = state.session.visit.take() else { return Ok(()) };
-    state.training.speed = Speed::Full;
-    let Some((mut document, time)) = visit.own else {
+    let Some((document, time)) = visit.own else {
         let attribute = state.session.own_start.clone();
-        let scene = starting_scene(state, &attribute)?;
+        let scene = starting_point(state, &attribute)?.into_scene()?;
         let outcome = start(state, attribute, scene);
         state.playback.set_autoplay(false);
+        state.training.speed = Default::default();
         return outcome;
     };
-    document.report_loaded();
-    state.session.address.clone_from(&state.session.own_start);
-    state.document = document;
-    state.playback = Playback::at(time);
+    leave_for(state, document, time);
     Ok(())
 }
 
 pub fn read(state: &State, out: &mut Readout) {
-    let (lesson, visit) = (step(state), state.session.visit.as_ref());
-    let (place, count) = lesson.map_or((0, 0), |(place, _)| (place + 1, steps().len()));
-    let name = &state.document.scene().lesson;
-    out.present("can-restart", state.session.autosave.has_work() && visit.is_none());
-    out.present("in-lesson", lesson.is_some());
-    out.present("at-home", lesson.is_none());
-    out.present(
-        "has-strayed",
-        visit.is_some_and(|visit| state.document.can_undo() || visit.first_step != *name),
-    );
-    let menu = || options(steps().iter().map(|step| (&*step.chapter, &*step.name, &*step.title)));
-    out.markup("steps", lesson.map(|_| menu()).unwrap_or_default());
-    out.value("lesson", name);
-    out.text("place", format!("{place} of {count}"));
-    out.attribute("previous-step", "aria-disabled", place == 1);
-    out.attribute("next-step", "aria-disabled", place == count);
-    out.text("suggestion", lesson.map_or("", |(_, step)| &step.suggestion));
-    out.markup("mathematics", lesson.map_or(String::new(), |(_, step)| step.formula.clone()));
+    out.present("can-restart", state.session.autosave.has_work() && state.session.visit.is_none());
 }

@@ -4,13 +4,14 @@ use serde::Deserialize;
 
 use super::readout::Readout;
 use super::shapes::{add, change_selected, default_weight, middle_of_view, selected, transform_selected};
+use super::writing::WritingAction;
 use crate::app::document::UndoStep::{Joined, Single};
 use crate::app::state::State;
 use crate::app::training::Speed;
 use crate::app::view::{Selection, Tool};
 use crate::density::Shape;
 use crate::flow::Vector;
-use crate::scene::{BLURS, BoundingBox, Refusal, Scene, View, tidy};
+use crate::scene::{BLURS, BoundingBox, Lock, Refusal, Scene, View, tidy};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -101,6 +102,9 @@ impl TargetAction {
                 let blur = blur.clamp(*BLURS.start(), *BLURS.end());
                 state.document.edit(Joined("blur-all"), |scene| scene.target.blur = blur)?;
             }
+            // Beyond the scene's own history lies that of the lecture that is being written.
+            Self::Undo if !state.document.can_undo() => WritingAction::UndoWriting.apply(state)?,
+            Self::Redo if !state.document.can_redo() => WritingAction::RedoWriting.apply(state)?,
             Self::Undo => state.document.undo(),
             Self::Redo => state.document.redo(),
             Self::Commit => state.document.close_step(),
@@ -134,6 +138,7 @@ fn hint(state: &State) -> &'static str {
     let State { editor, training, document, derived, .. } = state;
     match editor.tool {
         Tool::Select if !derived.is_playground() => derived.exhibit().hint(),
+        Tool::Select if document.is_locked(Lock::Target) => "",
         _ if editor.pen.is_some() => "The arrows steer the pen. A lifts it, or puts it down.",
         _ if document.shapes().is_empty() => "Draw a target here, or drop a picture or a table.",
         Tool::Blob | Tool::Ring => "Drag outwards from the centre.",

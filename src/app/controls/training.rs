@@ -7,7 +7,7 @@ use crate::app::state::State;
 use crate::app::training::Speed;
 use crate::app::view::Tab;
 use crate::exhibit::{counted, grouped};
-use crate::scene::Refusal;
+use crate::scene::{Lock, Refusal};
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -24,6 +24,9 @@ pub enum TrainingAction {
 impl TrainingAction {
     pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
         let State { training, document, .. } = state;
+        if matches!(self, Self::Train | Self::TrainStep) {
+            document.check_unlocked(Lock::Training)?;
+        }
         match self {
             Self::Train if training.is_model_running() => training.pause(),
             Self::Train => training.resume(document),

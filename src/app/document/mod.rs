@@ -7,15 +7,14 @@ mod history;
 mod import;
 mod layers;
 
-use history::History;
-pub use history::UndoStep;
+pub use history::{History, UndoStep};
 pub use import::{Counts, Import, ImportedFile};
 
 use crate::app::changes::Changes;
 use crate::density::Shape;
 use crate::exhibit::Losses;
 use crate::flow::{Layer, Stack};
-use crate::scene::{Bypass, MAX_TITLE, Refusal, Scene, View, check_shapes};
+use crate::scene::{Bypass, Lock, MAX_TITLE, Refusal, Scene, View, check_shapes};
 
 /// The chart of training looks back this many steps.
 const CHARTED_STEPS: u32 = 40_000;
@@ -68,6 +67,10 @@ pub struct Document {
     pub log: TrainingLog,
     /// Whether the depth is still the opening scene's, which suits that target alone. A new target gets the usual one.
     pub has_opening_depth: bool,
+    /// What the lecture's step keeps from being changed.
+    locks: Vec<Lock>,
+    /// Whether anyone has edited it or asked for training, since it was opened.
+    is_touched: bool,
     import: Option<Import>,
     history: History<Checkpoint>,
     changes: Changes,
@@ -95,6 +98,8 @@ impl Document {
             status,
             log,
             has_opening_depth: false,
+            locks: Vec::new(),
+            is_touched: false,
             history,
             import: None,
             changes: Changes::empty(),
@@ -124,7 +129,32 @@ impl Document {
     }
 
     pub fn status(&self) -> WeightsStatus {
-        if self.scene.bypassed.is_empty() { self.status } else { WeightsStatus::HandEdited }
+        let is_held = !self.scene.bypassed.is_empty() || self.is_locked(Lock::Training);
+        if is_held { WeightsStatus::HandEdited } else { self.status }
+    }
+
+    pub fn is_touched(&self) -> bool {
+        self.is_touched
+    }
+
+    pub fn is_locked(&self, lock: Lock) -> bool {
+        self.locks.contains(&lock)
+    }
+
+    /// Refuses what a lock forbids.
+    pub fn check_unlocked(&self, lock: Lock) -> Result<(), Refusal> {
+        match lock {
+            _ if !self.is_locked(lock) => Ok(()),
+            Lock::Target => Err("This step locks the target.".into()),
+            Lock::Model => Err("This step locks the choice of layers.".into()),
+            Lock::Training => Err("This step locks training. Shape the layers by hand.".into()),
+        }
+    }
+
+    pub fn set_locks(&mut self, locks: Vec<Lock>) {
+        let was_locked = self.is_locked(Lock::Training);
+        self.locks = locks;
+        self.changes |= Changes::REFIT.when(self.is_locked(Lock::Training) != was_locked);
     }
 
     pub fn has_fresh_weights(&self) -> bool {
@@ -140,6 +170,11 @@ impl Document {
     /// What has changed since the last call.
     pub fn take_changes(&mut self) -> Changes {
         std::mem::take(&mut self.changes)
+    }
+
+    /// Reports a change to the lecture that this is a step of.
+    pub fn report_lecture(&mut self) {
+        self.changes |= Changes::LECTURE;
     }
 
     /// Reports every part as new, for a document that has just come on show.
@@ -207,7 +242,8 @@ impl Document {
     /// Replaces the whole scene, as an edit that can be undone.
     pub fn open(&mut self, scene: Scene) {
         self.remember(UndoStep::Single);
-        *self = Self { history: std::mem::take(&mut self.history), ..Self::new(scene) };
+        let (history, locks) = (std::mem::take(&mut self.history), std::mem::take(&mut self.locks));
+        *self = Self { history, locks, is_touched: true, ..Self::new(scene) };
     }
 
     /// The view and the title are no part of undo.
@@ -259,6 +295,7 @@ impl Document {
 
     /// Gives the weights back to training, with every bypassed layer in its place.
     pub fn release_to_training(&mut self) {
+        self.is_touched = true;
         for Bypass { index, layer } in std::mem::take(&mut self.scene.bypassed) {
             self.stack.layers[index] = layer;
             self.changes |= Changes::TRAINED;
@@ -317,6 +354,12 @@ impl Document {
         }
         next.check_model()?;
         check_shapes(&next.target.shapes)?;
+        if next.target != self.scene.target {
+            self.check_unlocked(Lock::Target)?;
+        }
+        if !next.has_same_model(&self.scene) {
+            self.check_unlocked(Lock::Model)?;
+        }
         Ok(next)
     }
 
@@ -353,6 +396,7 @@ impl Document {
     }
 
     fn remember(&mut self, step: UndoStep) {
+        self.is_touched = true;
         if !self.history.joins(step) {
             self.history.begin(step, self.checkpoint());
         }

@@ -8,7 +8,7 @@ use crate::app::view::HOLD;
 use crate::draw::{Detail, Framing, HeatMaps, Picture, StageLayout, Theme, Timeline, Trace, filmstrip};
 use crate::exhibit::{Losses, Metric, StageContext, Trial};
 use crate::flow::Stack;
-use crate::scene::{BoundingBox, Field, Refusal, Scene};
+use crate::scene::{BoundingBox, Field, Refusal, Scene, SceneOrLecture};
 
 /// The work of a picture's heat maps, in cells × couplings. Beyond it they only take longer.
 const MAX_WORK: f64 = 210_000_000.0;
@@ -23,6 +23,8 @@ const CLOSING: f64 = 0.5;
 
 pub struct Snapshot {
     pub scene: Scene,
+    /// The scene, or the whole lecture that it is a step of.
+    pub saved: SceneOrLecture,
     stack: Stack,
     derived: Derived,
     trials: Vec<Trial>,
@@ -61,6 +63,7 @@ impl Snapshot {
         };
         Self {
             scene: state.saved_scene(),
+            saved: state.saved(),
             stack: document.stack().clone(),
             derived: derived.clone(),
             losses: state.document.log.losses.clone(),

@@ -1,5 +1,8 @@
 //! The decision to save. A person's work is kept under the scene that it started from.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 /// The browser's `localStorage`, or a stand-in for it.
 pub trait Storage {
     fn get(&self, key: &str) -> Option<String>;
@@ -44,7 +47,7 @@ enum Status {
 #[derive(Default)]
 pub struct Autosave {
     /// `None` where storage is forbidden.
-    storage: Option<Box<dyn Storage>>,
+    storage: Option<Rc<RefCell<Box<dyn Storage>>>>,
     key: String,
     status: Status,
     /// What this figure last read or wrote. If storage holds anything else, another tab has saved later work.
@@ -53,13 +56,42 @@ pub struct Autosave {
 
 impl Autosave {
     pub fn new(storage: Option<Box<dyn Storage>>) -> Self {
-        Self { storage, ..Self::default() }
+        Self { storage: storage.map(|storage| Rc::new(storage.into())), ..Self::default() }
+    }
+
+    /// Another autosave in the same storage, under this name.
+    pub fn beside(&self, name: &str) -> Self {
+        let mut other = Self { storage: self.storage.clone(), ..Self::default() };
+        other.open(name);
+        other
+    }
+
+    /// The names in storage that start so, without that start.
+    pub fn names_after(&self, start: &str) -> Vec<String> {
+        let keys = self.storage.iter().flat_map(|storage| storage.borrow().keys());
+        keys.filter_map(|key| Some(key.strip_prefix(PREFIX)?.strip_prefix(start)?.into())).collect()
+    }
+
+    pub fn now(&self) -> u64 {
+        self.storage.as_ref().map_or(0, |storage| storage.borrow().now())
+    }
+
+    /// What this figure last read or wrote.
+    pub fn stored(&self) -> Option<&str> {
+        self.stored.as_deref()
+    }
+
+    /// Reads the storage again, and gives what another tab has put there since.
+    pub fn newer(&mut self) -> Option<&str> {
+        let found = self.storage.as_ref()?.borrow().get(&self.key);
+        let is_newer = found.is_some() && found != self.stored && self.status != Status::Edited;
+        is_newer.then(|| self.stored = found).and(self.stored.as_deref())
     }
 
     /// Turns to another name, and gives what is kept under it.
     pub fn open(&mut self, name: &str) -> Option<&str> {
         let key = format!("{PREFIX}{name}");
-        self.stored = self.storage.as_ref().and_then(|storage| storage.get(&key));
+        self.stored = self.storage.as_ref().and_then(|storage| storage.borrow().get(&key));
         self.status = if self.stored.is_some() { Status::Saved } else { Status::Untouched };
         self.key = key;
         self.stored.as_deref()
@@ -102,8 +134,11 @@ impl Autosave {
             return Ok(Saved::Simply);
         }
         let is_edited = std::mem::replace(&mut self.status, Status::Saved) == Status::Edited;
-        let may_write = |storage: &&mut Box<dyn Storage>| is_edited || storage.get(&self.key) == self.stored;
-        let Some(storage) = self.storage.as_mut().filter(may_write) else { return Ok(Saved::Simply) };
+        let storage = self.storage.as_ref().map(|storage| storage.borrow_mut());
+        let Some(mut storage) = storage.filter(|storage| is_edited || storage.get(&self.key) == self.stored)
+        else {
+            return Ok(Saved::Simply);
+        };
         let scene = scene().replacen('{', &format!("{STAMP}{},", storage.now()), 1);
         let saved = match storage.set(&self.key, &scene) {
             Ok(()) => Saved::Simply,
@@ -118,8 +153,8 @@ impl Autosave {
     pub fn discard(&mut self) {
         self.stand_back();
         self.stored = None;
-        if let Some(storage) = &mut self.storage {
-            storage.remove(&self.key);
+        if let Some(storage) = &self.storage {
+            storage.borrow_mut().remove(&self.key);
         }
     }
 }

@@ -23,7 +23,7 @@ use crate::app::changes::Changes;
 use crate::app::derived::Derived;
 use crate::app::document::{Document, WeightsStatus};
 use crate::exhibit::{self, Trial};
-use crate::scene::{Refusal, Scene};
+use crate::scene::{Lock, Refusal, Scene};
 use crate::train::Schedule;
 
 /// Trainer 0 is the model's own, and the rest are the experiments'.
@@ -193,6 +193,7 @@ impl Training {
         document: &mut Document,
         length: Option<Length>,
     ) -> Result<(), Refusal> {
+        document.check_unlocked(Lock::Training)?;
         if document.shapes().is_empty() {
             return Err("There is no target to train on. Add a shape first.".into());
         }

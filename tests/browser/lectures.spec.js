@@ -1,0 +1,195 @@
+// A lecturer's path, with the built file alone: write, pass on, have solved, mark, and publish a figure.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { button, downloaded, drop, exported, HOSTILE, needs, part, tab } from "./files.js";
+import { adopt, blob, expect, open, saved, sceneOf, settled, test } from "./support.js";
+
+const small = { version: 1, model: { couplings: 2 } };
+const WEEK_7 = {
+  version: 2,
+  lecture: {
+    title: "Week 7",
+    steps: [
+      { title: HOSTILE.slice(0, 60), text: `Here $p_\\theta(x)$ has KL {{kl}}. [On](#2) ${HOSTILE}`, scene: small },
+      {
+        title: "Your turn",
+        text: "Shift it.",
+        scene: { ...sceneOf(blob(0, 1, 1)), model: { couplings: 1 } },
+        controls: ["layers"],
+        locks: ["target", "training"],
+        goal: { kl: 0.05 },
+      },
+    ],
+  },
+};
+
+const load = (page, lecture) => page.evaluate((lecture) => figure.load(lecture), lecture);
+const heading = (page) => page.locator("[data-text=heading]");
+
+async function type(page, label, text) {
+  await page.getByLabel(label).click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type(text);
+}
+
+async function freshBrowser(browser, path) {
+  const page = await (await browser.newContext({ viewport: { width: 1280, height: 720 } })).newPage();
+  await page.goto(pathToFileURL(path).href);
+  await adopt(page);
+  return page;
+}
+
+async function exportByMenu(page, name) {
+  await button(page, "Export").click();
+  const path = await downloaded(page, name);
+  await page.keyboard.press("Escape");
+  return path;
+}
+
+test("a lecture is written, opened elsewhere, solved, handed in, marked, and put into LaTeX @slow", async ({
+  page,
+  browser,
+}) => {
+  test.setTimeout(240_000);
+  const [pdflatex, pdftotext] = [needs("PDFLATEX", ["pdflatex"]), needs("PDFTOTEXT", ["pdftotext"])];
+  await open(page);
+  await button(page, "Share").click();
+  await part(page, "share").getByRole("button", { name: "Add this scene as a step" }).click();
+  await type(page, "Title of the lecture", "Week 7");
+  for (const [index, preset] of ["moons", "eight", "rings", "pinwheel", "moons"].entries()) {
+    if (index > 0) await button(page, "Add step").click();
+    await tab(page, "target");
+    await button(page, preset).click();
+    await tab(page, "flow");
+    await type(page, "Title of the step", index < 4 ? `On ${preset}` : "Your turn");
+    await type(page, "Text of the step", `Step $n = ${index + 1}$ has KL {{kl}}.`);
+    await expect(page.locator(".words math mn")).toHaveText(String(index + 1));
+    await settled(page);
+  }
+  await tab(page, "model");
+  await page.getByRole("slider", { name: "Couplings" }).press("Home");
+  await tab(page, "flow");
+  for (const name of ["Goal", "Lock target", "Depth"]) await button(page, name).click();
+  await type(page, "Most layers", "8");
+  await settled(page);
+  await button(page, "On moons").click();
+  await button(page, "Edit").click();
+  const file = await exportByMenu(page, "HTML page");
+
+  const student = await freshBrowser(browser, file);
+  await expect(heading(student)).toHaveText("On moons");
+  await expect(student.locator(".words .live")).toHaveText(/^0\.0\d+$/);
+  for (let turn = 0; turn < 4; turn++) await student.keyboard.press("PageDown");
+  await expect(student.locator("[data-text=verdict]")).toContainText("so far");
+  for (let more = 0; more < 6; more++) await student.getByRole("slider", { name: "Couplings" }).press("ArrowRight");
+  await settled(student);
+  await expect(student.locator("[data-text=verdict]")).toContainText("Goal met");
+  const kl = await student.evaluate(() => figure.stats().kl);
+  await button(student, "Hand in").click();
+  await type(student, "Your name", "=Ada");
+  const handIn = await downloaded(student, "Save as a file");
+  await student.context().close();
+
+  await button(page, "Mark").click();
+  await drop(page, "ada.json", readFileSync(handIn, "utf8"));
+  await button(page, "=Ada").click();
+  await expect(page.locator(".guest")).toHaveText("Handed in by =Ada");
+  expect(readFileSync(await downloaded(page, "Save as CSV"), "utf8")).toContain(`'=Ada,${kl.toFixed(4)},7,yes,`);
+
+  const folder = test.info().outputPath();
+  copyFileSync(await exportByMenu(page, "PDF"), `${folder}/figure.pdf`);
+  const body = "\\begin{document}\\includegraphics[width=\\linewidth]{figure.pdf}\\end{document}";
+  writeFileSync(`${folder}/paper.tex`, `\\documentclass{article}\\usepackage{graphicx}\\pagestyle{empty}${body}`);
+  execFileSync(pdflatex, ["-interaction=nonstopmode", "-halt-on-error", "paper.tex"], { cwd: folder });
+  expect(execFileSync(pdftotext, ["paper.pdf", "-"], { cwd: folder, encoding: "utf8" })).toContain(
+    "After coupling 7 of 7",
+  );
+});
+
+test("load, step, save and link work on a whole lecture, whose words stay text", async ({ page, context }) => {
+  await open(page);
+  expect(await page.evaluate(() => figure.step)).toBeNull();
+  await load(page, WEEK_7);
+  await expect(heading(page)).toHaveText(HOSTILE.slice(0, 60));
+  await expect(page.locator(".words math").first()).toBeVisible();
+  await button(page, "On").click();
+  expect(await page.evaluate(() => [figure.step, window.hit])).toEqual([1, undefined]);
+  await expect(page.evaluate(() => (figure.step = 2))).rejects.toThrow("from 0 to 1");
+  await page.locator('[data-do="term:1"]').fill("1");
+  await expect(page.locator("[data-text=verdict]")).toContainText("Goal met");
+
+  await page.evaluate(() => (figure.step = 0));
+  expect((await saved(page)).lecture.steps).toMatchObject(
+    WEEK_7.lecture.steps.map(({ title, text }) => ({ title, text })),
+  );
+  const other = await context.newPage();
+  await open(other, await page.evaluate(() => figure.link()));
+  await other.keyboard.press("PageDown");
+  await expect(other.locator("[data-text=verdict]")).toContainText("Goal met");
+});
+
+test("a lecture that is being written comes back after a reload", async ({ page }) => {
+  await open(page, "?autotrain=false#the-swap");
+  await button(page, "Copy step").click();
+  await type(page, "Text of the step", "Mine: $\\frob$");
+  await expect(page.locator(".words")).toContainText("Unknown command");
+  await page.reload();
+  await adopt(page);
+  await expect(page.getByLabel("Text of the step")).toHaveValue("Mine: $\\frob$");
+});
+
+test("a lecture becomes a deck with a live slide a step, and a handout", async ({ page }) => {
+  await open(page);
+  await load(page, WEEK_7);
+  const [deck, handout] = [await exported(page, "deck"), await exported(page, "handout")];
+  for (const path of [deck, handout]) copyFileSync(path, `${path}.html`);
+  const requests = [];
+  page.on("request", (request) => /^http/.test(request.url()) && requests.push(request.url()));
+
+  await page.goto(pathToFileURL(`${deck}.html`).href);
+  await expect(page.locator("section.present .live")).toHaveText(/^0\.\d+$/);
+  await page.keyboard.press("PageDown");
+  await expect(page.locator("section.present [data-text=heading]")).toHaveText("Your turn");
+
+  await page.goto(pathToFileURL(`${handout}.html`).href);
+  await expect(page.locator("section img")).toHaveCount(2);
+  await expect(page.locator(".live")).toHaveText(/^0\.\d+$/);
+  expect([requests, await page.evaluate(() => window.hit)]).toEqual([[], undefined]);
+});
+
+test("the page prints a lecture as a handout @slow", async ({ page }) => {
+  await open(page);
+  await load(page, WEEK_7);
+  const path = test.info().outputPath("handout.pdf");
+  await page.pdf({ path });
+  const text = execFileSync(needs("PDFTOTEXT", ["pdftotext"]), [path, "-"], { encoding: "utf8" });
+  expect(text).toMatch(/Week 7[\s\S]*has KL 0\.\d+[\s\S]*2\. Your turn[\s\S]*Goal/);
+  await expect(part(page, "stage")).toBeVisible();
+});
+
+test("300 pasted links are marked while the page goes on drawing", async ({ page }) => {
+  await open(page);
+  await load(page, { ...WEEK_7, step: 1 });
+  await button(page, "Hand in").click();
+  const links = await part(page, "student").evaluate((field) =>
+    Array.from({ length: 300 }, (_, index) => {
+      field.value = `Student ${index}`;
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+      return field.getRootNode().querySelector("[data-part=hand-in-link]").value;
+    }),
+  );
+  await page.keyboard.press("Escape");
+  await page.evaluate(() => {
+    window.counts = new Set();
+    const watch = () => {
+      counts.add(figure.shadowRoot.querySelectorAll("[data-part=marks] th[scope=row]").length);
+      requestAnimationFrame(watch);
+    };
+    watch();
+  });
+  await drop(page, "links.txt", [...links, links[0].slice(0, -40)].join("\n"));
+  await expect(page.locator("[data-text=marked]")).toHaveText("301 hand-ins, of which 0 met every goal.");
+  await expect(page.locator(".marks .note")).toContainText("cut off");
+  expect(await page.evaluate(() => counts.size)).toBeGreaterThan(2);
+});
