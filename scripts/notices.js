@@ -6,8 +6,12 @@ import { root, WASM } from "./tools.js";
 
 /** @typedef {{ name: string, version: string, license: string, folder: string, authors: string[] }} Package */
 
+/** These licences ask for no notice, so their texts are left out. */
+const UNCONDITIONAL = ["0BSD", "CC0-1.0", "MIT-0", "Unlicense", "WTFPL"];
 /** The licences that may be bundled. Of a choice, the first is taken, so that few texts are needed. */
-const ACCEPTED = ["MIT", "Apache-2.0", "Zlib", "BSD-3-Clause", "BSD-2-Clause", "ISC", "Unicode-3.0", "MPL-2.0"];
+const ACCEPTED = ["MIT", "Apache-2.0", "Zlib", "BSD-3-Clause", "BSD-2-Clause", "ISC", "Unicode-3.0", "MPL-2.0"].concat(
+  UNCONDITIONAL,
+);
 const COPYRIGHT = /^\s*(copyright|©).*(\d{4}|\(c\)|©).*$/gim;
 
 /** @param {string} path */
@@ -74,6 +78,7 @@ function holdersOf(bundled) {
  * @param {Package} bundled one package that is under it
  */
 function termsOf(licence, bundled) {
+  if (UNCONDITIONAL.includes(licence)) return "It sets no conditions.";
   // The MPL asks only that a recipient be told where it and the source are.
   if (licence === "MPL-2.0") {
     return "The licence is at https://mozilla.org/MPL/2.0/. The source is in each package, under that name and version.";

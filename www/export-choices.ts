@@ -109,7 +109,7 @@ export class ExportChoices {
     const scene = live.figure.export();
     const page = pageForOthers(this.field("address").value, this.isPage);
     this.link = page && !scene.linkRefusal() ? page + scene.link(false) : "";
-    for (const name of ["export-qr", "export-link"]) live.part<HTMLButtonElement>(name).disabled = !page;
+    for (const name of ["export-qr", "export-link"]) live.part<HTMLButtonElement>(name).disabled = !this.link;
     try {
       scene.choose(JSON.stringify(this.options()), WIDTH, false);
       scene.preview(live.part("export-preview"), WIDTH, filmstrip, PREVIEW_RATIO);

@@ -114,7 +114,8 @@ impl Exhibit for SampledExhibit {
         let current = (stage.time.ceil() as usize).checked_sub(1).and_then(|place| self.layers().nth(place));
         match current.map(|(_, layer)| layer.name.as_str()) {
             None => "of a sampled flow".into(),
-            Some("") => "sampled".into(),
+            // At the end, the error needs the room.
+            Some(name) if name.is_empty() || self.is_at_end(stage) => "sampled".into(),
             Some(name) => format!("{name}, sampled"),
         }
     }

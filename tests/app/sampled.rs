@@ -116,6 +116,7 @@ fn a_saved_flow_keeps_its_own_units_everywhere() {
     assert!((trace.log_base - trace.log_det() - log_density).abs() < 0.01);
     drop(layout);
     assert!(words(&rig.stage()).contains("1000"));
+    rig.set_time(0.5);
     assert_eq!((rig.duration(), rig.text("explanation").as_str()), (1.0, "bend, sampled"));
     rig.set_time(0.0);
     assert!(!words(&rig.stage()).contains("1000"));

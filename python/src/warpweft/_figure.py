@@ -155,4 +155,6 @@ class Figure(anywidget.AnyWidget):
         variables = vars(sys.modules["__main__"])
         script = "" if variables.get(HAS_SCRIPT) else f"<script>{_page.script()}</script>"
         variables[HAS_SCRIPT] = True
-        return {"text/html": script + _page.element(self.scene, str(self.controls), self.height)}
+        element = _page.element(self.scene, str(self.controls), self.height)
+        # For an output of HTML, Quarto would add RequireJS and jQuery from the network.
+        return {"text/markdown": f"``````{{=html}}\n{script}{element}\n``````"}
