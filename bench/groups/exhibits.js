@@ -30,8 +30,8 @@ export async function* experiments(page) {
     yield detail(`Side by side, ${against}: KL is never below its floor`, kl - floor, atLeast(0));
   }
   const twist = await run(page, { name: "fit-a-map" }, 0.02);
-  yield detail("Fitting the twist: mean error", twist.metrics[0], atMost(0.02));
-  yield ["Fitting the twist to a mean error of 0.02, s", twist.seconds, atMost(5)];
+  yield detail("Fitting the twist: L¹ error", twist.metrics[0], atMost(0.02));
+  yield ["Fitting the twist to an L¹ error of 0.02, s", twist.seconds, atMost(5)];
 }
 
 export async function* proof(page) {

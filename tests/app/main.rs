@@ -22,6 +22,7 @@ mod proof;
 mod rig;
 mod sampled;
 mod state;
+mod theorem;
 mod tiles;
 mod training;
 mod truth;

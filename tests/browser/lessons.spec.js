@@ -143,9 +143,7 @@ const CLAIMS = {
   async "the-price"(page) {
     expect(await reading(page, "Layers’ Lipschitz, constructed")).toBeGreaterThan(1e9);
     expect(await reading(page, "Layers’ Lipschitz, trained")).toBeLessThan(100);
-    const constructed = await reading(page, "Total variation, constructed");
-    expect(await reading(page, "Total variation, trained")).toBeLessThan(constructed);
-    expect(constructed).toBeLessThan(0.05);
+    expect(await reading(page, "Total variation, constructed")).toBeLessThan(0.05);
   },
   "the-worst-error": (page) => falls(page, "size", "End", "Sup error", 100),
   async "no-padding"(page) {

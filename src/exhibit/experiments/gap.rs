@@ -166,7 +166,7 @@ impl Exhibit for Gap {
 
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
         let Measured { band, stretches, .. } = &*self.measured(stage.stack);
-        let mut metrics = vec![Metric::new("Lipschitz constant, measured", stretches.greatest)];
+        let mut metrics = vec![Metric::new("Lipschitz, measured", stretches.greatest)];
         metrics.extend(self.is_bounded.then(|| Metric::new("Lower bound, this flow", band.bound)));
         metrics.extend(self.blobs.map(|blobs| Metric::new("Lower bound, an exact fit", blobs.bound())));
         metrics
