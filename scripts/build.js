@@ -17,6 +17,9 @@ run(`cargo run --quiet --package xtask -- target/${WASM}/${profile}/warpweft.was
 
 const esbuild = await import("esbuild");
 
+/** These files are packed into the bundle as text, so esbuild does not count them among its inputs. */
+const REVEAL = ["css", "js"].map((ending) => `node_modules/reveal.js/dist/reveal.${ending}`);
+
 /**
  * Runs wasm-opt, unless its last run had the same input and options, because it is slow.
  * @param {string} input
@@ -54,7 +57,7 @@ async function bundle(entry, constants) {
     metafile: true,
     write: false,
   });
-  return notices(Object.keys(metafile.inputs)) + outputFiles.map(({ text }) => text).join("");
+  return notices([...Object.keys(metafile.inputs), ...REVEAL]) + outputFiles.map(({ text }) => text).join("");
 }
 
 /** @param {string} path */
@@ -66,14 +69,13 @@ const bound = "build/warpweft_bg.wasm";
 /** @param {string | Buffer} content */
 const packed = (content) => gzipSync(content, { level: 9 }).toString("base64");
 const wasm = packed(readFileSync(quick ? bound : optimised(bound)));
+const [revealStyle, revealScript] = REVEAL.map(read);
 const body = await bundle("www/main.ts", {
   WASM_GZIP_BASE64: wasm,
   PAGE_TEMPLATE: read("index.html"),
   MARKUP: read("www/figure.html").replace(/\n\s*/g, ""),
   WORDS_STYLE: (await esbuild.transform(read("www/words.css"), { loader: "css", minify: true })).code,
-  REVEAL_GZIP_BASE64: packed(
-    `<style>${read("node_modules/reveal.js/dist/reveal.css")}</style><script>${read("node_modules/reveal.js/dist/reveal.js")}</script>`,
-  ),
+  REVEAL_GZIP_BASE64: packed(`<style>${revealStyle}</style><script>${revealScript}</script>`),
   STYLES: (await esbuild.transform(styles, { loader: "css", minify: true })).code,
 });
 // Inside a named function, the bundle can quote itself for its workers and the HTML export.

@@ -58,7 +58,13 @@ test("every built file and an exported page carry the licence and the notices", 
   const exported = await page.evaluate(async () => (await figure.export("html")).text());
   for (const text of [exported, ...["index.html", "warpweft.js", "warpweft.mjs"].map(built)]) {
     const notices = text.match(/\/\*! Warpweft .*?\*\//s)[0];
-    for (const words of ["The Warpweft contributors", "Permission is hereby granted", "nalgebra", "mediabunny"]) {
+    for (const words of [
+      "The Warpweft contributors",
+      "Permission is hereby granted",
+      "nalgebra",
+      "mediabunny",
+      "reveal.js",
+    ]) {
       expect(notices).toContain(words);
     }
   }

@@ -12,8 +12,8 @@ import { emptyFolder, repositoryIn, runIn } from "./installs.js";
 import { adopt, drag, expect, fitted, test } from "./support.js";
 
 const SLOW = { tag: "@slow" };
-/** The packed wasm starts so. Each copy of the app holds it once. */
-const APP = /H4sIAAAAAAAC[\w+/]{1000}/g;
+/** Each copy of the app starts so. */
+const APP = /function warpweftBundle\(/g;
 
 let folder;
 let env;
