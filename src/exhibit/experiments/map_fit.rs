@@ -220,7 +220,11 @@ impl Exhibit for MapFit {
         "Drag the orange grid to sculpt it."
     }
 
+    /// Says why the parity of swaps matters, wherever the map or the stack turns the plane over.
     fn remark(&self, _: &StageContext) -> String {
+        if !self.is_mirrored && self.spec.map_is_mirrored == Some(false) {
+            return String::new();
+        }
         let (verb, parity) = if self.is_mirrored { ("turns", "odd") } else { ("does not turn", "even") };
         let outcome = match self.spec.map_is_mirrored == Some(self.is_mirrored) {
             true => format!(
