@@ -8,6 +8,7 @@ mod exercises;
 mod exhibits;
 mod experiments;
 mod figures;
+mod flows_track;
 mod imports;
 mod keeping;
 mod layers;
