@@ -37,8 +37,8 @@ fn a_stacks_jacobian_is_full_and_a_couplings_is_triangular_whatever_its_shift() 
 
     let mut rig = Rig::fitted("triangular-jacobian");
     let before = jacobian_at_probe(&rig);
-    rig.act(PointerAction::Down(rig.on_curves(1.5, 0.9)));
-    rig.act(PointerAction::Move(rig.on_curves(1.5, 0.2)));
+    rig.act(PointerAction::Down(rig.on_curves(-1.5, 0.9)));
+    rig.act(PointerAction::Move(rig.on_curves(-1.5, 0.2)));
     let after = jacobian_at_probe(&rig);
     assert_eq!([after.m11, after.m12], [1.0, 0.0]);
     assert!(
@@ -77,6 +77,7 @@ fn a_hundred_points_overfit_and_five_thousand_do_not() {
     let best = losses.iter().min_by(|a, b| a.held_out.total_cmp(&b.held_out)).unwrap();
     assert!(best.held_out < first.held_out - 0.3 && last.held_out > best.held_out + 2.0, "{losses:?}");
     assert!(last.training < best.training - 0.5 && rig.text("explanation").starts_with("overfitted"));
+    assert_eq!(rig.text("notice"), "", "no notice of a divergence covers the chart");
 
     rig.press("points", "5000");
     rig.settle();
