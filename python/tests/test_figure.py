@@ -42,6 +42,11 @@ def test_functions_keep_their_own_units_and_their_last_permutation(in_browser):
     assert seen["errors"][0] < 1e-3
 
 
+def test_heavy_tails_do_not_take_the_lattice_from_the_bulk(in_browser):
+    figure = Figure.from_flow([lambda p: p + (p / 2) ** 21, bend])
+    assert in_browser(figure)["errors"][0] < 0.05
+
+
 def test_a_layer_need_be_defined_only_where_its_mass_is():
     assert len(Figure.from_flow([lambda p: np.exp(p / 2), np.log]).scene["sampled"]["layers"]) == 2
 

@@ -21,6 +21,8 @@ HELD_OUT = 512
 # The mass may reach this far from the stage's middle before the units change. The data need more room around them.
 REACH = 4.5
 LAST_REACH = 3.4
+# A box reaches at most this many widths beyond the middle 80% of its points.
+FENCE = 2
 NOT_FINITE = "returns NaN or an infinite value"
 
 
@@ -30,7 +32,9 @@ def packed(values: Array) -> str:
 
 def extent(points: Array, tail: float) -> Array:
     """The lower and upper corner of a box that leaves out this share of the points on each side."""
-    return np.asarray(np.quantile(points, [tail, 1 - tail], axis=0))
+    box, (low, high) = np.quantile(points, [[tail, 1 - tail], [0.1, 0.9]], axis=0)
+    # A heavy tail is cut short, or all the rest would fall within one cell.
+    return np.asarray(box.clip(low - FENCE * (high - low), high + FENCE * (high - low)))
 
 
 def frame_for(box: Array, previous: Frame, reach: float) -> Frame:
