@@ -16,6 +16,7 @@ mod lectures;
 mod lessons;
 mod marking;
 mod markup;
+mod monkey;
 mod pictures;
 mod playing;
 mod printing;

@@ -30,7 +30,7 @@ fn markup(readouts: &[(String, Shown)]) -> String {
 }
 
 /// Each quoted name that follows `before`, with the text after it.
-fn names_after<'a>(text: &'a str, before: &str) -> Vec<(&'a str, &'a str)> {
+pub fn names_after<'a>(text: &'a str, before: &str) -> Vec<(&'a str, &'a str)> {
     text.split(&format!("{before}\"")).skip(1).map(|rest| rest.split_once('"').unwrap()).collect()
 }
 

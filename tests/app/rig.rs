@@ -139,6 +139,17 @@ impl Rig {
         self.runners[trainer].work(1.0, &|| 0.0)
     }
 
+    /// Lets a trainer take a few of the steps that it is allowed, and delivers its report.
+    pub fn train_briefly(&mut self, trainer: usize) {
+        let ticks = std::cell::Cell::new(0.0);
+        for request in self.app.take_requests(trainer) {
+            self.runners[trainer].handle_request(request, 0.0);
+        }
+        if let Some(report) = self.runners[trainer].work(1.0, &|| ticks.replace(ticks.get() + 1.0)) {
+            self.deliver(trainer, report);
+        }
+    }
+
     pub fn settle(&mut self) {
         while let Some((trainer, report)) =
             (0..TRAINERS).find_map(|trainer| Some((trainer, self.work_on(trainer)?)))

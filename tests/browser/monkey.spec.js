@@ -93,6 +93,7 @@ function monkey(page, { next, pick }) {
       await control("[data-do=family], [data-do=mixing], [data-do=base], [data-do=rate], [data-do=conditioner]");
     },
     lesson: () => control("header :is([data-do=lessons], nav [data-do]), [data-do=leave]"),
+    write: () => control(".desk [data-do], [data-do=add-step]"),
     table: () =>
       bring(
         Buffer.from(Array.from({ length: pick([0, 1, 40]) }, () => `${next()},${next() ** 3}`).join("\n")),
@@ -140,8 +141,9 @@ async function inspect(page) {
   });
   // JSON writes a NaN as null.
   expect(`${json} ${words}`).not.toMatch(/null|NaN/);
-  const { target, lesson } = JSON.parse(json);
-  return { target, inLesson: lesson !== undefined };
+  const { lecture, step = 0, ...scene } = JSON.parse(json);
+  const { target, lesson } = lecture?.steps[step].start ?? lecture?.steps[step].scene ?? scene;
+  return { target, inLesson: Boolean(lesson ?? lecture) };
 }
 
 test("a monkey breaks nothing, loses nothing, and leaves a scene that saves and loads @slow", async ({ page }) => {
@@ -158,11 +160,11 @@ test("a monkey breaks nothing, loses nothing, and leaves a scene that saves and 
     await test.step(`${action}: ${name}`, async () => {
       await (edits[name] ?? looks[name])();
       const after = await inspect(page);
-      if (name in looks) expect(after.target, "looking changes no target").toEqual(before.target);
+      if (name in looks && !after.inLesson) expect(after.target, "looking changes no target").toEqual(before.target);
       if (before.inLesson && !after.inLesson) expect(after.target, "a lesson loses no scene").toEqual(own);
       if (!after.inLesson) own = after.target;
       before = after;
-      if (action % 50 === 0 && after.target.shapes.length > 0) {
+      if (action % 50 === 0 && !after.inLesson && after.target.shapes.length > 0) {
         expect((await page.evaluate(() => figure.train({ steps: 3 }))).steps, "the worker answers").toBe(3);
       }
     });
@@ -171,6 +173,7 @@ test("a monkey breaks nothing, loses nothing, and leaves a scene that saves and 
   // Slow motion would take minutes to end.
   const slow = page.locator("[data-do=slow][aria-pressed=true]");
   if (await slow.count()) await slow.dispatchEvent("click");
+  await page.locator("[data-do=leave]").dispatchEvent("click");
   await page.evaluate(() => figure.pause());
   await settled(page);
   const [scene, densities] = [await saved(page), () => page.evaluate(() => [...figure.logDensity([0.1, 0.2, -1, 1])])];

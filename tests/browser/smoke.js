@@ -27,7 +27,7 @@ async function trained(page) {
   }, SCENES);
 }
 
-/** `other` is another browser's page, with `goto`, `evaluate` and `mouse`. */
+/** `other` is another browser's page, with `goto`, `evaluate`, `mouse` and `touchDrag`. */
 export async function expectToWorkLike(chromium, other) {
   const expected = JSON.parse(await trained(chromium));
   expect(expected.map(({ learned }) => learned)).toEqual([true, true]);
@@ -44,11 +44,17 @@ export async function expectToWorkLike(chromium, other) {
   const { mean, frames, types } = await other.evaluate(async () => ({
     mean: figure.save().target.shapes[0].mean,
     frames: figure.stats().frames,
-    types: await Promise.all(["png", "svg", "html"].map(async (kind) => (await figure.export(kind)).type)),
+    types: await Promise.all(["png", "svg", "pdf", "html"].map(async (kind) => (await figure.export(kind)).type)),
   }));
   expect(mean).toEqual([expect.closeTo(1, 1), expect.closeTo(1, 1)]);
   expect(frames).toBeGreaterThan(0);
-  expect(types).toEqual(["image/png", "image/svg+xml", "text/html"]);
+  expect(types).toEqual(["image/png", "image/svg+xml", "application/pdf", "text/html"]);
+
+  const [start, end] = await other.evaluate(() => [figure.toClient([1, 1]), figure.toClient([0, 0.5])]);
+  await other.touchDrag(start, end);
+  const touched = await other.evaluate(() => figure.save().target.shapes[0].mean);
+  expect(touched).toEqual([expect.closeTo(0, 0), expect.closeTo(0.5, 0)]);
+
   await loadSmall(other);
   expect(probe(await exported(other, "mp4", { width: 320 }))).toMatchObject({ ...PLAYABLE_MP4, width: 320 });
 }

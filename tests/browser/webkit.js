@@ -46,6 +46,13 @@ function pageOf(command) {
     command,
     goto: (url) => command("url", { url }),
     evaluate: (code, ...args) => command("execute/sync", { script: `return (${code})(...arguments)`, args }),
+    touchDrag(from, to) {
+      const [start, end] = [from, to].map(([x, y]) => ({ type: "pointerMove", x: Math.round(x), y: Math.round(y) }));
+      const actions = [start, { type: "pointerDown", button: 0 }, end, { type: "pointerUp", button: 0 }];
+      return command("actions", {
+        actions: [{ type: "pointer", id: "finger", parameters: { pointerType: "touch" }, actions }],
+      });
+    },
     mouse: {
       move: (x, y) => act({ type: "pointerMove", x: Math.round(x), y: Math.round(y) }),
       down: () => act({ type: "pointerDown", button: 0 }),

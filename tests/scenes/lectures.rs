@@ -103,3 +103,13 @@ fn no_text_makes_a_tag_of_its_own() {
         }
     }
 }
+
+#[test]
+fn a_lecture_that_is_cut_or_altered_anywhere_is_refused_or_safe() {
+    let (text, mut random) = (include_str!("version-2-lecture.json"), seeded(2));
+    for _ in 0..150 {
+        let at = random.random_range(0..text.len() - 1);
+        let other = ["", "9", "\"", "[", "-", "null"][random.random_range(0..6)];
+        super::safety::assert_lecture_is_safe(&format!("{}{other}{}", &text[..at], &text[at + 1..]));
+    }
+}

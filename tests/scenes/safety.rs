@@ -1,9 +1,29 @@
 //! What every reader owes: a refusal in words, or a scene that is safe. The targets in fuzz/ use this too.
 
-use warpweft::app::action::HostAction;
-use warpweft::app::{App, Paint, Sizes};
-use warpweft::scene::Scene;
+use warpweft::app::action::{HostAction, MarkingAction};
+use warpweft::app::{App, Paint, Sizes, Source};
+use warpweft::scene::markdown::{Surroundings, to_html};
+use warpweft::scene::{Scene, SceneOrLecture};
 use warpweft::train::{Schedule, Trainer};
+
+/// Reads a text as a step's words, as a hand-in and as a lecture.
+#[allow(dead_code, reason = "not every fuzz target reads lectures")]
+pub fn assert_lecture_is_safe(text: &str) {
+    let html = to_html(text, &Surroundings { has_step: &|_| true, value: &|_| String::new() });
+    assert!(!["<img", "<script", "<svg", "href=\"j"].iter().any(|tag| html.contains(tag)), "{html}");
+
+    let mut lecturer = App::open(include_str!("version-2-lecture.json")).unwrap();
+    lecturer.apply(Source::Person, MarkingAction::Mark("file".into(), Ok(text.into()))).unwrap();
+    assert_eq!(lecturer.state().session.marks.as_ref().unwrap().rows.len(), 1);
+
+    match warpweft::exhibit::open_any(text) {
+        Ok(SceneOrLecture::Lecture(lecture)) => {
+            assert_eq!(SceneOrLecture::open(&lecture.link()).err(), None);
+            assert_safe(lecture.step().scene.0.clone());
+        }
+        other => assert_refused_or_safe(other.and_then(SceneOrLecture::into_scene)),
+    }
+}
 
 pub fn assert_refused_or_safe(outcome: Result<Scene, String>) {
     match outcome {
