@@ -68,7 +68,7 @@ test("a lecture is written, opened elsewhere, solved, handed in, marked, and put
     await settled(page);
   }
   await tab(page, "model");
-  await page.getByRole("slider", { name: "Couplings" }).press("Home");
+  await page.getByRole("slider", { name: "Couplings" }).click({ position: { x: 1, y: 8 } });
   await tab(page, "flow");
   for (const name of ["Goal", "Lock target", "Depth"]) await button(page, name).click();
   await type(page, "Most layers", "8");

@@ -129,11 +129,14 @@ pub fn text_of(open: &OpenLecture, value: &dyn Fn(&str) -> String) -> String {
     to_html(&open.lecture.step().text, &Surroundings { has_step: &has_step, value })
 }
 
-/// The same, kept until the text changes, with its live values left for the panels to fill.
+/// The same, with its live values left for the panels to fill. It is kept until the text changes, or the steps
+/// that its links can name.
 fn cached_text(open: &OpenLecture) -> String {
-    let (mut rendered, text) = (open.rendered.borrow_mut(), &open.lecture.step().text);
-    if rendered.0 != *text {
-        *rendered = (text.clone(), text_of(open, &|_| String::new()));
+    let titles = open.lecture.steps.iter().flat_map(|step| ["\n", &step.title]);
+    let source = titles.fold(open.lecture.step().text.clone(), |source, title| source + title);
+    let mut rendered = open.rendered.borrow_mut();
+    if rendered.0 != source {
+        *rendered = (source, text_of(open, &|_| String::new()));
     }
     rendered.1.clone()
 }

@@ -141,6 +141,10 @@ fn save(state: &mut State) {
     keep_step(state);
     let own = state.own_scene();
     let session = &mut state.session;
+    // Work on the user's own scene is later than any lecture that another tab has open here.
+    if session.visit.is_none() && session.autosave.is_due() {
+        session.bookmark().discard();
+    }
     let shown = session.visit.as_ref().and_then(|visit| visit.lecture);
     let mut outcomes = Vec::from_iter(own.map(|scene| session.autosave.save(|| scene.to_json())));
     for (index, open) in session.shelf.lectures.iter_mut().enumerate() {

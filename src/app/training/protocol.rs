@@ -1,6 +1,8 @@
 //! What the app and its trainer say to each other. Jobs are numbered, so a late reply is harmless.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 use crate::exhibit::Losses;
 use crate::flow::Architecture;
@@ -40,7 +42,13 @@ pub fn needs_full_run(ended: Schedule, kl: f64, fitted_kl: &mut f64) -> bool {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Train this scene's weights, which have had `steps` steps so far.
-    Start { job: u32, scene: Box<Scene>, steps: u32, plan: Plan },
+    Start {
+        job: u32,
+        #[serde(deserialize_with = "scene_by_value")]
+        scene: Box<Scene>,
+        steps: u32,
+        plan: Plan,
+    },
     /// Carry on with the trainer's own weights, which are fresher than the app's.
     Retarget { job: u32, target: Mixture },
     /// Go no further than this many steps. Pausing, stepping and slow motion all come down to this.
@@ -61,6 +69,11 @@ pub struct Report {
     pub gave_up: bool,
     /// Since the plan began, if it trains on finite data.
     pub losses: Vec<Losses>,
+}
+
+/// Reads a scene by the same code as a file is, since each further way of reading one adds to the page's size.
+fn scene_by_value<'de, D: Deserializer<'de>>(input: D) -> Result<Box<Scene>, D::Error> {
+    serde_path_to_error::deserialize(Value::deserialize(input)?).map(Box::new).map_err(D::Error::custom)
 }
 
 /// Each row of weights as its bytes in base64. As decimals, they took a fifth of the main thread's time to read.

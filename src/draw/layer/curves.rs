@@ -56,6 +56,8 @@ impl ShownCoupling<'_> {
         let tick = tick.unwrap_or_else(|| {
             let values = spread(self.input_ranges()[0]).flat_map(|input| self.coupling.curves(input));
             let largest = values.fold(0.0, |most: f64, value| most.max(value.abs()));
+            // Curves that are still flat are about to be dragged, and need the room.
+            let largest = if largest == 0.0 { 1.5 } else { largest };
             [0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0]
                 .into_iter()
                 .find(|tick| HEADROOM * tick >= largest)
