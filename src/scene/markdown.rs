@@ -118,5 +118,6 @@ fn to_mathml(latex: &str, display: MathDisplay) -> Result<String, String> {
     let latex =
         pieces.fold(first, |latex, piece| latex + if is_longer_name(piece) { "\\lt" } else { "<" } + piece);
     let converted = LatexToMathML::default().convert_with_local_state(&latex.replace('<', LESS), display);
-    Ok(converted.map_err(|error| error.to_string())?.mathml.replace(LESS, "&lt;"))
+    let mathml = converted.map_err(|error| error.to_string())?.mathml;
+    Ok(mathml.replace(LESS, "&lt;").replace(">′</mo>", " class=\"prime\">′</mo>"))
 }

@@ -72,9 +72,9 @@ impl Lettering<'_> {
         let sums = self.probe.iter().flat_map(|trace| {
             let log_model = trace.log_base - trace.log_det();
             [
-                ("log base(z)", trace.log_base),
+                ("base’s log-density", trace.log_base),
                 ("sum of log |det|", trace.log_det()),
-                ("log model(x)", log_model),
+                ("model’s log-density", log_model),
             ]
         });
         sums.map(|(name, value)| format!("{name} = {}", signed(value))).collect()

@@ -57,7 +57,7 @@ impl<'a> ShownCoupling<'a> {
             2 => format!("{stays} stays; each {line} line is scaled and shifted"),
             1 => format!("{stays} stays; each {line} line is shifted"),
             _ if profile.triangular => format!("one curve moves {stays}; each {line} line has its own"),
-            _ => format!("{stays} stays; each {line} line is bent by its own curve"),
+            _ => format!("{stays} stays; each {line} line is stretched by its own curve"),
         }
     }
 
