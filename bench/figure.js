@@ -106,3 +106,13 @@ export function frameRate(page, seconds) {
     return (figure.stats().frames - frames) / elapsed;
   }, seconds);
 }
+
+/** Animation frames a second, by their median spacing. */
+export async function displayRate(page) {
+  const gaps = await page.evaluate(async () => {
+    const times = [];
+    while (times.length < 60) times.push(await new Promise(requestAnimationFrame));
+    return times.slice(1).map((time, index) => time - times[index]);
+  });
+  return 1000 / median(gaps);
+}

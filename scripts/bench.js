@@ -1,16 +1,16 @@
 // Builds, measures dist/index.html in Chromium, and prints the table of docs/performance.md.
 // Arguments choose groups of rows, as in `npm run bench -- speed drag`. `--details` also prints the rows behind them,
-// and `--write` puts the measured groups into that table.
-import { readFileSync, writeFileSync } from "node:fs";
+// and `--write` puts the measured groups into that table. `--against PATH` adds ratios to another build of the page.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { rounded, TABLE_HEAD, tableRow, withResults } from "../bench/report.js";
 import { groups, ON_REQUEST } from "../bench/rows.js";
 import { PAGE_PATH, root } from "./tools.js";
 
-const options = { details: { type: "boolean" }, write: { type: "boolean" } };
+const options = { against: { type: "string" }, details: { type: "boolean" }, write: { type: "boolean" } };
 const { values: flags, positionals } = parseArgs({ options, allowPositionals: true });
 const chosen = positionals.length > 0 ? positionals : Object.keys(groups).filter((name) => !ON_REQUEST.includes(name));
 const unknown = chosen.find((name) => !Object.hasOwn(groups, name));
@@ -18,6 +18,12 @@ if (unknown !== undefined) {
   console.error(`There is no group “${unknown}”. Choose from: ${Object.keys(groups).join(", ")}.`);
   process.exit(2);
 }
+if (flags.against !== undefined && !existsSync(flags.against)) {
+  console.error(`There is no page at “${flags.against}”. Give --against the dist/index.html of another build.`);
+  process.exit(2);
+}
+// The build changes the working folder.
+const otherBuild = flags.against && resolve(flags.against);
 
 await import("./build.js");
 const { launchOptions, setUpChromium } = await import("./browser.js");
@@ -25,10 +31,15 @@ setUpChromium();
 const browser = await (await import("@playwright/test")).chromium.launch(launchOptions());
 
 /** `prelude` runs in the page before its own script. */
-async function openPage({ prelude, deviceScaleFactor } = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor });
+async function openPage({
+  prelude,
+  deviceScaleFactor,
+  viewport = { width: 1280, height: 720 },
+  path = PAGE_PATH,
+} = {}) {
+  const page = await browser.newPage({ viewport, deviceScaleFactor });
   if (prelude) await page.addInitScript(prelude);
-  await page.goto(`${pathToFileURL(PAGE_PATH)}#moons`);
+  await page.goto(`${pathToFileURL(path)}#moons`);
   await page.evaluate(() => {
     window.figure = document.querySelector("warp-weft");
     return figure.ready;
@@ -43,7 +54,7 @@ const results = new Map();
 for (const name of chosen) {
   try {
     const lines = [];
-    for await (const row of groups[name](await openPage(), openPage)) {
+    for await (const row of groups[name](await openPage(), openPage, otherBuild)) {
       if (typeof row === "string") {
         notes.push(row);
         continue;

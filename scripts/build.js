@@ -71,7 +71,6 @@ const packed = (content) => gzipSync(content, { level: 9 }).toString("base64");
 const wasm = packed(readFileSync(quick ? bound : optimised(bound)));
 const [revealStyle, revealScript] = REVEAL.map(read);
 const body = await bundle("www/main.ts", {
-  WASM_GZIP_BASE64: wasm,
   PAGE_TEMPLATE: read("index.html"),
   MARKUP: read("www/figure.html").replace(/\n\s*/g, ""),
   WORDS_STYLE: (await esbuild.transform(read("www/words.css"), { loader: "css", minify: true })).code,
@@ -79,7 +78,8 @@ const body = await bundle("www/main.ts", {
   STYLES: (await esbuild.transform(styles, { loader: "css", minify: true })).code,
 });
 // Inside a named function, the bundle can quote itself for its workers and the HTML export.
-const source = `function warpweftBundle(){${body}}`;
+// The wasm stands outside its inner functions, since a browser scans the text of each again when it is called.
+const source = `function warpweftBundle(){const warpweftWasm="${wasm}";${body}}`;
 const script = `(${source})();`;
 const page = read("index.html").replace('<script id="bundle">', (tag) => tag + script);
 

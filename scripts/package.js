@@ -7,14 +7,14 @@ import { run } from "./tools.js";
  * runs alone. So the module keeps the classic script's source as a string, and shares the wasm with it.
  * @param {string} body the bundled code
  * @param {string} source that code as a function
- * @param {string} wasm the packed wasm, as it stands in both
+ * @param {string} wasm the packed wasm, as it stands in that function
  */
 export function moduleOf(body, source, wasm) {
   const quoted = JSON.stringify(source.split(wasm));
   // An array's `join`, unlike a sum of constants, is not something that minifiers work out beforehand.
   return `const warpweftWasm = "${wasm}";
 const warpweftBundle = { toString: () => ${quoted}.join(warpweftWasm) };
-if (globalThis.customElements) {${body.replace(`"${wasm}"`, " warpweftWasm ")}}
+if (globalThis.customElements) {${body}}
 export const WarpWeft = globalThis.customElements?.get("warp-weft");
 `;
 }

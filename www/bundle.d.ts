@@ -1,5 +1,6 @@
 // Filled in by scripts/build.js.
-declare const WASM_GZIP_BASE64: string;
+/** The wasm, gzipped and in base64. */
+declare const warpweftWasm: string;
 declare const PAGE_TEMPLATE: string;
 declare const MARKUP: string;
 declare const STYLES: string;

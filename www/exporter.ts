@@ -18,9 +18,11 @@ const DEFAULT_WIDTH: Record<string, number> = {
 };
 const DRAWN = ["png", "svg", "pdf", "gif", "mp4"];
 const MAX_SAMPLES = 1_000_000;
-/** So many samples of the slowest flow take well under a frame. */
-const SAMPLES_A_SLICE = 250;
-const GIF_RATE = 20;
+/** Samples are made a few at a time, since some flows are slow, and the browser has a turn after so many ms. */
+const SAMPLES_A_SLICE = 16;
+const SLICE_MS = 20;
+/** A GIF counts the length of a frame in whole hundredths of a second. */
+const GIF_CENTISECONDS = 6;
 const MP4_RATE = 30;
 
 async function samplesOf(scene: Export, { samples = 2000, onProgress, signal }: ExportOptions): Promise<Blob> {
@@ -28,12 +30,16 @@ async function samplesOf(scene: Export, { samples = 2000, onProgress, signal }: 
     throw new Error(`samples must be a whole number from 1 to a million, not ${samples}.`);
   }
   const slices: string[] = [];
-  for (let start = 0; start < samples; start += SAMPLES_A_SLICE) {
+  for (let done = 0; done < samples; ) {
     await yieldToBrowser();
     signal?.throwIfAborted();
-    const end = Math.min(start + SAMPLES_A_SLICE, samples);
-    slices.push(scene.samples(start, end));
-    onProgress?.(end / samples);
+    const began = performance.now();
+    do {
+      const end = Math.min(done + SAMPLES_A_SLICE, samples);
+      slices.push(scene.samples(done, end));
+      done = end;
+    } while (done < samples && performance.now() - began < SLICE_MS);
+    onProgress?.(done / samples);
   }
   return new Blob(slices, { type: "text/csv" });
 }
@@ -82,7 +88,7 @@ export async function exportAs(scene: Export, kind: string, options: ExportOptio
     case "csv":
       return samplesOf(scene, options);
     case "gif":
-      for await (const frame of frames(GIF_RATE, width)) scene.addToGif(frame, 100 / GIF_RATE);
+      for await (const frame of frames(100 / GIF_CENTISECONDS, width)) scene.addToGif(frame, GIF_CENTISECONDS);
       return new Blob([scene.finishGif() as Uint8Array<ArrayBuffer>], { type: "image/gif" });
     case "mp4":
       return encodeMp4(frames(MP4_RATE, width - (width % 2)), MP4_RATE);

@@ -32,16 +32,30 @@ export function guarded<T extends object>(object: T): T {
   });
 }
 
+/** The bundle's source without its wasm, which is most of it. A worker is sent the compiled module instead. */
+export function sourceForWorkers(): string {
+  const source = String(warpweftBundle);
+  const start = source.indexOf(warpweftWasm.slice(0, 100));
+  return source.slice(0, start) + source.slice(start + warpweftWasm.length);
+}
+
+function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
+  // Newer browsers do this themselves, many times faster.
+  const native = (Uint8Array as { fromBase64?: typeof fromBase64 }).fromBase64?.(base64);
+  if (native) return native;
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
 /** The content of a constant that the build has packed. */
 export function unpacked(gzipBase64: string): Response {
-  const text = atob(gzipBase64);
-  const packed = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-  return new Response(new Response(packed).body?.pipeThrough(new DecompressionStream("gzip")));
+  return new Response(new Response(fromBase64(gzipBase64)).body?.pipeThrough(new DecompressionStream("gzip")));
 }
 
 async function compile(): Promise<WebAssembly.Module> {
-  const module = await WebAssembly.compile(await unpacked(WASM_GZIP_BASE64).arrayBuffer());
+  const module = await WebAssembly.compile(await unpacked(warpweftWasm).arrayBuffer());
   await init({ module_or_path: module });
   onPanic(declarePanic);
   return module;

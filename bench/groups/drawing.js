@@ -1,6 +1,6 @@
 // How smoothly the page draws, how soon it opens, and how its costs grow.
 import { setTimeout as sleep } from "node:timers/promises";
-import { bySeed, frameRate, load, median, train } from "../figure.js";
+import { displayRate, frameRate, load, median, train } from "../figure.js";
 import { atLeast, atMost, detail, worstOf } from "../report.js";
 import { circleOfBlobs, scribble } from "../scenes.js";
 
@@ -14,7 +14,7 @@ export async function* frames(page) {
   yield ["Longest main-thread task meanwhile, ms", longest, atMost(50)];
 }
 
-export async function* opening(idle, open) {
+export async function* opening(idle, open, otherBuild) {
   await idle.close();
   const prelude = () => {
     window.opened = customElements
@@ -23,13 +23,20 @@ export async function* opening(idle, open) {
       .then(() => new Promise(requestAnimationFrame))
       .then(() => performance.now());
   };
-  const times = await bySeed(async () => {
-    const page = await open({ prelude });
+  const timeOf = async (path) => {
+    const page = await open({ prelude, path });
     const time = await page.evaluate(() => window.opened);
     await page.close();
     return time;
-  });
-  yield ["From disk to the first picture, ms", median(times), atMost(300)];
+  };
+  // The builds take turns, so that a change in the machine's speed falls on both.
+  const [ours, others] = [[], []];
+  for (let run = 0; run < 5; run++) {
+    ours.push(await timeOf());
+    if (otherBuild) others.push(await timeOf(otherBuild));
+  }
+  yield ["From disk to the first picture, ms", median(ours), atMost(300)];
+  if (otherBuild) yield ["The same, as a multiple of the other build's", median(ours) / median(others), atMost(0.75)];
 }
 
 /** These cases are only there to compare the large ones with. */
@@ -69,16 +76,6 @@ export async function* stalls(page) {
     return Math.max(...(await mainThreadTasks(page, work)));
   };
   yield* worstOf("A scribble of 20,000 points: longest main-thread task, ms", Object.keys(cases), longest, atMost(200));
-}
-
-/** Animation frames a second, by their median spacing. */
-async function displayRate(page) {
-  const gaps = await page.evaluate(async () => {
-    const times = [];
-    while (times.length < 60) times.push(await new Promise(requestAnimationFrame));
-    return times.slice(1).map((time, index) => time - times[index]);
-  });
-  return 1000 / median(gaps);
 }
 
 /** The length in ms of each task that the main thread runs meanwhile, from the browser's own trace. */

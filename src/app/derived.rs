@@ -8,7 +8,7 @@ use crate::app::document::Document;
 use crate::density::Dataset;
 use crate::draw::Outlines;
 use crate::exhibit::{Exhibit, ExhibitInfo, Playground};
-use crate::flow::Stack;
+use crate::flow::{Point, Stack};
 use crate::measure::{Distances, Estimate, Evaluator, Floors};
 use crate::scene::Scene;
 
@@ -78,6 +78,15 @@ impl Derived {
     /// The flow of `forward`, `inverse` and `logDensity`.
     pub fn flow<'a>(&'a self, document: &'a Document) -> &'a Stack {
         self.exhibit().flow().unwrap_or(document.stack())
+    }
+
+    /// Carries points of the base through the exhibit's own flow, or else through the scene's `stack`.
+    pub fn forward(&self, stack: &Stack, points: &mut [Point]) {
+        let stack = self.exhibit().flow().unwrap_or(stack);
+        match self.exhibit().continuous_flow() {
+            Some(flow) => flow.forward(points),
+            None => stack.forward::<f64>(points, stack.duration()),
+        }
     }
 
     pub fn kl(&self, document: &Document) -> Option<Estimate> {

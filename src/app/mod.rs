@@ -152,10 +152,7 @@ impl App {
     pub fn forward(&self, points: &mut [Point]) {
         let [start, end] = self.frames_of_ends();
         points.iter_mut().for_each(|point| *point = start.to_stage(*point));
-        match self.state.derived.exhibit().continuous_flow() {
-            Some(flow) => flow.forward(points),
-            None => self.flow().forward::<f64>(points, self.flow().duration()),
-        }
+        self.state.derived.forward(self.state.document.stack(), points);
         points.iter_mut().for_each(|point| *point = end.to_own(*point));
     }
 

@@ -1,7 +1,7 @@
 //! The simple distribution that a flow starts from, and the change of variables that gives the flow's density:
 //! log q(x) = log base(z) + log |det dz/dx|, where z is x carried back to the base.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use rand::RngExt;
 use rand_distr::{Open01, StandardNormal};
@@ -61,12 +61,12 @@ impl Base {
     /// A few samples that cover the base evenly: its quantiles at a Fibonacci lattice of levels.
     pub fn even_samples(self) -> &'static [Point] {
         fn lattice(base: Base) -> Vec<Point> {
-            let at = |index: u32| base.quantile((f64::from(index % 144) + 0.5) / 144.0);
-            (0..144).map(|index| Point::new(at(index), at(89 * index + 27))).collect()
+            let at: Vec<f64> =
+                (0..144).map(|index| base.quantile((f64::from(index) + 0.5) / 144.0)).collect();
+            (0..144).map(|index| Point::new(at[index], at[(89 * index + 27) % 144])).collect()
         }
-        static SAMPLES: LazyLock<[Vec<Point>; 2]> =
-            LazyLock::new(|| [Base::Gaussian, Base::Square].map(lattice));
-        &SAMPLES[self as usize]
+        static SAMPLES: [OnceLock<Vec<Point>>; 2] = [const { OnceLock::new() }; 2];
+        SAMPLES[self as usize].get_or_init(|| lattice(self))
     }
 
     #[inline(always)]

@@ -6,7 +6,9 @@
 use std::rc::Rc;
 
 use bytemuck::cast;
+use wide::u16x8;
 
+use super::buffers::buffer;
 use super::{Colour, Mark, Picture, Pixel, Raster};
 
 /// Beyond this many pixels, filling them all costs more than is saved.
@@ -14,19 +16,32 @@ const MAX_PIXELS: f64 = 1_400_000.0;
 
 type Rgba = [u8; 4];
 
-/// `share` of the way from one pair of pixels to another, in 256ths, four channels at a time.
-#[inline(always)]
-fn blend_pairs(from: u64, to: u64, share: u32) -> u64 {
-    const EVEN: u64 = 0x00ff_00ff_00ff_00ff;
-    let (kept, taken) = (u64::from(256 - share), u64::from(share));
-    let even = (from & EVEN) * kept + (to & EVEN) * taken;
-    let odd = (from >> 8 & EVEN) * kept + (to >> 8 & EVEN) * taken;
-    even >> 8 & EVEN | odd & !EVEN
-}
-
+/// `share` of the way from one pixel to another, in 256ths, two channels at a time.
 #[inline(always)]
 fn blend(from: Rgba, to: Rgba, share: u32) -> Rgba {
-    (blend_pairs(u32::from_ne_bytes(from).into(), u32::from_ne_bytes(to).into(), share) as u32).to_ne_bytes()
+    const EVEN: u32 = 0x00ff_00ff;
+    let (from, to, kept) = (u32::from_ne_bytes(from), u32::from_ne_bytes(to), 256 - share);
+    let even = (from & EVEN) * kept + (to & EVEN) * share;
+    let odd = (from >> 8 & EVEN) * kept + (to >> 8 & EVEN) * share;
+    (even >> 8 & EVEN | odd & !EVEN).to_ne_bytes()
+}
+
+/// [`blend`] along two whole rows, four pixels at a time.
+fn blend_rows(from: &[Rgba], to: &[Rgba], share: u32, blended: &mut [Rgba]) {
+    let (low, high) = (u16x8::splat(0x00ff), u16x8::splat(0xff00));
+    let (kept, taken) = (u16x8::splat(256 - share as u16), u16x8::splat(share as u16));
+    let (fours, rest) = blended.as_chunks_mut::<4>();
+    let (from_fours, to_fours) =
+        (&from.as_chunks::<4>().0[..fours.len()], &to.as_chunks::<4>().0[..fours.len()]);
+    for index in 0..fours.len() {
+        let (from, to): (u16x8, u16x8) = (cast(from_fours[index]), cast(to_fours[index]));
+        let even = (from & low) * kept + (to & low) * taken;
+        let odd = (from >> 8_u32) * kept + (to >> 8_u32) * taken;
+        fours[index] = cast(even >> 8_u32 | odd & high);
+    }
+    for (pixel, column) in rest.iter_mut().zip(4 * fours.len()..) {
+        *pixel = blend(from[column], to[column], share);
+    }
 }
 
 impl Picture {
@@ -39,7 +54,7 @@ impl Picture {
         let mut marks = std::mem::take(&mut self.marks).into_iter().peekable();
         let mut raster = match marks.next_if(|mark| matches!(mark, Mark::Raster(_))) {
             Some(Mark::Raster(heat)) => heat.stretched(width, height),
-            _ => Raster { width, height, pixels: vec![self.paper.0; width * height] },
+            _ => Raster { width: 1, height: 1, pixels: vec![self.paper.0] }.stretched(width, height),
         };
         let scaled = |at: Pixel| [(at.x * ratio) as f32, (at.y * ratio) as f32];
         while let Some(mark) =
@@ -82,24 +97,28 @@ impl Raster {
             (position as usize, (position as usize + 1).min(from - 1), (position.fract() * 256.0) as u32)
         };
         let columns: Vec<_> = (0..width).map(|column| between(column, self.width, width)).collect();
-        let mut wide = vec![[0; 4]; width * self.height];
-        for (to, from) in wide.chunks_exact_mut(width).zip(self.pixels.chunks_exact(self.width)) {
+        let widen = |row: usize, wide: &mut [Rgba]| {
+            let narrow = &self.pixels[row * self.width..][..self.width];
             for column in 0..width {
                 let (left, right, share) = columns[column];
-                to[column] = blend(from[left], from[right], share);
+                wide[column] = blend(narrow[left], narrow[right], share);
             }
-        }
-        let mut pixels = vec![[0; 4]; width * height];
-        for (row, to) in pixels.chunks_exact_mut(width).enumerate() {
+        };
+        // The two rows that the present one lies between, widened, each with its number.
+        let (mut upper, mut lower) = ((usize::MAX, vec![[0; 4]; width]), (usize::MAX, vec![[0; 4]; width]));
+        let (mut blended, mut pixels) = (vec![[0; 4]; width], buffer(width * height));
+        for row in 0..height {
             let (above, below, share) = between(row, self.height, height);
-            let (above, below) = (&wide[above * width..][..width], &wide[below * width..][..width]);
-            to[width - 1] = blend(above[width - 1], below[width - 1], share);
-            let to = to.as_chunks_mut::<2>().0;
-            let above = above.as_chunks::<2>().0;
-            let below = below.as_chunks::<2>().0;
-            for pair in 0..to.len() {
-                to[pair] = cast(blend_pairs(cast(above[pair]), cast(below[pair]), share));
+            if upper.0 != above && lower.0 == above {
+                std::mem::swap(&mut upper, &mut lower);
             }
+            for (wanted, (held, wide)) in [(above, &mut upper), (below, &mut lower)] {
+                if std::mem::replace(held, wanted) != wanted {
+                    widen(wanted, wide);
+                }
+            }
+            blend_rows(&upper.1, &lower.1, share, &mut blended);
+            pixels.extend_from_slice(&blended);
         }
         Self { width, height, pixels }
     }

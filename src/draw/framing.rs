@@ -65,12 +65,19 @@ impl Framing {
 
 /// The upright box that holds these samples, but for the few that lie furthest out on each side.
 pub fn bulk_of(samples: &[Point]) -> BoundingBox {
-    let [[left, right], [foot, top]] = [0, 1].map(|axis| {
-        let mut values: Vec<f64> = samples.iter().map(|sample| sample[axis]).collect();
-        values.sort_unstable_by(f64::total_cmp);
-        let outliers = values.len() / 36;
-        [values[outliers], values[values.len() - 1 - outliers]]
-    });
+    let outliers = samples.len() / 36;
+    // Sorting every sample would take longer than carrying them through the layers.
+    let least = |axis: usize, sign: f64| {
+        let mut lowest = vec![f64::INFINITY; outliers + 1];
+        for sample in samples {
+            let mut value = sign * sample[axis];
+            if value < lowest[outliers] {
+                lowest.iter_mut().for_each(|low| (*low, value) = (low.min(value), low.max(value)));
+            }
+        }
+        sign * lowest[outliers]
+    };
+    let [left, right, foot, top] = [least(0, 1.0), least(0, -1.0), least(1, 1.0), least(1, -1.0)];
     BoundingBox::around([Point::new(left, foot), Point::new(right, top)].into_iter())
 }
 

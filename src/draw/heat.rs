@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use super::buffers::buffer;
 use super::field::FieldShader;
 use super::tiles::TileShader;
 use super::{Pane, Pixel, Raster};
@@ -28,7 +29,7 @@ impl HeatMap {
             true => Shader::Tiles(Box::new(TileShader::new(pane))),
             false => Shader::Field(FieldShader::new(pane.view.field, pane.theme)),
         };
-        Self { raster: Raster { width, height, pixels: Vec::with_capacity(width * height) }, shader }
+        Self { raster: Raster { width, height, pixels: buffer(width * height) }, shader }
     }
 
     pub fn is_complete(&self) -> bool {

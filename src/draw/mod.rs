@@ -1,5 +1,5 @@
 //! Scene and time → a [`Picture`], which is plain data that canvas and SVG both paint. Nothing here keeps
-//! state or a clock.
+//! a clock, or any state but spare memory.
 //!
 //! A [`TimedMap`] is a map of the plane that depends on time, paced by a [`Timeline`]. Stopped at one time it is a
 //! [`MapAtTime`], and seen through a [`Camera`] it is a [`Pane`]. A [`StageLayout`] places panes and [`charts`] in
@@ -10,6 +10,7 @@
 
 mod annotations;
 mod area;
+mod buffers;
 mod camera;
 pub mod charts;
 mod clear;

@@ -4,11 +4,14 @@
 //! holds 1/64 of the mass at every instant, so a small tile is a high density. Its colour says where it began, and
 //! its opacity is the density.
 
+use std::sync::OnceLock;
+
 use color::{Oklab, OpaqueColor, Srgb};
 
 use super::grid::Node;
 use super::{Colour, Detail, MapAtTime, Pane, Picture, Theme, sampled};
-use crate::flow::{Mapped, Point, Vector};
+use crate::density::Base;
+use crate::flow::{Point, Quad, Vector, splat};
 
 /// Tiles along each axis of the base.
 pub const TILES: usize = 8;
@@ -25,7 +28,8 @@ pub fn legend() -> String {
     format!("Each tile holds 1/{} of the probability: small tiles mean high density.", TILES * TILES)
 }
 
-type Rgb = [f32; 3];
+/// Red, green, blue and alpha, from 0 to 255.
+type Rgba = Quad;
 
 /// The colour of each tile, by column and then row from the bottom left.
 ///
@@ -53,12 +57,37 @@ pub fn palette(theme: &Theme) -> [[Colour; TILES]; TILES] {
     std::array::from_fn(|column| std::array::from_fn(|row| tile(column, row)))
 }
 
-/// Colours a raster by tiles, one row after another from the top.
-pub(super) struct TileShader {
-    colours: [[Rgb; TILES]; TILES],
+/// What is the same in every picture of one base.
+struct Tables {
     /// 8·Φ, from −[`REACH`] to [`REACH`].
     places: Vec<f32>,
     opacities: Vec<f32>,
+    /// The quantiles at which the base is cut.
+    borders: Vec<f64>,
+}
+
+impl Tables {
+    fn of(base: Base) -> &'static Self {
+        static TABLES: [OnceLock<Tables>; 2] = [const { OnceLock::new() }; 2];
+        let table = |[low, high]: [f64; 2], value: &dyn Fn(f64) -> f64| {
+            (0..ENTRIES)
+                .map(|index| value(low + (high - low) * index as f64 / (ENTRIES - 1) as f64) as f32)
+                .collect()
+        };
+        TABLES[base as usize].get_or_init(|| Self {
+            places: table([-REACH, REACH], &|z| TILES as f64 * base.cdf(z)),
+            opacities: table(LOG_RATIOS, &|log_ratio| -(-3.1 * log_ratio.exp()).exp_m1()),
+            borders: (1..TILES).map(|border| base.quantile(border as f64 / TILES as f64)).collect(),
+        })
+    }
+}
+
+/// Colours a raster by tiles, one row after another from the top.
+pub(super) struct TileShader {
+    colours: [[Rgba; TILES]; TILES],
+    tables: &'static Tables,
+    /// How strongly the tiles are drawn, from 0 to 1.
+    strength: f32,
     log_typical: f64,
     /// 8·Φ(z) along the row above, from which the size of a tile on the screen is known.
     above: Vec<[f32; 2]>,
@@ -77,32 +106,28 @@ fn log_typical_density(instant: &MapAtTime) -> f64 {
 /// Reads a table of a function on `[low, high]`, between its entries.
 #[inline(always)]
 fn look_up(table: &[f32], [low, high]: [f64; 2], at: f64) -> f32 {
-    let position = ((at - low) * ((ENTRIES - 1) as f64 / (high - low))).max(0.0).min(ENTRIES as f64 - 1.001);
+    let position = (at - low) * ((ENTRIES - 1) as f64 / (high - low));
+    // This is written so that NaN reads the first entry.
+    let position = if position > 0.0 { position.clamp(0.0, ENTRIES as f64 - 1.001) } else { 0.0 };
     let index = position as usize;
     table[index] + (table[index + 1] - table[index]) * (position - index as f64) as f32
 }
 
 #[inline(always)]
-fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
-    [0, 1, 2].map(|channel| from[channel] + (to[channel] - from[channel]) * share)
+fn mix(from: Rgba, to: Rgba, share: f32) -> Rgba {
+    from + (to - from) * splat(share)
 }
 
-fn rgb(Colour([red, green, blue, _]): Colour) -> Rgb {
-    [red, green, blue].map(f32::from)
+fn rgba(colour: Colour) -> Rgba {
+    colour.0.map(f32::from).into()
 }
 
 impl TileShader {
     pub fn new(pane: &Pane) -> Self {
-        let table = |[low, high]: [f64; 2], value: &dyn Fn(f64) -> f64| {
-            (0..ENTRIES)
-                .map(|index| value(low + (high - low) * index as f64 / (ENTRIES - 1) as f64) as f32)
-                .collect()
-        };
-        let strength = pane.mass_emphasis();
         Self {
-            colours: palette(pane.theme).map(|column| column.map(rgb)),
-            places: table([-REACH, REACH], &|z| TILES as f64 * pane.instant.base.cdf(z)),
-            opacities: table(LOG_RATIOS, &|log_ratio| strength * -(-3.1 * log_ratio.exp()).exp_m1()),
+            colours: palette(pane.theme).map(|column| column.map(rgba)),
+            tables: Tables::of(pane.instant.base),
+            strength: pane.mass_emphasis() as f32,
             log_typical: log_typical_density(&pane.instant),
             above: Vec::new(),
         }
@@ -110,52 +135,55 @@ impl TileShader {
 
     /// Appends the colour of each point of a row, and leaves `points` changed.
     pub fn shade(&mut self, pane: &Pane, points: &mut [Point], pixels: &mut Vec<[u8; 4]>) {
-        let instant = &pane.instant;
+        let (instant, Tables { places, opacities, .. }) = (&pane.instant, self.tables);
         let origins = instant.origins(points);
-        let place = |&Mapped { x, y, .. }: &Mapped<f64>| {
-            if instant.starts_mirrored { [y, x] } else { [x, y] }
-                .map(|z| look_up(&self.places, [-REACH, REACH], z))
-        };
-        let row: Vec<[f32; 2]> = origins.iter().map(place).collect();
-        let above = if self.above.len() == row.len() { &self.above } else { &row };
-        let paper = pane.theme.paper;
-        pixels.extend(origins.iter().enumerate().map(|(column, origin)| {
+        let is_first_row = self.above.len() != origins.len();
+        self.above.resize(origins.len(), [0.0; 2]);
+        let (paper, ground) = (pane.theme.paper.0, rgba(pane.theme.paper));
+        let mut left = None;
+        for (column, origin) in origins.iter().enumerate() {
+            let (x, y) = if instant.starts_mirrored { (origin.y, origin.x) } else { (origin.x, origin.y) };
+            let place = [look_up(places, [-REACH, REACH], x), look_up(places, [-REACH, REACH], y)];
+            let above = std::mem::replace(&mut self.above[column], place);
+            let neighbours = [left.replace(place).unwrap_or(place), if is_first_row { place } else { above }];
             let log_ratio = instant.base.log_likelihood(origin) - self.log_typical;
-            if log_ratio > LOG_RATIOS[0] {
-                let colour = self.colour(row[column], [row[column.saturating_sub(1)], above[column]]);
-                let opacity = look_up(&self.opacities, LOG_RATIOS, log_ratio);
-                let ([red, green, blue], alpha) = match paper.0[3] {
-                    0 => (colour, (255.0 * opacity + 0.5) as u8),
-                    _ => (mix(rgb(paper), colour, opacity), 255),
-                };
-                [(red + 0.5) as u8, (green + 0.5) as u8, (blue + 0.5) as u8, alpha]
+            pixels.push(if log_ratio > LOG_RATIOS[0] {
+                let colour = self.colour(place, neighbours);
+                // On clear paper a tile keeps its colour, and only its opacity falls.
+                let ground = if paper[3] == 0 { colour * Rgba::from([1.0, 1.0, 1.0, 0.0]) } else { ground };
+                let opacity = self.strength * look_up(opacities, LOG_RATIOS, log_ratio);
+                let [red, green, blue, alpha] = mix(ground, colour, opacity).round_int().to_array();
+                [red as u8, green as u8, blue as u8, alpha as u8]
             } else {
-                paper.0
-            }
-        }));
-        self.above = row;
+                paper
+            });
+        }
     }
 
     /// The mean colour of one cell of the raster. Where tiles are thinner than a cell, neighbours blend evenly, so
     /// the chessboard fades and nothing aliases.
     #[inline(always)]
-    fn colour(&self, place: [f32; 2], [left, above]: [[f32; 2]; 2]) -> Rgb {
-        let [(column, across), (row, up)] = [0, 1].map(|axis| {
-            let width = (place[axis] - left[axis]).abs() + (place[axis] - above[axis]).abs() + 1e-4;
-            let border = ((place[axis] + 0.5) as usize).clamp(1, TILES - 1);
-            (border, ((place[axis] - border as f32) / width + 0.5).clamp(0.0, 1.0))
-        });
-        let within = |column: usize| mix(self.colours[column][row - 1], self.colours[column][row], up);
-        mix(within(column - 1), within(column), across)
+    fn colour(&self, place: [f32; 2], [left, above]: [[f32; 2]; 2]) -> Rgba {
+        let (column, across) = nearest_border(place[0], left[0], above[0]);
+        let (row, up) = nearest_border(place[1], left[1], above[1]);
+        let (before, after) = (&self.colours[column - 1], &self.colours[column]);
+        mix(mix(before[row - 1], before[row], up), mix(after[row - 1], after[row], up), across)
     }
+}
+
+/// Along one axis of the base: the border nearest to a cell, and the share of the cell that lies past it.
+#[inline(always)]
+fn nearest_border(place: f32, left: f32, above: f32) -> (usize, f32) {
+    let width = (place - left).abs() + (place - above).abs() + 1e-4;
+    let border = ((place + 0.5) as usize).clamp(1, TILES - 1);
+    (border, ((place - border as f32) / width + 0.5).clamp(0.0, 1.0))
 }
 
 /// Draws the tiles' borders in the colour of the paper. They fade where tiles are too thin to spare them the room.
 pub(super) fn draw_borders(picture: &mut Picture, pane: &Pane) {
     /// How far beside a border the map is tried, to find how thick the tiles are there.
     const ASIDE: f64 = 0.02;
-    let base = pane.instant.base;
-    let borders: Vec<f64> = (1..TILES).map(|border| base.quantile(border as f64 / TILES as f64)).collect();
+    let borders = &Tables::of(pane.instant.base).borders;
     let thinnest = borders[TILES / 2] - borders[TILES / 2 - 1];
     let width = if pane.detail == Detail::Thumbnail { 0.6 } else { 1.35 * pane.camera.pen() };
     for (along, across) in [(Vector::y(), Vector::x()), (Vector::x(), Vector::y())] {

@@ -24,6 +24,8 @@ pub struct Surfaces {
     film: Element,
     scrubber: Element,
     film_width: f64,
+    /// The width of all the stills. It is read with the other sizes, since reading it after a change forces a layout.
+    reel_width: f64,
     /// The position last marked, and the strip's width then.
     marked: [f64; 2],
     ratio: f64,
@@ -70,6 +72,7 @@ impl Surfaces {
             film: panels.part("film")?,
             scrubber: panels.part("scrubber")?,
             film_width: 0.0,
+            reel_width: 0.0,
             marked: [f64::NAN; 2],
             ratio: 1.0,
             em: 14.0,
@@ -113,6 +116,7 @@ impl Surfaces {
         let scale = ((scale * 50.0).round() / 50.0).max(0.25);
         self.ratio = (pixel_ratio * scale).min(WIDEST / size[0]);
         self.film_width = self.film.client_width().into();
+        self.reel_width = self.film.scroll_width().into();
         self.em = style(&self.chart.element, "font-size").trim_end_matches("px").parse().unwrap_or(self.em);
         Sizes {
             stage: size,
@@ -125,9 +129,10 @@ impl Surfaces {
 
     pub fn paint(&self, update: &Update, theme: &Theme) -> Result<(), JsValue> {
         let stills = update.stills.iter().map(|(index, picture)| (&self.stills[*index], picture));
-        let stage = update.stage.iter().map(|picture| (&self.stage, picture));
-        for (canvas, picture) in stage.chain(stills).chain(self.preset_icons.iter().zip(&update.preset_icons))
-        {
+        if let Some(picture) = &update.stage {
+            self.stage.show(picture, update.stage_ratio)?;
+        }
+        for (canvas, picture) in stills.chain(self.preset_icons.iter().zip(&update.preset_icons)) {
             canvas.show(picture, self.ratio)?;
         }
         update.chart.as_ref().map_or(Ok(()), |chart| self.chart.chart(chart, theme, self.em, self.ratio))
@@ -141,7 +146,10 @@ impl Surfaces {
             return Ok(());
         }
         Reflect::set(&self.scrubber, &"value".into(), &position.into())?;
-        let pitch = f64::from(self.film.scroll_width()) / self.stills.len() as f64;
+        if self.reel_width <= self.film_width {
+            return Ok(());
+        }
+        let pitch = self.reel_width / self.stills.len() as f64;
         let least = (position + 1.5) * pitch - self.film_width;
         self.film.set_scroll_left(
             f64::from(self.film.scroll_left()).max(least).min((position - 0.5) * pitch) as i32,

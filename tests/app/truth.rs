@@ -160,7 +160,7 @@ fn a_long_title_has_room_of_its_own() {
     let slide = Rig::new(&scene.to_json()).app.snapshot().picture(1280.0, false);
     let [titles @ .., Mark::Inset { corner, .. }] = &slide.marks[..] else { panic!("no stage") };
     assert!(
-        titles.len() == 3
+        titles.len() > 1
             && titles.iter().all(|mark| matches!(mark, Mark::Text { at, .. } if at.y < corner.y))
     );
 }

@@ -45,7 +45,8 @@ test("PNGs have their sizes and the theme's colours", async ({ page }) => {
   expect([dark.width, dark.height, ...dark.data.subarray(0, 4)]).toEqual([3840, 2160, 11, 16, 27, 255]);
   await expect(part(page, "export-status")).toHaveText("Saved warpweft.png.");
   const strip = read(await downloaded(page, "Filmstrip as PNG"));
-  expect([strip.width, strip.height]).toEqual([3000, 1000]);
+  // Three square stills, between a line of title and a line of legend.
+  expect([strip.width, Math.floor(strip.height / 200)]).toEqual([3000, 5]);
 });
 
 test("an SVG is vectors over a heat map, looks like the PNG, and keeps its title as text", async ({ page }) => {

@@ -1,5 +1,5 @@
 use warpweft::app::{App, Snapshot};
-use warpweft::draw::Mark;
+use warpweft::draw::{Mark, written_width};
 
 fn snapshot(fields: &str) -> Snapshot {
     App::open(&format!(r#"{{"version":1,{fields}}}"#)).unwrap().snapshot()
@@ -38,9 +38,12 @@ fn a_scene_that_plays_backwards_gives_a_clip_from_the_target() {
 fn a_long_title_is_wrapped_and_kept_whole() {
     for title in ["warp and weft ".repeat(14), "流".repeat(200)] {
         let picture = snapshot(&format!(r#""title":"{title}""#)).picture(320.0, false);
+        assert!(picture.marks.iter().all(
+            |mark| !matches!(mark, Mark::Text { text, at, size, .. } if at.x + written_width(text) * size > 320.0)
+        ));
         let text = |mark| if let Mark::Text { text, .. } = mark { Some(text) } else { None };
         let lines: Vec<String> = picture.marks.into_iter().filter_map(text).collect();
-        assert!(lines.iter().all(|line| line.chars().count() < 60));
+        assert!(lines.len() > 2);
         assert_eq!(lines.concat(), title.trim());
     }
 }

@@ -25,8 +25,8 @@ pub struct Snapshot {
     pub scene: Scene,
     /// The scene, or the whole lecture that it is a step of.
     pub saved: SceneOrLecture,
-    stack: Stack,
-    derived: Derived,
+    pub(super) stack: Stack,
+    pub(super) derived: Derived,
     trials: Vec<Trial>,
     losses: Vec<Losses>,
     timeline: Timeline,
@@ -112,11 +112,6 @@ impl Snapshot {
 
     fn panel_names(&self) -> Vec<String> {
         self.derived.exhibit().layout(&self.context(self.time, [1280.0, 720.0])).names()
-    }
-
-    /// The flow whose samples are exported.
-    pub(super) fn flow(&self) -> &Stack {
-        self.derived.exhibit().flow().unwrap_or(&self.stack)
     }
 
     /// Refuses a width that leaves no room for what was chosen.

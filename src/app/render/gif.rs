@@ -64,9 +64,12 @@ impl Gif {
             {
                 let (pixel, shown) = (&pixels[index], self.shown[index]);
                 let allowed = self.allowed_error(pixel);
+                // Keeping a pixel costs least, even beside an exact entry, since its strings grow longest.
                 let cost = |entry: u8| match entry {
                     KEPT => (plain[index] == KEPT).then_some(0),
-                    _ => Some(self.error(entry, pixel)).filter(|&error| error <= allowed),
+                    _ => Some(self.error(entry, pixel))
+                        .filter(|&error| error <= allowed)
+                        .map(|error| error + 1),
                 };
                 let entry = strings.extend(&cost, plain[index]);
                 self.shown[index] = if entry == KEPT { shown } else { entry };

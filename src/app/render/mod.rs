@@ -1,12 +1,13 @@
 //! What needs drawing, and when. It only reads the state.
 //!
-//! Pictures are coarse while things move, and are refined at rest, a little in each frame. Once they are sharp,
+//! Pictures are as coarse as [`Pace`] finds that they must be while things move, and are refined at rest, a little in each frame. Once they are sharp,
 //! nothing asks for another frame.
 
 mod export;
 mod gif;
 mod lettering;
 mod options;
+mod pace;
 mod pictures;
 mod samples;
 
@@ -15,6 +16,7 @@ use std::collections::VecDeque;
 pub use export::{ClipFrame, Snapshot};
 
 pub use self::gif::Gif;
+use self::pace::Pace;
 use crate::app::changes::Changes;
 use crate::app::controls::{self, Readout};
 use crate::app::state::State;
@@ -27,9 +29,13 @@ const MOVING_WORK: f64 = 650_000.0;
 const REFINING_WORK: f64 = 3_000_000.0;
 /// The work of a whole sharp heat map. More would add little that the eye could see.
 const MAX_WORK: f64 = 60_000_000.0;
-/// While anything trains, the least seconds between paintings of the panels, and of a stage that is not moving.
-/// Drawing slows the trainer on a machine whose two threads share a core.
-const TRAINING_PERIOD: f64 = 0.045;
+/// The least seconds between paintings of the panels while the model trains or something is dragged. What they
+/// say takes measuring, and nobody reads faster.
+const PANEL_PERIOD: f64 = 0.1;
+/// The same for the panels and a stage that is not moving while an experiment trains, which takes every core.
+const TRIALS_PERIOD: f64 = 0.045;
+/// The least seconds between stills meanwhile.
+const STILL_PERIOD: f64 = 0.025;
 /// Seconds without change before refining starts.
 const SETTLING: f64 = 0.08;
 
@@ -48,6 +54,8 @@ pub enum Paint {
 #[derive(Default)]
 pub struct Update {
     pub stage: Option<Picture>,
+    /// The pixels that the stage's canvas is to have, to each of the picture's.
+    pub stage_ratio: f64,
     pub stills: Vec<(usize, Picture)>,
     pub preset_icons: Vec<Picture>,
     /// KL against steps.
@@ -62,6 +70,7 @@ bitflags::bitflags! {
         const STAGE = 1;
         const STILLS = 2;
         const ICONS = 4;
+        const PANELS = 8;
     }
 }
 
@@ -85,6 +94,8 @@ pub struct Renderer {
     /// The chart on show.
     chart: Option<Chart>,
     since_panels: f64,
+    since_still: f64,
+    pace: Pace,
     frames: u32,
 }
 
@@ -120,34 +131,57 @@ impl Renderer {
     }
 
     pub fn paint(&mut self, state: &State, paint: Paint) -> Update {
-        let is_training = state.training.is_running();
-        let max_stills = match paint {
-            Paint::Stage => return Update { stage: self.stage(state), ..Update::default() },
-            Paint::Frame(seconds) => {
-                self.since_panels += seconds;
-                if is_training && seconds > 0.0 && self.since_panels < TRAINING_PERIOD {
-                    let moves = is_moving(state) || !state.editor.is_idle();
-                    return if moves { self.paint(state, Paint::Stage) } else { Update::default() };
-                }
-                self.refine(state, seconds);
-                if is_training { 2 } else { 3 }
-            }
+        let ratio = state.display.sizes.ratio;
+        match paint {
+            Paint::Stage => self.stage(state, |_| ratio),
+            Paint::Frame(seconds) => self.frame(state, seconds),
             Paint::Everything => {
                 if state.display.presence == Presence::Printing {
                     self.show_sharp(state.layout(Detail::Still).heat_maps(MAX_WORK, resolution(state)));
                 }
-                usize::MAX
+                let update =
+                    Update { stills: self.stills(state, usize::MAX), ..self.stage(state, |_| ratio) };
+                self.with_panels(update, state)
             }
-        };
+        }
+    }
+
+    /// While the machine is busy, the stage comes first, and the panels and the stills take turns with what is left.
+    fn frame(&mut self, state: &State, seconds: f64) -> Update {
+        self.pace.on_frame(seconds);
+        self.since_panels += seconds;
+        self.since_still += seconds;
+        let is_live = state.training.is_model_running() || !state.editor.is_idle();
+        let is_busy = is_live || state.training.is_running();
+        let slowness = self.pace.effort().powi(-2);
+        let period = if is_live { PANEL_PERIOD * slowness.sqrt() } else { TRIALS_PERIOD };
+        let are_panels_due = !is_busy || seconds == 0.0 || self.since_panels >= period;
+        if are_panels_due {
+            self.refine(state, self.since_panels);
+        } else if !is_live && !is_moving(state) {
+            self.stale |= Stale::PANELS;
+            return Update::default();
+        }
+        let sizes = state.display.sizes;
+        let mut update = self.stage(state, |pace| pace.draw_at(sizes.stage, sizes.ratio));
+        if !is_busy || self.since_still >= STILL_PERIOD * slowness {
+            self.since_still = 0.0;
+            update.stills = self.stills(state, if is_busy { 1 } else { 3 });
+        }
+        self.stale |= Stale::PANELS;
+        if are_panels_due { self.with_panels(update, state) } else { update }
+    }
+
+    fn with_panels(&mut self, update: Update, state: &State) -> Update {
         self.since_panels = 0.0;
+        self.stale.remove(Stale::PANELS);
         let chart = Chart::of_progress(&state.document.log.curve, &state.display.theme);
         let before = self.chart.replace(chart.clone());
         Update {
-            stage: self.stage(state),
-            stills: self.stills(state, max_stills),
             preset_icons: if self.take(Stale::ICONS) { pictures::preset_icons(state) } else { Vec::new() },
             chart: Some(chart).filter(|chart| Some(chart) != before.as_ref()),
             readout: Some(controls::read(state)),
+            ..update
         }
     }
 
@@ -180,18 +214,20 @@ impl Renderer {
         self.stale |= Stale::STAGE;
     }
 
-    fn stage(&mut self, state: &State) -> Option<Picture> {
+    /// The stage, if it is stale. `moving_ratio` gives the pixels to a CSS pixel of a picture that is not yet sharp.
+    fn stage(&mut self, state: &State, moving_ratio: impl FnOnce(&mut Pace) -> f64) -> Update {
         if !self.take(Stale::STAGE) {
-            return None;
+            return Update::default();
         }
         self.frames += 1;
         let is_sharp = matches!(self.refinement, Refinement::Done);
+        let stage_ratio = if is_sharp { state.display.sizes.ratio } else { moving_ratio(&mut self.pace) };
         let layout = state.layout(if is_sharp { Detail::Still } else { Detail::Moving });
-        let heat_maps =
-            self.heat_maps.get_or_insert_with(|| layout.heat_maps(MOVING_WORK, resolution(state)));
-        let mut picture = layout.picture(heat_maps, (!is_sharp).then_some(state.display.sizes.ratio));
+        let work = MOVING_WORK * self.pace.effort();
+        let heat_maps = self.heat_maps.get_or_insert_with(|| layout.heat_maps(work, stage_ratio.powi(2)));
+        let mut picture = layout.picture(heat_maps, (!is_sharp).then_some(stage_ratio));
         pictures::draw_selection(&mut picture, state, &layout);
-        Some(picture)
+        Update { stage: Some(picture), stage_ratio, ..Update::default() }
     }
 
     /// The stills that have waited longest, so that all keep up while the weights change.

@@ -45,11 +45,11 @@ impl Snapshot {
     /// These rows of the samples, after the header if they are the first. A row depends only on its number and the
     /// scene's seed, so the file can be made in slices.
     pub fn samples(&self, rows: Range<u32>) -> String {
-        let (scene, flow, units) = (&self.scene, self.flow(), Units::of(&self.scene));
+        let (scene, units) = (&self.scene, Units::of(&self.scene));
         let mut csv = if rows.start == 0 { csv_row(&units.columns) } else { String::new() };
         let mut points: Vec<Point> =
             rows.map(|row| scene.base.sample(&mut seeded(scene.seed_after(row)))).collect();
-        flow.forward::<f64>(&mut points, flow.duration());
+        self.derived.forward(&self.stack, &mut points);
         csv.extend(points.into_iter().map(|point| csv_row(&units.cells(point))));
         csv
     }
