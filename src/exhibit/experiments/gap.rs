@@ -25,7 +25,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     group: GROUP,
     title: "The price of a gap",
     about: "To leave a band almost empty, a flow must stretch a thin part of the Gaussian right across it. So the \
-            mass in the grey band gives a lower bound on the Lipschitz constant. For a target of two blobs, a \
+            masses beside the grey band bound the Lipschitz constant from below. For a target of two blobs, a \
             second chart shows what an exact fit would need.",
     presets: true,
     parameters: &[&Parameter::COUPLINGS],

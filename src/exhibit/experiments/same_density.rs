@@ -25,7 +25,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     name: "same-density",
     group: GROUP,
     title: "Two maps, one density",
-    about: "A twist turns each circle about the centre, so it leaves a Gaussian as it was. Twist first, and the \
+    about: "A twist turns each circle about the centre, so a round Gaussian is unchanged. Twist first, and the \
             points end somewhere else, yet the density is the same. To match a map is to do more than match \
             its density.",
     presets: true,

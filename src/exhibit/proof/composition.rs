@@ -23,7 +23,7 @@ pub const INFO: ExhibitInfo = ExhibitInfo {
     group: GROUP,
     title: "Sup errors in a chain",
     about: "Two bends in turn have sup errors ε₁ and ε₂. The second exact map has Lipschitz constant L, so \
-            together their sup error is at most ε₂ + L·ε₁. No such bound holds for L¹ errors.",
+            together their sup error is at most ε₂ + L·ε₁. This bound fails for L¹ errors.",
     presets: false,
     parameters: &[&DELTA],
     build: |scene, _| {
