@@ -22,7 +22,7 @@ const MAX_SAMPLES = 1_000_000;
 const SAMPLES_A_SLICE = 16;
 const SLICE_MS = 20;
 /** A GIF counts the length of a frame in whole hundredths of a second. */
-const GIF_CENTISECONDS = 6;
+const GIF_CENTISECONDS = 7;
 const MP4_RATE = 30;
 
 async function samplesOf(scene: Export, { samples = 2000, onProgress, signal }: ExportOptions): Promise<Blob> {
