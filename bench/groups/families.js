@@ -11,6 +11,8 @@ const MODELS = {
   polynomial: { family: "polynomial", couplings: 8 },
   spline: { family: "spline", couplings: 8 },
   "affine MLP": { conditioner: "mlp", couplings: 16 },
+  "affine MLP of width 32": { conditioner: "mlp", width: 32, couplings: 16 },
+  NICE: { family: "additive", conditioner: "mlp", elementwise: "scale", couplings: 16 },
 };
 
 export async function* families(page) {

@@ -18,6 +18,20 @@ export async function* targets(page) {
   yield* worstOf("KL after 1 s, presets", STANDARD, (name) => klAfter(page, name, 1), atMost(0.05));
 }
 
+export async function* steps(page) {
+  const after = (length) => async (name) => {
+    const run = async (seed) => {
+      await load(page, name, { seed });
+      await train(page, length);
+      return kl(page);
+    };
+    return median(await bySeed(run));
+  };
+  yield* worstOf("KL after 2,400 steps, presets", STANDARD, after({ steps: 2400 }), atMost(0.05));
+  yield* worstOf("KL after 400 steps, presets", STANDARD, after({ steps: 400 }), atMost(0.05));
+  yield ["KL after a full training run: stars, at its usual depth", await after()("stars"), atMost(0.08)];
+}
+
 export async function* unseen(page) {
   const measure = (name) => klAfter(page, HELD_OUT[name], 1);
   yield* worstOf("KL after 1 s, held-out targets", Object.keys(HELD_OUT), measure, atMost(0.05));

@@ -36,7 +36,7 @@ async function* compare(runners, targets) {
     rates.set(runner, median(runs.map(({ samples, seconds }) => samples / seconds)));
   }
   yield ["Samples a second, as a multiple of JAX's at 16 couplings", rates.get(tables) / rates.get(jax16), atLeast(15)];
-  yield ["The same, with the peers' MLP as our conditioner", rates.get(mlp) / rates.get(jax16)];
+  yield ["The same, with the peers' MLP as our conditioner", rates.get(mlp) / rates.get(jax16), atLeast(2)];
 
   const leads = [];
   const cells = new Map(all.map((runner) => [runner, [runner.name, rounded(rates.get(runner))]]));

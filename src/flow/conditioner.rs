@@ -64,14 +64,10 @@ impl Conditioner {
 
     /// Brings the tables up to date with the MLP, if there is one.
     pub(crate) fn tabulate(&mut self) {
-        let Some(mlp) = &self.mlp else { return };
-        let outputs = mlp.at_knots(&self.tables[0]);
-        let stride = outputs.len() / self.outputs;
-        let values: &[f32] = bytemuck::cast_slice(&outputs);
+        let Some(mlp) = &mut self.mlp else { return };
+        let (values, knots) = (mlp.at_knots(&self.tables[0]), self.tables[0].knots());
         let at = |output: usize, knot: usize| {
-            values
-                .get(4 * stride * output + knot)
-                .map_or(0.0, |value| value.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT))
+            values.get(knots * output + knot).map_or(0.0, |value| value.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT))
         };
         for (pair, table) in self.tables.iter_mut().enumerate() {
             table.set_knots(|knot| [at(2 * pair, knot), at(2 * pair + 1, knot)]);

@@ -40,6 +40,7 @@ pub use family::{Family, affine};
 pub use lane::{Lane, Mapped, Quad, pack, splat, unpack};
 pub use layer::Layer;
 pub use linear::Linear;
+pub(crate) use mlp::MlpGradient;
 pub use mlp::{MAX_WIDTH, Mlp};
 pub use named::{NAMED_MODELS, NamedModel};
 pub use norms::{Norms, operator_norm};

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{Mixture, Refusal, Scene};
 use crate::density::Shape;
-use crate::flow::Architecture;
+use crate::flow::{Architecture, MAX_COUPLINGS};
 
 #[derive(Deserialize)]
 pub struct Preset {
@@ -29,7 +29,9 @@ pub(super) fn named(name: &str) -> Result<Scene, Refusal> {
             names.join(", ")
         ));
     };
-    Ok(Scene { target: Mixture { shapes: preset.shapes.clone(), blur: 0.0 }, ..Scene::default() })
+    let target = Mixture { shapes: preset.shapes.clone(), blur: 0.0 };
+    let model = Architecture { couplings: target.usual_depth(), ..Architecture::default() };
+    Ok(Scene { target, model, ..Scene::default() })
 }
 
 impl Scene {
@@ -40,6 +42,14 @@ impl Scene {
 }
 
 impl Mixture {
+    /// The depth that this target gets unless one is chosen. An affine coupling is linear along each line, so it
+    /// cannot part modes there, and many modes need many couplings.
+    pub fn usual_depth(&self) -> usize {
+        (self.shapes.len() * 3 / 2)
+            .next_multiple_of(8)
+            .clamp(Architecture::default().couplings, MAX_COUPLINGS)
+    }
+
     /// The name of the preset that this is, if it is one.
     pub fn preset(&self) -> Option<&'static str> {
         presets().iter().find(|preset| preset.shapes == self.shapes).map(|preset| preset.name.as_str())

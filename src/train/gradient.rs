@@ -51,8 +51,8 @@ impl Gradient {
             .map(|block| self.forward_and_backward(stack, objective, batch, block, loss_weights, &transport))
             .sum();
         let mut writer = self.by_weight.writer();
-        for (index, (tape, layer)) in self.tapes.iter().zip(&stack.layers).enumerate() {
-            if let Some(tape) = tape.as_ref().filter(|_| writer.takes(index)) {
+        for (index, (tape, layer)) in self.tapes.iter_mut().zip(&stack.layers).enumerate() {
+            if let Some(tape) = tape.as_mut().filter(|_| writer.takes(index)) {
                 tape.write_gradient(layer, &mut writer);
             }
         }

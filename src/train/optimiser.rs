@@ -6,12 +6,11 @@
 //! summed onto the knots. Training therefore resumes from saved knots alone.
 //! Weights that are not knots take one plain Adam step.
 
+use super::Settings;
 use super::weights::{Matrix, Weights};
 use crate::flow::{Lane, Quad, WEIGHT_LIMIT, splat};
 
 const COARSEST_ROWS: usize = 5;
-/// Each finer level counts this much less.
-const LEVEL_SCALE: f32 = 0.6;
 /// Weights that are not knots count this much: each moves its layer everywhere at once.
 const PLAIN_SCALE: f32 = 0.45;
 const BETA: [f32; 2] = [0.9, 0.99];
@@ -38,11 +37,10 @@ pub struct Optimiser {
 
 impl Optimiser {
     pub fn new(Weights { knots, plain, .. }: &Weights) -> Self {
-        let sizes = std::iter::successors(Some((COARSEST_ROWS, 1.0)), |&(rows, scale)| {
-            (rows < knots.rows).then_some((2 * rows - 1, scale * LEVEL_SCALE))
-        });
+        let sizes =
+            std::iter::successors(Some(COARSEST_ROWS), |&rows| (rows < knots.rows).then_some(2 * rows - 1));
         Self {
-            levels: sizes.map(|(rows, scale)| Level::new(rows, knots.width, scale)).collect(),
+            levels: sizes.map(|rows| Level::new(rows, knots.width, 1.0)).collect(),
             plain: Level::new(plain.rows, plain.width, PLAIN_SCALE),
             beta_powers: [1.0; 2],
             mean_norm: None,
@@ -50,8 +48,16 @@ impl Optimiser {
     }
 
     /// Moves `weights` down `gradient`. Returns `false`, and leaves them, if the gradient is not finite.
-    pub fn step(&mut self, weights: &mut Weights, gradient: &Weights, rate: f32) -> bool {
+    pub fn step(
+        &mut self,
+        weights: &mut Weights,
+        gradient: &Weights,
+        &Settings { rate, detail, .. }: &Settings,
+    ) -> bool {
         let finest = self.levels.len() - 1;
+        for index in 1..=finest {
+            self.levels[index].scale = self.levels[index - 1].scale * detail;
+        }
         self.levels[finest].work.values.copy_from_slice(&gradient.knots.values);
         self.plain.work.values.copy_from_slice(&gradient.plain.values);
         for index in (1..=finest).rev() {

@@ -29,6 +29,8 @@ pub enum Schedule {
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub rate: f32,
+    /// How much each finer level of a table counts, as a share of the level before it.
+    pub detail: f32,
     pub penalties: Penalties,
     /// The sd of noise added to the samples: the paper's Lemma 5 as a curriculum.
     pub noise: f64,
@@ -54,17 +56,25 @@ impl Schedule {
             Self::Fit => (2.7, 4.0, 0.005, 0.0008, (1.0 - progress / CURRICULUM).max(0.0).powi(2)),
             Self::Follow => (0.6, 0.35, 0.02, 0.0003, 0.0),
         };
+        // A fit holds its rate while the blur fades, trains the fine levels harder, and lets its penalties go sooner.
+        let (left, held) = (1.0 - progress, 1.0 - RELEASE * progress);
+        let (decay, detail, hold, transport_release) = match self {
+            Self::Fit => ((1.5 * left).min(1.0), profile.detail, held * held, 0.86),
+            Self::Follow => (left, 0.6, held, 0.8),
+        };
         // Few couplings must each do more, so they are held back less. Many add their steps up, so each is smaller.
         let depth = stack.couplings().count().max(1) as f64 / 16.0;
         let (shallow, deep) = (depth.min(1.0), depth.max(1.0));
-        let rate = peak_rate * rate_scale * f64::from(profile.rate_scale) / deep;
+        let rate = peak_rate * rate_scale * f64::from(profile.rate_scale) / (deep * deep.sqrt());
         let warm_up = (f64::from(age + 1) / WARM_UP_STEPS).min(1.0);
         let per_layer = libm::pow(shallow, 0.8) * f64::from(profile.penalty_scale);
-        let hold = 1.0 - RELEASE * progress;
         Settings {
-            rate: (rate * warm_up * (1.0 - progress)) as f32,
+            rate: (rate * warm_up * decay) as f32,
+            detail,
             penalties: Penalties {
-                transport: (transport * libm::pow(shallow, 1.3) * (1.0 - 0.8 * progress).powi(2)) as f32,
+                transport: (transport
+                    * libm::pow(shallow, 1.3)
+                    * (1.0 - transport_release * progress).powi(2)) as f32,
                 // The same distance out of view costs a shallow stack as much as a deep one.
                 straying: (0.6 / shallow) as f32,
                 movement: (movement * hold * per_layer) as f32,
@@ -81,11 +91,11 @@ fn step_cost(model: &Architecture) -> f64 {
     let profile = model.family.profile();
     let products = match model.conditioner {
         Conditioning::Table => 0,
-        Conditioning::Mlp => model.knots * model.width * (model.width + profile.start.len() + 4),
+        Conditioning::Mlp => model.width * (2 * model.width + model.knots * (profile.start.len() + 2) / 2),
     };
     // About half of a coupling's time goes on its knots, and half on the samples.
     let resolution = 0.5 + 0.5 * model.knots as f64 / KNOTS as f64;
-    model.couplings as f64 * (f64::from(profile.cost) * resolution + products as f64 / 3000.0)
+    model.couplings as f64 * (f64::from(profile.cost) * resolution + products as f64 / 2500.0)
 }
 
 #[cfg(test)]

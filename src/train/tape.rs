@@ -6,7 +6,9 @@
 use super::Penalties;
 use super::weights::Writer;
 use crate::flow::family::{Cotangent, Transformer, with_transformer};
-use crate::flow::{Coupling, Jacobian, Lane, Layer, Linear, Place, Quad, Table, read, splat, unroll};
+use crate::flow::{
+    Coupling, Jacobian, Lane, Layer, Linear, MlpGradient, Place, Quad, Table, read, splat, unroll,
+};
 
 /// The batch goes through the stack in blocks of this many quads, so that the tapes stay in cache.
 pub const BLOCK: usize = 16;
@@ -41,7 +43,7 @@ pub trait Tape {
     /// Carries the derivatives by x and y back through the layer, for the latest block.
     fn backward(&mut self, cotangents: [&mut Column; 2], loss_weights: LossWeights);
     /// Ends a step by writing the gradient of the layer's weights.
-    fn write_gradient(&self, layer: &Layer, gradient: &mut Writer);
+    fn write_gradient(&mut self, layer: &Layer, gradient: &mut Writer);
 }
 
 /// A swap needs no tape: it only renames the columns.
@@ -69,6 +71,7 @@ struct Record<T: Transformer<N>, const N: usize> {
 struct CouplingTape<T: Transformer<N>, const N: usize> {
     records: [Record<T, N>; BLOCK],
     table_gradients: Vec<Table>,
+    mlp_gradient: MlpGradient,
     /// For a triangular family: the map of x, its parameters and their gradient, and the path of x.
     x_curve: T::Curve<Quad>,
     constants: [Quad; N],
@@ -90,6 +93,7 @@ impl<T: Transformer<N>, const N: usize> CouplingTape<T, N> {
                 y,
             }),
             table_gradients: coupling.conditioner.tables.clone(),
+            mlp_gradient: MlpGradient::default(),
             x_curve: curve,
             constants: zeros,
             by_constants: zeros,
@@ -187,17 +191,25 @@ impl<T: Transformer<N>, const N: usize> Tape for CouplingTape<T, N> {
         }
     }
 
-    fn write_gradient(&self, layer: &Layer, gradient: &mut Writer) {
-        write_conditioner_gradient(layer, &self.table_gradients, gradient);
+    fn write_gradient(&mut self, layer: &Layer, gradient: &mut Writer) {
+        write_conditioner_gradient(layer, &self.table_gradients, &mut self.mlp_gradient, gradient);
         if T::PROFILE.triangular {
             self.by_constants.iter().for_each(|sum| gradient.plain(&[sum.reduce_add()]));
         }
     }
 }
 
-fn write_conditioner_gradient(layer: &Layer, table_gradients: &[Table], gradient: &mut Writer) {
+fn write_conditioner_gradient(
+    layer: &Layer,
+    table_gradients: &[Table],
+    by_mlp: &mut MlpGradient,
+    gradient: &mut Writer,
+) {
     match layer.coupling().and_then(|coupling| coupling.conditioner.mlp()) {
-        Some(mlp) => mlp.pull_back(table_gradients).iter().for_each(|row| gradient.plain(row)),
+        Some(mlp) => {
+            mlp.pull_back(table_gradients, by_mlp);
+            by_mlp.layers.iter().for_each(|row| gradient.plain(row));
+        }
         None => table_gradients.iter().for_each(|table| gradient.table_gradient(table)),
     }
 }
@@ -249,7 +261,7 @@ impl Tape for LinearTape {
         self.by_log_det -= loss_weights.log_det * splat(BLOCK as f32);
     }
 
-    fn write_gradient(&self, layer: &Layer, gradient: &mut Writer) {
+    fn write_gradient(&mut self, layer: &Layer, gradient: &mut Writer) {
         let Layer::Linear(linear) = layer else { return };
         let [xx, xy, yx, yy] = self.by_matrix.map(|sum| f64::from(sum.reduce_add()));
         let mut by_weights =
@@ -303,7 +315,7 @@ impl Tape for ElementwiseTape {
         }
     }
 
-    fn write_gradient(&self, layer: &Layer, gradient: &mut Writer) {
+    fn write_gradient(&mut self, layer: &Layer, gradient: &mut Writer) {
         let (Layer::Scale(layer) | Layer::Affine(layer)) = layer else { return };
         let by_weights = layer.pull_back(self.by_terms.map(|axis| axis.map(Quad::reduce_add)));
         gradient.plain(&[0, 1].map(|index| by_weights[index] + self.movement * layer.weights[index]));

@@ -92,7 +92,7 @@ impl Trainer {
         let batch = self.objective.next_batch(&self.stack, &mut self.random, settings.noise);
         let loss = self.gradient.compute(&self.stack, &*self.objective, &batch, &penalties);
         let is_healthy = self.guard.approves(loss, &self.weights)
-            && self.optimiser.step(&mut self.weights, &self.gradient.by_weight, settings.rate);
+            && self.optimiser.step(&mut self.weights, &self.gradient.by_weight, &settings);
         self.age += 1;
         if !is_healthy {
             self.roll_back();

@@ -135,10 +135,11 @@ fn a_frozen_layer_keeps_its_weights_through_training_and_reset() {
     rig.press("choose-layer", "3");
     rig.press("raise-t", "0.3");
     rig.press("freeze", "");
-    let before = layers(&rig);
+    let (before, kl) = (layers(&rig), rig.kl().unwrap());
     rig.press("train", "");
     rig.settle();
-    assert!(layers(&rig)[3] == before[3] && layers(&rig)[5] != before[5] && rig.kl().unwrap() < 0.2);
+    assert!(layers(&rig)[3] == before[3] && layers(&rig)[5] != before[5]);
+    assert!(rig.kl().unwrap() < kl / 2.0, "{:?} from {kl}", rig.kl());
     rig.press("reset", "");
     assert_eq!(layers(&rig), before);
 }
@@ -192,6 +193,18 @@ fn any_list_of_layers_can_be_drawn_trained_and_saved() {
         rig.set_time(time);
         assert_eq!(rig.app.state().playback.timeline().stills().last().unwrap().0, rig.duration());
         assert_eq!(Scene::open(&rig.save().to_json()).unwrap().stack(), rig.save().stack());
+    }
+}
+
+#[test]
+fn a_target_of_many_shapes_gets_more_couplings_unless_a_depth_has_been_chosen() {
+    let mut rig = Rig::fitted("stars");
+    assert!(rig.save().model.couplings == 48 && rig.kl().unwrap() < 0.09, "{:?}", rig.kl());
+    for (name, value, depth) in
+        [("preset", "moons", 16), ("preset", "stars", 48), ("couplings", "9", 9), ("preset", "moons", 9)]
+    {
+        rig.press(name, value);
+        assert_eq!(rig.save().model.couplings, depth);
     }
 }
 

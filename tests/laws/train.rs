@@ -185,8 +185,8 @@ fn kl(name: &str, trainer: &Trainer) -> f64 {
 #[test]
 fn one_recipe_fits_the_standard_targets_without_a_rollback() {
     for name in ["moons", "eight", "rings", "spirals", "checkerboard", "pinwheel"] {
-        let trainer = trained(name, 1, DEFAULT_RATE, 4000);
-        assert!(kl(name, &trainer) < 0.1 && trainer.rollbacks() == 0, "{name}: {}", kl(name, &trainer));
+        let trainer = trained(name, 1, DEFAULT_RATE, 2400);
+        assert!(kl(name, &trainer) < 0.065 && trainer.rollbacks() == 0, "{name}: {}", kl(name, &trainer));
     }
 }
 

@@ -24,6 +24,13 @@ impl Document {
         self.scene.layers.is_some() || self.status() == WeightsStatus::HandEdited
     }
 
+    /// Whether nobody has chosen the depth, so that a new target may bring its own.
+    pub(super) fn has_usual_depth(&self) -> bool {
+        let (Scene { model, target, layers, .. }, default) = (&self.scene, Architecture::default());
+        let is_usual = [default.couplings, target.usual_depth()].contains(&model.couplings);
+        layers.is_none() && (self.has_opening_depth || (is_usual && model.family == default.family))
+    }
+
     /// Adds, removes, reorders or alters layers. Training then waits to be asked, so that the effect can be seen.
     pub fn edit_layers(
         &mut self,

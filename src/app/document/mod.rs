@@ -214,8 +214,12 @@ impl Document {
     /// Like [`Document::edit`], but training starts again from the seed whatever has changed.
     pub fn start_afresh(&mut self, change: impl FnOnce(&mut Scene)) -> Result<(), Refusal> {
         let mut next = self.checked(change)?;
-        if self.has_opening_depth && next.layers.is_none() && next.target != self.scene.target {
-            next.model.couplings = Scene::default().model.couplings;
+        if self.has_usual_depth() && next.target != self.scene.target {
+            let resized = self.checked(|scene| {
+                scene.clone_from(&next);
+                scene.model.couplings = scene.target.usual_depth();
+            });
+            next = resized.unwrap_or(next);
         }
         let changes = Changes::between(&self.scene, &next);
         self.remember(UndoStep::Single);

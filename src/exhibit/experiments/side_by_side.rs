@@ -17,10 +17,10 @@ const AGAINST: Parameter = Parameter {
     scale: Scale::Choice(&[
         ("no-swaps", "No swaps"),
         ("additive", "Additive layers"),
-        ("nice", "NICE, with its scale"),
         ("linear", "Learned linear maps"),
         ("sigmoidal", "Sigmoidal layers"),
         ("own", "The Model tab’s choice"),
+        ("nice", "NICE, with its scale"),
     ]),
 };
 

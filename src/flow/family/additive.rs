@@ -15,6 +15,7 @@ impl Transformer<1> for Additive {
         default_couplings: 16,
         cost: 1.0,
         rate_scale: 1.0,
+        detail: 0.8,
         penalty_scale: 1.0,
     };
     type Curve<L: Lane> = L;

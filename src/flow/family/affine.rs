@@ -21,6 +21,7 @@ impl Transformer<2> for Affine {
         default_couplings: 16,
         cost: 1.0,
         rate_scale: 1.0,
+        detail: 0.8,
         penalty_scale: 1.0,
     };
     /// eˢ and t.

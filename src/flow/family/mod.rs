@@ -84,6 +84,8 @@ pub struct Profile {
     pub cost: f32,
     /// The learning rate, as a multiple of the affine family's.
     pub rate_scale: f32,
+    /// How much each finer level of a table counts in a full training run.
+    pub detail: f32,
     /// The penalties, as a multiple of the affine family's.
     pub penalty_scale: f32,
 }

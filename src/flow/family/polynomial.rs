@@ -74,6 +74,7 @@ impl Transformer<PARAMETERS> for Polynomial {
         default_couplings: 8,
         cost: 5.0,
         rate_scale: 0.7,
+        detail: 0.8,
         penalty_scale: 1.0,
     };
     type Curve<L: Lane> = Squares<L>;

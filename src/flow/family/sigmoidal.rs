@@ -80,6 +80,7 @@ impl Transformer<{ 3 * UNITS }> for Sigmoidal {
         default_couplings: 6,
         cost: 10.0,
         rate_scale: 1.5,
+        detail: 0.8,
         penalty_scale: 0.2,
     };
     type Curve<L: Lane> = Mixture<L>;

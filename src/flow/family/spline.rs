@@ -106,7 +106,8 @@ impl Transformer<PARAMETERS> for Spline {
         curves: &[],
         default_couplings: 8,
         cost: 10.0,
-        rate_scale: 1.0,
+        rate_scale: 0.75,
+        detail: 0.6,
         penalty_scale: 0.08,
     };
     type Curve<L: Lane> = Nodes<L>;
