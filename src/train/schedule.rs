@@ -56,11 +56,11 @@ impl Schedule {
             Self::Fit => (2.7, 4.0, 0.005, 0.0008, (1.0 - progress / CURRICULUM).max(0.0).powi(2)),
             Self::Follow => (0.6, 0.35, 0.02, 0.0003, 0.0),
         };
-        // A fit holds its rate while the blur fades, trains the fine levels harder, and lets its penalties go sooner.
-        let (left, held) = (1.0 - progress, 1.0 - RELEASE * progress);
-        let (decay, detail, hold, transport_release) = match self {
-            Self::Fit => ((1.5 * left).min(1.0), profile.detail, held * held, 0.86),
-            Self::Follow => (left, 0.6, held, 0.8),
+        // A fit trains the fine levels harder, and lets its penalties go sooner.
+        let held = 1.0 - RELEASE * progress;
+        let (detail, hold) = match self {
+            Self::Fit => (profile.detail, held * held),
+            Self::Follow => (0.6, held),
         };
         // Few couplings must each do more, so they are held back less. Many add their steps up, so each is smaller.
         let depth = stack.couplings().count().max(1) as f64 / 16.0;
@@ -69,12 +69,10 @@ impl Schedule {
         let warm_up = (f64::from(age + 1) / WARM_UP_STEPS).min(1.0);
         let per_layer = libm::pow(shallow, 0.8) * f64::from(profile.penalty_scale);
         Settings {
-            rate: (rate * warm_up * decay) as f32,
+            rate: (rate * warm_up * (1.0 - progress)) as f32,
             detail,
             penalties: Penalties {
-                transport: (transport
-                    * libm::pow(shallow, 1.3)
-                    * (1.0 - transport_release * progress).powi(2)) as f32,
+                transport: (transport * libm::pow(shallow, 1.3) * (1.0 - 0.8 * progress).powi(2)) as f32,
                 // The same distance out of view costs a shallow stack as much as a deep one.
                 straying: (0.6 / shallow) as f32,
                 movement: (movement * hold * per_layer) as f32,

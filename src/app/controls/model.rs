@@ -103,6 +103,7 @@ pub fn read(state: &State, out: &mut Readout) {
         "data-mixing",
         (state.derived.is_playground() && scene.layers.is_none()).then_some(model.mixing),
     );
+    out.attribute("app", "data-elementwise", model.elementwise);
     out.value("conditioner", model.conditioner);
     out.present("is-mlp", model.conditioner == Conditioning::Mlp);
     out.value("knots", model.knots);
