@@ -12,6 +12,8 @@ const WARM_UP_STEPS: f64 = 80.0;
 const CURRICULUM: f64 = 0.8;
 /// The share of the penalties that is let go by the end, when the rate is too low for the grid to tangle.
 const RELEASE: f64 = 0.85;
+/// The [`Settings::detail`] of a drag, and of any run without the penalties that keep fine levels smooth.
+pub(super) const GENTLE_DETAIL: f32 = 0.6;
 /// The work of a fit at most, in the units of [`step_cost`]: about two seconds.
 const FIT_BUDGET: f64 = 700_000.0;
 
@@ -60,7 +62,7 @@ impl Schedule {
         let held = 1.0 - RELEASE * progress;
         let (detail, hold) = match self {
             Self::Fit => (profile.detail, held * held),
-            Self::Follow => (0.6, held),
+            Self::Follow => (GENTLE_DETAIL, held),
         };
         // Few couplings must each do more, so they are held back less. Many add their steps up, so each is smaller.
         let depth = stack.couplings().count().max(1) as f64 / 16.0;

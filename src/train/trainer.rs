@@ -2,6 +2,7 @@
 
 use super::guard::Guard;
 use super::optimiser::Optimiser;
+use super::schedule::GENTLE_DETAIL;
 use super::{Gradient, Likelihood, Objective, Penalties, Schedule, Weights};
 use crate::density::{Base, Random, Target, seeded};
 use crate::flow::Stack;
@@ -86,7 +87,10 @@ impl Trainer {
 
     /// Takes one step, `progress` of the way through `schedule`.
     pub fn step(&mut self, schedule: Schedule, progress: f64) {
-        let settings = schedule.settings(progress, self.age, &self.stack, self.peak_rate);
+        let mut settings = schedule.settings(progress, self.age, &self.stack, self.peak_rate);
+        if !self.uses_penalties {
+            settings.detail = GENTLE_DETAIL;
+        }
         let penalties =
             if self.uses_penalties { self.objective.adapt(settings.penalties) } else { Penalties::default() };
         let batch = self.objective.next_batch(&self.stack, &mut self.random, settings.noise);
