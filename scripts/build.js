@@ -2,7 +2,6 @@
 // With `--quick`, it compiles incrementally and leaves out the slow optimisations.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { notices } from "./notices.js";
 import { declarations, moduleOf } from "./package.js";
 import { pageSize, root, run, setUp, WASM } from "./tools.js";
@@ -16,6 +15,7 @@ run(`cargo build --profile ${profile} --target ${WASM} --target-dir target`);
 run(`cargo run --quiet --package xtask -- target/${WASM}/${profile}/warpweft.wasm build`);
 
 const esbuild = await import("esbuild");
+const zopfli = await import("@gfx/zopfli");
 
 /** These files are packed into the bundle as text, so esbuild does not count them among its inputs. */
 const REVEAL = ["css", "js"].map((ending) => `node_modules/reveal.js/dist/reveal.${ending}`);
@@ -28,7 +28,8 @@ const REVEAL = ["css", "js"].map((ending) => `node_modules/reveal.js/dist/reveal
 function optimised(input) {
   const output = "build/optimised.wasm";
   const stamp = `${output}.sha256`;
-  const command = `wasm-opt -O2 --strip-debug --strip-producers ${input} -o ${output}`;
+  // In the order of their names, the copies of a generic function lie together, and so compress well.
+  const command = `wasm-opt -O2 --reorder-functions-by-name --strip-debug --strip-producers ${input} -o ${output}`;
   const hash = createHash("sha256").update(command).update(readFileSync(input)).digest("hex");
   if (!existsSync(stamp) || read(stamp) !== hash) {
     writeFileSync(stamp, "");
@@ -66,15 +67,18 @@ const styles = ["theme", "controls", "layout", "exhibits", "layers", "words", "l
   .map((name) => read(`www/${name}.css`))
   .join("");
 const bound = "build/warpweft_bg.wasm";
-/** @param {string | Buffer} content */
-const packed = (content) => gzipSync(content, { level: 9 }).toString("base64");
-const wasm = packed(readFileSync(quick ? bound : optimised(bound)));
+/**
+ * Zopfli writes a smaller gzip than zlib. Quarto embeds the page as a data URL, which Chromium limits to 2 MiB.
+ * @param {string | Buffer} content
+ */
+const packed = async (content) => Buffer.from(await zopfli.gzipAsync(content, { numiterations: 2 })).toString("base64");
+const wasm = await packed(readFileSync(quick ? bound : optimised(bound)));
 const [revealStyle, revealScript] = REVEAL.map(read);
 const body = await bundle("www/main.ts", {
   PAGE_TEMPLATE: read("index.html"),
   MARKUP: read("www/figure.html").replace(/\n\s*/g, ""),
   WORDS_STYLE: (await esbuild.transform(read("www/words.css"), { loader: "css", minify: true })).code,
-  REVEAL_GZIP_BASE64: packed(`<style>${revealStyle}</style><script>${revealScript}</script>`),
+  REVEAL_GZIP_BASE64: await packed(`<style>${revealStyle}</style><script>${revealScript}</script>`),
   STYLES: (await esbuild.transform(styles, { loader: "css", minify: true })).code,
 });
 // Inside a named function, the bundle can quote itself for its workers and the HTML export.

@@ -19,9 +19,9 @@ export async function* targets(page) {
 }
 
 export async function* steps(page) {
-  const after = (length) => async (name) => {
+  const after = (length, model) => async (name) => {
     const run = async (seed) => {
-      await load(page, name, { seed });
+      await load(page, name, { seed, model });
       await train(page, length);
       return kl(page);
     };
@@ -29,7 +29,10 @@ export async function* steps(page) {
   };
   yield* worstOf("KL after 2,400 steps, presets", STANDARD, after({ steps: 2400 }), atMost(0.05));
   yield* worstOf("KL after 400 steps, presets", STANDARD, after({ steps: 400 }), atMost(0.05));
-  yield ["KL after a full training run: stars, at its usual depth", await after()("stars"), atMost(0.08)];
+  for (const couplings of [16, 48]) {
+    const fit = await after(undefined, { couplings })("stars");
+    yield [`KL after a full training run: stars, ${couplings} couplings`, fit, atMost(0.08)];
+  }
 }
 
 export async function* unseen(page) {

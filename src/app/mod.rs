@@ -68,6 +68,8 @@ impl App {
         let state = State::new(Autosave::new(storage));
         let mut app = Self { state, renderer: Default::default(), unreported: Changes::empty() };
         app.update(HostAction::Tick(0.0));
+        // The stand-in scene is not reported, or the page would put it in its address.
+        app.take_changes();
         app
     }
 

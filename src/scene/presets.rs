@@ -29,9 +29,7 @@ pub(super) fn named(name: &str) -> Result<Scene, Refusal> {
             names.join(", ")
         ));
     };
-    let target = Mixture { shapes: preset.shapes.clone(), blur: 0.0 };
-    let model = Architecture { couplings: target.usual_depth(), ..Architecture::default() };
-    Ok(Scene { target, model, ..Scene::default() })
+    Ok(Scene { target: Mixture { shapes: preset.shapes.clone(), blur: 0.0 }, ..Scene::default() })
 }
 
 impl Scene {
@@ -42,7 +40,7 @@ impl Scene {
 }
 
 impl Mixture {
-    /// The depth that this target gets unless one is chosen. An affine coupling is linear along each line, so it
+    /// The depth that this target gets when it is picked from the menu and none has been chosen. An affine coupling is linear along each line, so it
     /// cannot part modes there, and many modes need many couplings.
     pub fn usual_depth(&self) -> usize {
         (self.shapes.len() * 3 / 2)

@@ -198,8 +198,12 @@ fn any_list_of_layers_can_be_drawn_trained_and_saved() {
 
 #[test]
 fn a_target_of_many_shapes_gets_more_couplings_unless_a_depth_has_been_chosen() {
-    let mut rig = Rig::fitted("stars");
-    assert!(rig.save().model.couplings == 48 && rig.kl().unwrap() < 0.09, "{:?}", rig.kl());
+    let mut rig = Rig::new("stars");
+    assert_eq!(rig.save().model.couplings, 16, "a preset’s name always means the same model");
+    rig.press("preset", "moons");
+    rig.press("preset", "stars");
+    let fitted = Rig::fitted(&rig.save().to_json());
+    assert!(fitted.kl().unwrap() < 0.09, "{:?}", fitted.kl());
     for (name, value, depth) in
         [("preset", "moons", 16), ("preset", "stars", 48), ("couplings", "9", 9), ("preset", "moons", 9)]
     {

@@ -238,10 +238,7 @@ impl Monkey {
     fn check_saved(&mut self) {
         let (app, points) = (&self.tabs[self.tab].app, [Point::new(0.1, 0.2), Point::new(-1.0, 0.5)]);
         let saved = app.state().saved();
-        assert_eq!(
-            SceneOrLecture::open(&saved.to_json()).map(|opened| opened.to_json()),
-            Ok(saved.to_json())
-        );
+        assert_eq!(SceneOrLecture::open(&saved.to_json()).as_ref(), Ok(&saved));
         assert_eq!(SceneOrLecture::open(&saved.link()).err(), None);
         let session = &app.state().session;
         if session.guest().is_none()

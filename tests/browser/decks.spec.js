@@ -366,7 +366,7 @@ test("any other deck on another site gets the focus back after a drag", async ({
 });
 
 const CONFINED = {
-  "as a data URL": () => `src="data:text/html;base64,${Buffer.from(SMALL_PAGE).toString("base64")}"`,
+  "as a data URL": () => `src="data:text/html,${encodeURIComponent(SMALL_PAGE)}"`,
   "in a sandbox": () => 'src="small.html" sandbox="allow-scripts"',
 };
 for (const [name, source] of Object.entries(CONFINED)) {
@@ -429,7 +429,7 @@ test("the examples work from disk, with no network", async ({ page, context }) =
   await page.getByRole("button", { name: "Play the layers" }).first().click();
   await page.waitForFunction(() => figure.time < figure.duration);
   await page.keyboard.press("PageDown");
-  await expect(page.locator(".present").getByRole("heading", { name: "Change of variables" })).toBeVisible();
+  await expect(page.locator(".present").getByRole("heading", { name: /one dimension/i })).toBeVisible();
 
   await page.goto(pathToFileURL(`${root}examples/page.html`).href);
   await expect(page.locator("#density")).toHaveText(/\d/);

@@ -61,7 +61,7 @@ test("every attribute may change at any time", async ({ page, sites }) => {
 
 test("a host's CSS variables colour the picture, and its other styles stay out", async ({ page, sites }) => {
   const styles = "<style>body { --warpweft-paper: rgb(250, 240, 200) } button, canvas { display: none }</style>";
-  await host(page, sites, styles + small('autotrain="false"'));
+  await host(page, sites, styles + small());
   await expect.poll(() => paper(page)).toEqual([250, 240, 200, 255]);
   await page.addStyleTag({ content: "warp-weft { --warpweft-paper: rgb(200, 240, 250) }" });
   await expect.poll(() => paper(page)).toEqual([200, 240, 250, 255]);

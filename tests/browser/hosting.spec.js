@@ -6,7 +6,7 @@ import { button, exported, part } from "./files.js";
 import { dragBlob, SCRIPT, SMALL, small, test } from "./hosts.js";
 import { adopt, expect, fitted, open, saved, stats } from "./support.js";
 
-const TABLE = Array.from({ length: 24 }, (_, row) => `${Math.sin(row)},${Math.cos(row)}`).join("\n");
+const TABLE = Array.from({ length: 24 }, (_, row) => `${Math.cos(row)},${Math.sin(row)}`).join("\n");
 const corner = async (page) =>
   [...PNG.sync.read(readFileSync(await exported(page, "png", { width: 64 }))).data].slice(0, 4);
 
@@ -147,7 +147,8 @@ test("where a canvas reads back as noise, the colours are right and what needs i
       return image;
     };
   });
-  await open(page, "?autotrain=false");
+  await open(page);
+  await fitted(page);
   const paper = await part(page, "stage").evaluate((stage) => [
     ...truePixels.call(stage.getContext("2d"), 1, 1, 1, 1).data,
   ]);
@@ -169,7 +170,7 @@ test("the frame snippet keeps its height where aspect-ratio is stripped", async 
 
 /** Each opens the app where nobody else could follow a link to it. */
 const UNHOSTED = {
-  "a data frame": (html) => ({ src: `data:text/html;base64,${btoa(html.replace(/[^\0-\x7f]/g, "?"))}` }),
+  "a data frame": (html) => ({ src: `data:text/html,${encodeURIComponent(html)}` }),
   "a srcdoc frame": (html) => ({ srcdoc: html }),
   "a blob frame": (html) => ({ src: URL.createObjectURL(new Blob([html], { type: "text/html" })) }),
   "an element": undefined,

@@ -15,7 +15,7 @@ test("the tab that was edited last is the one that comes back", async ({ context
   await drag(first, [-2, 0], [-2.4, -0.4]);
   const { target } = await saved(first);
   for (const page of [first, second]) await page.goto("about:blank");
-  await open(second, "#eight");
+  await open(second, "?autotrain=false#eight");
   expect((await saved(second)).target).toEqual(target);
 });
 

@@ -31,7 +31,7 @@ test("a typed and frozen layer outlasts added layers, training and a link", asyn
   expect(after[2]).not.toEqual(before[2]);
 
   await page.evaluate(async () => figure.load(await figure.link()));
-  for (const name of ["Model", "Layers…", "Layer 1: Affine coupling, frozen"]) await button(page, name).click();
+  for (const name of ["Model", "Layers…", "Affine coupling 1, frozen"]) await button(page, name).click();
   await expect(page.getByLabel(/^t\(.\) =/)).toHaveValue(/^sin\(2[xy]\)$/);
 });
 

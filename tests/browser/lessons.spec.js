@@ -193,9 +193,11 @@ test("a step opens from its link, keeps its words on a slide, and a reload or Ba
   await page.getByRole("button", { name: "Lessons" }).click();
   await page.keyboard.press("PageDown");
   expect((await saved(page)).lesson).toBe(STEPS[1].name);
+  const entries = await page.evaluate(() => history.length);
   await page.reload();
   await adopt(page);
   expect((await saved(page)).lesson).toBe(STEPS[1].name);
+  expect(await page.evaluate(() => history.length)).toBe(entries);
   await page.goBack();
   await expect.poll(async () => (await saved(page)).lesson).toBe(STEPS[0].name);
   await page.getByRole("button", { name: "Leave" }).click();

@@ -82,7 +82,7 @@ test("on a phone the filmstrip is swiped, a tap picks a still, and nothing cover
   for (const name of ["View", "Probe a point"]) await button(page, name).tap();
   await page.evaluate(() => (figure.time = figure.duration));
   const stage = await box(page, ".stage");
-  for (const down of [0.2, 0.45, 0.55, 0.85]) {
+  for (const down of [0.2, 0.45, 0.55, 0.75]) {
     const [x, y] = [stage.x + 0.8 * stage.width, stage.y + down * stage.height];
     await page.touchscreen.tap(x, y);
     const covers = (sums) => sums === null || (y > sums.y - 10 && y < sums.y + sums.height + 10);

@@ -79,15 +79,15 @@ test("each tool draws its shape, and every edit can be undone and redone", async
 
 test("the wheel zooms about the pointer, and a drag of the ground pans", async ({ page }) => {
   await open(page, "?autotrain=false");
-  const at = (await toClient(page, [2, 2])).map(Math.round);
+  const at = (await toClient(page, [2, 1])).map(Math.round);
   await page.mouse.move(...at);
   await page.mouse.wheel(0, -100);
   await expect.poll(async () => (await saved(page)).view.zoom).toBeGreaterThan(1.1);
-  expect(Math.abs((await toClient(page, [2, 2]))[0] - at[0])).toBeLessThan(1);
+  expect(Math.abs((await toClient(page, [2, 1]))[0] - at[0])).toBeLessThan(1);
   await page.mouse.down();
   await page.mouse.move(at[0] - 100, at[1], { steps: 4 });
   await page.mouse.up();
-  expect(Math.abs((await toClient(page, [2, 2]))[0] - at[0] + 100)).toBeLessThan(1);
+  expect(Math.abs((await toClient(page, [2, 1]))[0] - at[0] + 100)).toBeLessThan(1);
   expect(await shapes(page)).toHaveLength(2);
   await expectToSurviveSaving(page);
 });

@@ -108,8 +108,8 @@ fn list(specs: &[LayerSpec]) -> String {
         number += usize::from(spec.is_coupling());
         let other = OTHERS.iter().find(|other| other.0 == spec.kind);
         let sign = other.map_or_else(|| number.to_string(), |other| other.2.into());
-        let name =
-            format!("Layer {}: {}{}", index + 1, title(spec), if spec.frozen { ", frozen" } else { "" });
+        let place = other.map_or_else(|| sign.clone(), |_| format!("at place {}", index + 1));
+        let name = format!("{} {place}{}", title(spec), if spec.frozen { ", frozen" } else { "" });
         format!(
             "<button data-do=\"choose-layer\" value=\"{index}\" data-kind={} data-frozen={} title=\"{name}\" \
              aria-label=\"{name}\">{sign}</button>",
