@@ -23,7 +23,8 @@ async function configFor({ width, height }: ImageData, framerate: number): Promi
   const codec = width * height <= 1920 * 1080 ? "avc1.42e028" : "avc1.42e033";
   // A small picture has as many edges as a large one.
   const bitrate = Math.round(BITS_A_PIXEL * Math.max(width * height, 960 * 540));
-  const config = { codec, width, height, bitrate, framerate };
+  // With Annex B, Mediabunny reads the parameter sets from the stream. Firefox garbles them otherwise (its bug 2031056).
+  const config = { codec, width, height, bitrate, framerate, avc: { format: "annexb" as const } };
   if (!(await VideoEncoder.isConfigSupported(config)).supported) throw new Error(NO_ENCODER);
   return config;
 }

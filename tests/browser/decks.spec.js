@@ -86,16 +86,19 @@ async function click(view, selector) {
   await expect(part).toBeFocused();
 }
 
-/** How many pixels of a printed page have the model's colour, on either side of the middle. */
+/** The mean column of a printed page's red pixels and of its blue ones, and the share of the page that they cover. */
 function modelInk(pdf, number) {
   const image = execFileSync(needs("PDFTOPPM", ["pdftoppm"]), ["-r", "30", "-f", number, "-l", number], { input: pdf });
-  const [header, width] = image.toString("latin1").match(/^P6\n(\d+) \d+\n255\n/);
-  const sides = { left: 0, right: 0 };
+  const [header, width, height] = image.toString("latin1").match(/^P6\n(\d+) (\d+)\n255\n/);
+  const [reds, blues] = [[], []];
   for (let at = header.length; at < image.length; at += 3) {
-    const side = ((at - header.length) / 3) % width < width / 2 ? "left" : "right";
-    if (image[at + 2] - image[at] > 50) sides[side] += 1;
+    const blueness = image[at + 2] - image[at];
+    const column = ((at - header.length) / 3) % width;
+    if (blueness > 50) blues.push(column);
+    else if (blueness < -50 && image[at + 2] > image[at + 1]) reds.push(column);
   }
-  return sides;
+  const mean = (columns) => columns.reduce((sum, column) => sum + column, 0) / columns.length;
+  return { red: mean(reds), blue: mean(blues), share: (reds.length + blues.length) / (width * height) };
 }
 
 for (const place of PLACES) {
@@ -234,10 +237,10 @@ for (const place of PLACES) {
       await openDeck(page, sites, figure, "?print-pdf");
       await page.waitForSelector(".pdf-page");
       const view = await viewOf(page);
-      const { left, right } = modelInk(await page.pdf({ preferCSSPageSize: true, printBackground: true }), "2");
-      // The base and an untrained model are both centred; the target is to the right.
-      expect(right).toBeGreaterThan(100);
-      expect(left).toBeLessThan(right / 5);
+      const { red, blue, share } = modelInk(await page.pdf({ preferCSSPageSize: true, printBackground: true }), "2");
+      // The base has its red tiles on the right, and the swap takes them left. Untrained, they would fill the stage.
+      expect(red).toBeLessThan(blue);
+      expect(share).toBeLessThan(0.08);
       expect(await view.evaluate(() => figure.time)).toBe(0);
     });
   });

@@ -82,7 +82,8 @@ const CLAIMS = {
   async inverting(page) {
     const svg = await page.evaluate(async () => (await figure.export("svg")).text());
     const [inner, outer] = [...svg.matchAll(/(\d+)% inside/g)].map((match) => Number(match[1]));
-    expect(Math.max(Math.abs(inner - 39), Math.abs(outer - 86))).toBeLessThan(5);
+    // Three standard errors of 800 samples are 5 points, and the shares are rounded.
+    expect(Math.max(Math.abs(inner - 39), Math.abs(outer - 86))).toBeLessThanOrEqual(5);
   },
   training: async (page) => expect(await kl(page)).toBeLessThan(0.05),
   async "depth-helps"(page) {
