@@ -5,7 +5,18 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/tools.js";
 import { needs } from "./files.js";
-import { atRest, dragBlob, hover, letFramesPass, onScreen, SCRIPT, SMALL, small, test } from "./hosts.js";
+import {
+  atRest,
+  dragBlob,
+  expectFitOfSmall,
+  hover,
+  letFramesPass,
+  onScreen,
+  SCRIPT,
+  SMALL,
+  small,
+  test,
+} from "./hosts.js";
 import { adopt, expect, fitted, PAGE, stats } from "./support.js";
 
 const PLACES = ["inline", "same-origin", "cross-origin"];
@@ -84,21 +95,6 @@ async function click(view, selector) {
   await hover(view, point);
   await view.page().mouse.click(...point);
   await expect(part).toBeFocused();
-}
-
-/** The mean column of a printed page's red pixels and of its blue ones, and the share of the page that they cover. */
-function modelInk(pdf, number) {
-  const image = execFileSync(needs("PDFTOPPM", ["pdftoppm"]), ["-r", "30", "-f", number, "-l", number], { input: pdf });
-  const [header, width, height] = image.toString("latin1").match(/^P6\n(\d+) (\d+)\n255\n/);
-  const [reds, blues] = [[], []];
-  for (let at = header.length; at < image.length; at += 3) {
-    const blueness = image[at + 2] - image[at];
-    const column = ((at - header.length) / 3) % width;
-    if (blueness > 50) blues.push(column);
-    else if (blueness < -50 && image[at + 2] > image[at + 1]) reds.push(column);
-  }
-  const mean = (columns) => columns.reduce((sum, column) => sum + column, 0) / columns.length;
-  return { red: mean(reds), blue: mean(blues), share: (reds.length + blues.length) / (width * height) };
 }
 
 for (const place of PLACES) {
@@ -237,10 +233,9 @@ for (const place of PLACES) {
       await openDeck(page, sites, figure, "?print-pdf");
       await page.waitForSelector(".pdf-page");
       const view = await viewOf(page);
-      const { red, blue, share } = modelInk(await page.pdf({ preferCSSPageSize: true, printBackground: true }), "2");
-      // The base has its red tiles on the right, and the swap takes them left. Untrained, they would fill the stage.
-      expect(red).toBeLessThan(blue);
-      expect(share).toBeLessThan(0.08);
+      const input = await page.pdf({ preferCSSPageSize: true, printBackground: true });
+      const secondPage = ["-png", "-r", "30", "-f", "2", "-l", "2"];
+      expectFitOfSmall(execFileSync(needs("PDFTOPPM", ["pdftoppm"]), secondPage, { input }));
       expect(await view.evaluate(() => figure.time)).toBe(0);
     });
   });

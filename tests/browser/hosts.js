@@ -1,7 +1,9 @@
 // Pages that hold figures: two sites on loopback, each with the build and reveal.js.
+
 import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { PNG } from "pngjs";
 import { serve } from "../../scripts/serve.js";
 import { root } from "../../scripts/tools.js";
 import { test as base, blob, expect, sceneOf } from "./support.js";
@@ -10,6 +12,21 @@ export const SCRIPT = '<script src="dist/warpweft.js"></script>';
 /** Two couplings train and draw quickly. */
 export const SMALL = { ...sceneOf(blob(1.5, 1)), model: { couplings: 2 } };
 export const small = (attributes = "") => `<warp-weft scene='${JSON.stringify(SMALL)}' ${attributes}></warp-weft>`;
+
+/** Checks that a PNG shows `SMALL` trained, and at the end of its layers. */
+export function expectFitOfSmall(png) {
+  const { data, width, height } = PNG.sync.read(png);
+  const [reds, blues] = [[], []];
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const [red, green, blue] = data.subarray(4 * pixel);
+    if (blue - red > 50) blues.push(pixel / width);
+    else if (red - blue > 50 && blue > green) reds.push(pixel / width);
+  }
+  const mean = (rows) => rows.reduce((sum, row) => sum + row, 0) / rows.length;
+  // The base has its red tiles at the bottom, and the swap takes them up. Untrained, the tiles would fill the stage.
+  expect(mean(reds)).toBeLessThan(mean(blues));
+  expect((reds.length + blues.length) / (width * height)).toBeLessThan(0.08);
+}
 
 export const test = base.extend({
   sites: async ({ page }, use) => {

@@ -22,15 +22,16 @@ async function reading(page, label) {
   return all[found];
 }
 
-/** Presses Home or End on a dial, and gives a figure before and after. */
-async function swing(page, dial, key, label) {
+/** Moves a dial to its "min" or "max", and gives a figure before and after. */
+async function swing(page, dial, end, label) {
   const before = await reading(page, label);
-  await page.locator(`[data-parameter=${dial}] input`).press(key);
+  const slider = page.locator(`[data-parameter=${dial}] input`);
+  await slider.fill(await slider.getAttribute(end));
   return [before, await reading(page, label)];
 }
 
-async function falls(page, dial, key, label, factor) {
-  const [before, after] = await swing(page, dial, key, label);
+async function falls(page, dial, end, label, factor) {
+  const [before, after] = await swing(page, dial, end, label);
   expect(after).toBeLessThan(before / factor);
 }
 
@@ -107,7 +108,7 @@ const CLAIMS = {
     expect((await saved(page)).lesson).toBe("the-staircase");
     await page.getByLabel("Step", { exact: true }).selectOption("the-argument");
   },
-  "compact-support": (page) => falls(page, "steps", "End", "Sup error", 5),
+  "compact-support": (page) => falls(page, "steps", "max", "Sup error", 5),
   async "affine-maps"(page) {
     await drag(page, [0.9, -1.7], [-3.5, -0.5]);
     const { Couplings, Swaps, Residual, "Jacobian determinant": Determinant } = await figures(page);
@@ -117,28 +118,28 @@ const CLAIMS = {
     expect(await reading(page, "Largest ‖Df")).toBeLessThan(1);
     expect(await reading(page, "Error of the factoring")).toBeLessThan(1e-12);
   },
-  "the-fold": async (page) => expect((await swing(page, "pieces", "End", "Least")).map(Math.sign)).toEqual([-1, 1]),
+  "the-fold": async (page) => expect((await swing(page, "pieces", "max", "Least")).map(Math.sign)).toEqual([-1, 1]),
   async "the-bend"(page) {
-    const [before, after] = await swing(page, "delta", "Home", "Sup error");
+    const [before, after] = await swing(page, "delta", "min", "Sup error");
     expect(before / 0.03 / (after / 0.0001)).toBeCloseTo(1, 0);
   },
   async "the-staircase"(page) {
-    await falls(page, "strips", "End", "L¹ error", 5);
+    await falls(page, "strips", "max", "L¹ error", 5);
     expect(await reading(page, "Sup error")).toBeGreaterThan(0.3);
   },
   async "errors-add-up"(page) {
-    await falls(page, "delta", "Home", "Sup error", 100);
+    await falls(page, "delta", "min", "Sup error", 100);
     expect(await reading(page, "Sup error")).toBeLessThan(await reading(page, "Bound"));
   },
-  "twist-from-couplings": (page) => falls(page, "strips", "End", "L¹ error", 3),
+  "twist-from-couplings": (page) => falls(page, "strips", "max", "L¹ error", 3),
   async blurring(page) {
-    await falls(page, "noise", "Home", "β on a grid, at most", 2);
+    await falls(page, "noise", "min", "β on a grid, at most", 2);
     expect(await reading(page, "β on a grid, at least")).toBeLessThan(await reading(page, "Bound"));
   },
   "one-coordinate-at-a-time": async (page) => expect(await reading(page, "Total variation")).toBeLessThan(0.05),
   async "no-training"(page) {
     const duration = await page.evaluate(() => figure.duration);
-    await falls(page, "strips", "End", "Total variation", 5);
+    await falls(page, "strips", "max", "Total variation", 5);
     expect(await page.evaluate(() => [figure.duration, figure.stats().steps])).toEqual([duration, 0]);
   },
   async "the-price"(page) {
@@ -146,9 +147,9 @@ const CLAIMS = {
     expect(await reading(page, "Layers’ Lipschitz, trained")).toBeLessThan(100);
     expect(await reading(page, "Total variation, constructed")).toBeLessThan(0.05);
   },
-  "the-worst-error": (page) => falls(page, "size", "End", "Sup error", 100),
+  "the-worst-error": (page) => falls(page, "size", "max", "Sup error", 100),
   async "no-padding"(page) {
-    expect(await swing(page, "epsilon", "Home", "Round-trip error")).toEqual(close([0.2, 0]));
+    expect(await swing(page, "epsilon", "min", "Round-trip error")).toEqual(close([0.2, 0]));
   },
   "no-promise": async (page) => expect(await kl(page)).toBeGreaterThan(0.15),
 };

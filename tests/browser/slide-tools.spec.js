@@ -3,11 +3,10 @@ import { execFile } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { PNG } from "pngjs";
 import { launchOptions } from "../../scripts/browser.js";
 import { root } from "../../scripts/tools.js";
 import { button, needs, part } from "./files.js";
-import { dragBlob, SMALL, test } from "./hosts.js";
+import { dragBlob, expectFitOfSmall, SMALL, test } from "./hosts.js";
 import { adopt, expect, fitted, open, stats } from "./support.js";
 
 const MODULES = join(root, "tests/slide-tools/node_modules");
@@ -41,17 +40,6 @@ async function viewIn(page, selector) {
   await view.waitForSelector("warp-weft", { state: "attached" });
   await adopt(view);
   return view;
-}
-
-/** Checks that a picture of a slide shows the fitted blob, which is to the right. The base would be centred. */
-function expectFitIn(path) {
-  const { data, width } = PNG.sync.read(readFileSync(path));
-  const ink = [0, 0];
-  for (let at = 0; at < data.length; at += 4) {
-    if (data[at + 2] - data[at] > 50) ink[(at / 4) % width < width / 2 ? 0 : 1] += 1;
-  }
-  expect(ink[1], path).toBeGreaterThan(1000);
-  expect(ink[0], path).toBeLessThan(ink[1] / 2);
 }
 
 /** Steps through a figure of two couplings by clicker, and checks that each of its copies keeps pace. */
@@ -130,7 +118,7 @@ test("Marp: its pictures show the fit @slow", async ({ page, sites }) => {
   // Without the first option, Marp's page may not reach a server on this computer.
   const options = ["--allow-local-files", "--images", "png", "--browser-path", launchOptions().executablePath];
   await run(sites, process.execPath, ...MARP, ...options);
-  for (const name of ["deck.002.png", "deck.003.png"]) expectFitIn(join(sites.folder, name));
+  for (const name of ["deck.002.png", "deck.003.png"]) expectFitOfSmall(readFileSync(join(sites.folder, name)));
 });
 
 test("Slidev: the snippet works as pasted, and the presenter steps the audience's figure @slow", async ({
@@ -166,5 +154,5 @@ test("Slidev: its pictures show the fit @slow", async ({ page, sites }) => {
   sites.write("deck.md", SLIDEV_HEAD + slides(pasted, pasted.replace("controls=minimal", "$&&fragments")));
   const options = ["--format", "png", "--output", "pictures", "--executable-path", launchOptions().executablePath];
   await run(sites, process.execPath, SLIDEV, "export", "deck.md", ...options, "--timeout", "120000");
-  for (const name of ["1.png", "2.png"]) expectFitIn(join(sites.folder, "pictures", name));
+  for (const name of ["1.png", "2.png"]) expectFitOfSmall(readFileSync(join(sites.folder, "pictures", name)));
 });
