@@ -172,7 +172,9 @@ impl Monkey {
         };
         let before = shown(self.rig());
         self.tabs[self.tab] = Rig::in_tab(TWO_BLOBS, &self.storage);
-        assert!(!(is_kept && is_stored) || shown(self.rig()) == before, "a reload brings the work back");
+        if is_kept && is_stored {
+            assert_eq!(shown(self.rig()), before, "a reload brings the work back");
+        }
     }
 
     fn act(&mut self, fixed: &[(String, Vec<String>)]) {
