@@ -267,5 +267,5 @@ fn run(seed: u64, actions: u64) {
 #[test]
 fn a_monkey_breaks_nothing_and_loses_nothing() {
     let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
-    run(setting("MONKEY_SEED", 1), setting("MONKEY_ACTIONS", 3000));
+    run(setting("MONKEY_SEED", 1), setting("MONKEY_ACTIONS", 5000));
 }

@@ -146,10 +146,12 @@ fn save(state: &mut State) {
         session.bookmark().discard();
     }
     let shown = session.visit.as_ref().and_then(|visit| visit.lecture);
-    let mut outcomes = Vec::from_iter(own.map(|scene| session.autosave.save(|| scene.to_json())));
-    for (index, open) in session.shelf.lectures.iter_mut().enumerate() {
-        outcomes.extend((open.autosave.is_due() || shown == Some(index)).then(|| open.save()));
-    }
+    // What is on show is saved last, so that a full storage gives up other work for it.
+    let lectures = session.shelf.lectures.iter_mut().enumerate();
+    let due = lectures.filter(|(index, open)| open.autosave.is_due() && shown != Some(*index));
+    let mut outcomes: Vec<_> = due.map(|(_, open)| open.save()).collect();
+    outcomes.extend(own.map(|scene| session.autosave.save(|| scene.to_json())));
+    outcomes.extend(shown.map(|index| session.shelf.lectures[index].save()));
     if let Some(open) = session.lecture().filter(|open| !open.is_built_in && open.autosave.has_work()) {
         let mut bookmark = session.bookmark();
         bookmark.on_edit();
