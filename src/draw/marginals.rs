@@ -1,4 +1,4 @@
-//! The densities of x and of y, model against target, along the bottom and right edges.
+//! The densities of x and of y, model against target, along the x axis and the right edge.
 
 use super::{Mark, Pane, Path, Picture, Pixel};
 use crate::density::BOUND;
@@ -18,7 +18,7 @@ pub(super) fn draw(picture: &mut Picture, pane: &Pane) {
             let rise = (density / peak).min(1.5) * 70.0 * camera.pen();
             let along = camera.to_pixel(Point::new(position, position));
             if axis == 0 {
-                Pixel { y: camera.height - rise, ..along }
+                Pixel { y: camera.height - pane.foot - rise, ..along }
             } else {
                 Pixel { x: camera.width - rise, ..along }
             }

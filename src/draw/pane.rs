@@ -35,6 +35,8 @@ pub struct Pane<'a> {
     pub legend: bool,
     /// The font size in pixels. Every pane of a stage has the same, whatever its own size.
     pub em: f64,
+    /// The pixels below the x axis, on which the marginal of x stands. The legend lies there.
+    pub foot: f64,
 }
 
 impl Pane<'_> {

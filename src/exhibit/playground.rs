@@ -82,6 +82,7 @@ fn main_subplot<'a>(stage: &StageContext<'a>, area: Area) -> Subplot<'a> {
     let axes = PlaneAxes::new(area, stage.em(), stage.framing, beside(&stage));
     if !stage.is_in_filmstrip {
         pane.camera = stage.camera(area, axes.room);
+        pane.foot = area.height - axes.ends(0)[0].y;
     }
     let strip = match moment {
         Moment::Coupling(shown) if shown.is_affine() && stage.view.rails && !stage.is_in_filmstrip => {

@@ -109,6 +109,7 @@ impl<'a> StageContext<'a> {
             camera,
             view,
             grid_reach: GRID_REACH,
+            foot: 0.0,
             card_reach: self.framing.extent.map_or(2.7, |extent| extent.half.min()),
             theme,
             outlines,
