@@ -5,7 +5,7 @@ import { PAGE_ID } from "./page";
 
 const POINTER_EVENTS = ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave"] as const;
 
-const DRAGGABLE = "[data-part=stage], [data-part=film], input, dialog";
+const DRAGGABLE = "[data-part=stage], [data-part=film], label, input, dialog";
 
 export type Position = [number, number];
 
