@@ -19,6 +19,7 @@ export async function* edits(page) {
   await settle(page);
   yield ["One moon dragged across the other: KL at rest", await kl(page), atMost(0.1)];
   await fit(page, "moons");
+  await page.evaluate(() => figure.load({ ...figure.save(), view: { zoom: 0.6 } }));
   await page.getByRole("button", { name: "Target", exact: true }).click();
   await page.getByRole("button", { name: "Draw a blob" }).click();
   await page.mouse.click(...(await toClient(page, [2.9, 2])));

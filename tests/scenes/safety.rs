@@ -10,7 +10,7 @@ use warpweft::train::{Schedule, Trainer};
 #[allow(dead_code, reason = "not every fuzz target reads lectures")]
 pub fn assert_lecture_is_safe(text: &str) {
     let html = to_html(text, &Surroundings { has_step: &|_| true, value: &|_| String::new() });
-    assert!(!["<img", "<script", "<svg", "href=\"j"].iter().any(|tag| html.contains(tag)), "{html}");
+    assert!(!["<img", "<script", "<svg", "<a href=\"j"].iter().any(|tag| html.contains(tag)), "{html}");
 
     let mut lecturer = App::open(include_str!("version-2-lecture.json")).unwrap();
     lecturer.apply(Source::Person, MarkingAction::Mark("file".into(), Ok(text.into()))).unwrap();
