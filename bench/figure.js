@@ -49,7 +49,9 @@ export function heldOutSamples(shapes) {
 
 /** KL(target ‖ model) of the scene on the page, or of a saved one. */
 export async function kl(page, scene) {
-  if (scene) await page.evaluate((scene) => figure.load(scene), scene);
+  // A scene that was saved during training would go on training while it is scored.
+  const finished = scene && { ...scene, training: { ...scene.training, unfinished: false } };
+  if (finished) await page.evaluate((scene) => figure.load(scene), finished);
   const { points, meanLogDensity } = heldOutSamples((await save(page)).target.shapes);
   // As one string, the points reach the page in a fraction of the time.
   const total = (points) => figure.logDensity(JSON.parse(points)).reduce((sum, log) => sum + log);

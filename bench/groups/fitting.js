@@ -5,13 +5,31 @@ import { atLeast, atMost, worstOf } from "../report.js";
 import { HELD_OUT, STANDARD } from "../scenes.js";
 import { importTable, twoClusters } from "../tables.js";
 
-export async function* speed(page) {
+/** The median ratio of this build's steps a second to the other's. The builds take turns. */
+async function speedRatio(pages, model) {
+  const ratios = await bySeed(async (seed) => {
+    const rates = [];
+    for (const page of pages) {
+      await load(page, "moons", { seed, model });
+      const { steps, seconds } = await train(page, { seconds: 2 });
+      rates.push(steps / seconds);
+    }
+    return rates[0] / rates[1];
+  });
+  return median(ratios);
+}
+
+export async function* speed(page, open, otherBuild) {
   const runs = await bySeed(async (seed) => {
     await load(page, "moons", { seed });
     return train(page, { seconds: 2 });
   });
   const rate = median(runs.map(({ steps, seconds }) => steps / seconds));
   yield [`Steps a second at batch ${runs[0].batch}`, rate, atLeast(10_000)];
+  if (!otherBuild) return;
+  const [pages, mlp] = [[page, await open({ path: otherBuild })], { conditioner: "mlp", width: 32 }];
+  yield ["The same, as a multiple of the other build's", await speedRatio(pages, {}), atLeast(0.9)];
+  yield ["With MLPs of width 32, as a multiple of the other build's", await speedRatio(pages, mlp), atLeast(2.5)];
 }
 
 export async function* targets(page) {
