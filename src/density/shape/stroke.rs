@@ -101,7 +101,7 @@ impl ShapeKind for Stroke {
         let origin = bounds.centre - bounds.half - reach;
         let node_at = |point: Point| ((point - origin) / cell).map(|position| position.round() as usize);
         let size = node_at(bounds.centre + bounds.half + reach).add_scalar(2);
-        let mut depth = vec![-radius; size.x * size.y];
+        let mut squared_distances = vec![4.0 * radius * radius; size.x * size.y];
         // Segments are cut into short pieces, so that each visits few nodes.
         let pieces = |(from, to): (Point, Point)| {
             let count = ((to - from).norm() / (3.0 * radius)).ceil().max(1.0);
@@ -110,14 +110,17 @@ impl ShapeKind for Stroke {
         };
         for (from, to) in self.segments().flat_map(pieces) {
             let (low, high) = (node_at(from.inf(&to) - reach), node_at(from.sup(&to) + reach));
-            for row in low.y..=high.y {
-                for column in low.x..=high.x {
-                    let point = origin + Vector::new(column as f64, row as f64) * cell;
-                    let node = &mut depth[row * size.x + column];
-                    *node = node.max(radius - distance_to_segment(point, from, to));
+            let squared_distance = squared_distance_to(from, to);
+            for row in low.y..high.y + 1 {
+                for column in low.x..high.x + 1 {
+                    let found =
+                        squared_distance(origin.x + column as f64 * cell, origin.y + row as f64 * cell);
+                    let node = &mut squared_distances[row * size.x + column];
+                    *node = if found < *node { found } else { *node };
                 }
             }
         }
+        let depth: Vec<f64> = squared_distances.iter().map(|squared| radius - squared.sqrt()).collect();
         let mut curves = zero_curves(&depth, size.x);
         curves.iter_mut().flatten().for_each(|point| *point = origin + point.coords * cell);
         curves
@@ -128,12 +131,18 @@ impl ShapeKind for Stroke {
     }
 
     fn covers(&self, point: Point, slack: f64) -> bool {
-        self.segments().any(|(from, to)| distance_to_segment(point, from, to) <= self.margin() + slack)
+        let reach = self.margin() + slack;
+        self.segments().any(|(from, to)| squared_distance_to(from, to)(point.x, point.y).sqrt() <= reach)
     }
 }
 
-fn distance_to_segment(point: Point, from: Point, to: Point) -> f64 {
+/// The squared distance from (x, y) to a segment.
+fn squared_distance_to(from: Point, to: Point) -> impl Fn(f64, f64) -> f64 {
     let span = to - from;
-    let along = ((point - from).dot(&span) / span.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-    (point - from - span * along).norm()
+    let dual = span / span.norm_squared().max(f64::MIN_POSITIVE);
+    move |x, y| {
+        let (x, y) = (x - from.x, y - from.y);
+        let along = (x * dual.x + y * dual.y).clamp(0.0, 1.0);
+        (x - span.x * along).powi(2) + (y - span.y * along).powi(2)
+    }
 }
