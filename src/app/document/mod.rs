@@ -361,8 +361,11 @@ impl Document {
         if next.target != self.scene.target {
             self.check_unlocked(Lock::Target)?;
         }
-        if !next.has_same_model(&self.scene) {
-            self.check_unlocked(Lock::Model)?;
+        // The lock is tried first, since comparing models builds both.
+        if let Err(refusal) = self.check_unlocked(Lock::Model)
+            && !next.has_same_model(&self.scene)
+        {
+            return Err(refusal);
         }
         Ok(next)
     }
