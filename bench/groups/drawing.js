@@ -72,7 +72,9 @@ export async function* stalls(page) {
     }
   }
   const longest = async (name) => {
-    const work = () => page.evaluate((json) => figure.load(json), JSON.stringify(cases[name])).then(() => sleep(900));
+    // The text goes to the page beforehand, so that the driver's work on it is not counted.
+    await page.evaluate((json) => (window.json = json), JSON.stringify(cases[name]));
+    const work = () => page.evaluate(() => figure.load(json)).then(() => sleep(900));
     return Math.max(...(await mainThreadTasks(page, work)));
   };
   yield* worstOf("A scribble of 20,000 points: longest main-thread task, ms", Object.keys(cases), longest, atMost(200));

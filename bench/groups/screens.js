@@ -1,6 +1,5 @@
 // Frames a second on the screens that people have, while the layers play, a shape is dragged, or the flow trains.
-import { setTimeout as sleep } from "node:timers/promises";
-import { displayRate, load, toClient, train } from "../figure.js";
+import { displayRate, load, save, toClient, train } from "../figure.js";
 import { atLeast, detail } from "../report.js";
 
 /** The page has this many ms to find its pace, and is then counted for as many. */
@@ -29,20 +28,33 @@ function countFrames(page) {
   );
 }
 
-/** Takes a moon round a circle, with the mouse reporting about 120 times a second whether or not the page keeps up. */
+/**
+ * Takes a moon round a circle, with one move before each frame, as a browser passes on a real mouse's. Moves sent by the
+ * driver would each be handled at once, and with scripts of the driver's own.
+ */
 async function whileDragging(page) {
   await page.evaluate(() => figure.setAttribute("autotrain", "true"));
   const [[x, y], [right]] = [await toClient(page, [0.75, -1.125]), await toClient(page, [1.15, -1.125])];
+  const target = async () => JSON.stringify((await save(page)).target);
+  const before = await target();
   await page.mouse.move(x, y);
   await page.mouse.down();
-  const [counting, began, moves] = [countFrames(page), performance.now(), []];
-  while (performance.now() - began < LEAD_IN + COUNTED + 200) {
-    const angle = (performance.now() - began) / 300;
-    moves.push(page.mouse.move(x + (right - x) * Math.sin(angle), y + (right - x) * (Math.cos(angle) - 1)));
-    await sleep(8);
-  }
-  await Promise.all(moves);
-  return counting;
+  await page.evaluate(
+    ([x, y, radius]) => {
+      const [stage, began] = [figure.shadowRoot.elementFromPoint(x, y), performance.now()];
+      const move = (now) => {
+        requestAnimationFrame(move);
+        const angle = (now - began) / 300;
+        const [clientX, clientY] = [x + radius * Math.sin(angle), y + radius * (Math.cos(angle) - 1)];
+        stage.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, pointerId: 1, buttons: 1 }));
+      };
+      requestAnimationFrame(move);
+    },
+    [x, y, right - x],
+  );
+  const rate = await countFrames(page);
+  if ((await target()) === before) throw new Error("The drag moved nothing.");
+  return rate;
 }
 
 async function whilePlaying(page) {
