@@ -64,6 +64,9 @@ const COSTLY_TO_MEASURE = {
   "the difference field": { view: { density: true, field: "difference" } },
 };
 
+const FAMILIES = ["affine", "additive", "sigmoidal", "polynomial", "spline"];
+const deepest = (family) => [family, { version: 1, model: { family, couplings: 64 } }];
+
 export async function* stalls(page) {
   const cases = {};
   for (const [name, fields] of Object.entries(COSTLY_TO_MEASURE)) {
@@ -71,13 +74,16 @@ export async function* stalls(page) {
       cases[`${name}, blur ${blur}`] = { version: 1, target: { shapes: [scribble(20_000)], blur }, ...fields };
     }
   }
-  const longest = async (name) => {
+  const longest = (cases) => async (name) => {
     // The text goes to the page beforehand, so that the driver's work on it is not counted.
     await page.evaluate((json) => (window.json = json), JSON.stringify(cases[name]));
     const work = () => page.evaluate(() => figure.load(json)).then(() => sleep(900));
     return Math.max(...(await mainThreadTasks(page, work)));
   };
-  yield* worstOf("A scribble of 20,000 points: longest main-thread task, ms", Object.keys(cases), longest, atMost(200));
+  const rows = { "A scribble of 20,000 points": cases, "64 couplings": Object.fromEntries(FAMILIES.map(deepest)) };
+  for (const [name, cases] of Object.entries(rows)) {
+    yield* worstOf(`${name}: longest main-thread task, ms`, Object.keys(cases), longest(cases), atMost(200));
+  }
 }
 
 /** The length in ms of each task that the main thread runs meanwhile, from the browser's own trace. */

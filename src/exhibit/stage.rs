@@ -76,14 +76,14 @@ impl<'a> StageContext<'a> {
         PlayedStack { stack: self.stack, swaps: self.scene.view.swaps }.with_one_convention()
     }
 
-    /// This context for a still of the filmstrip. All the stills share the camera of the first.
-    pub fn still(self, exhibit: &dyn Exhibit, target: BoundingBox, time: f64) -> Self {
+    /// This context for the first still of the filmstrip. The others differ only in their time, and so share its camera.
+    pub fn first_still(self, exhibit: &dyn Exhibit, target: BoundingBox) -> Self {
         let view = View { centre: [0.0; 2], zoom: 1.0, pair: false, alone: false, ..self.view };
         let first = Self { view, time: 0.0, is_in_filmstrip: true, pointer: None, legend: false, ..self };
         // Stills are cut square from a stage of any shape.
         let mut framing = exhibit.framing(&first, target);
         framing.extent.iter_mut().for_each(|extent| extent.half.fill(extent.half.max()));
-        Self { time, framing, ..first }
+        Self { framing, ..first }
     }
 
     /// A framing for a flow that ends at `duration`: the target at the end, and the base too until then.

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use warpweft::app::Presence;
 use warpweft::app::action::HostAction;
+use warpweft::app::{Paint, Presence, Update};
 
 use crate::rig::{Rig, TWO_BLOBS};
 
@@ -59,4 +59,21 @@ fn a_print_shows_where_the_layers_come_to_rest() {
     assert_eq!(rig.app.state().shown_time(), 3.0);
     rig.press("play", "");
     assert_eq!(rig.app.state().shown_time(), 0.0);
+}
+
+#[test]
+fn a_deep_flows_stills_come_over_several_frames_but_all_at_once_for_a_printer() {
+    let deep = r#"{"version": 1, "model": {"couplings": 40}}"#;
+    let places = |update: Update| update.stills.into_iter().map(|(place, _)| place).collect::<Vec<_>>();
+    let all: Vec<usize> = (0..=40).collect();
+
+    let mut rig = Rig::new(deep);
+    let mut painted = places(rig.app.paint(Paint::Everything));
+    assert!(painted.len() < all.len());
+    (0..100).for_each(|_| painted.extend(places(rig.frame(0.016))));
+    assert_eq!(painted, all);
+
+    let mut rig = Rig::new(deep);
+    rig.app.update(HostAction::Presence(Presence::Printing));
+    assert_eq!(places(rig.app.paint(Paint::Everything)), all);
 }

@@ -210,8 +210,9 @@ impl Snapshot {
         if let Some(layers) = &options.layers {
             stills = layers.iter().map(|&index| stills[index]).collect();
         }
+        let first = self.context(0.0, [width; 2]).first_still(exhibit, self.target);
         let still = |time: f64, side: f64| {
-            let mut context = self.context(time, [side; 2]).still(exhibit, self.target, time);
+            let mut context = StageContext { time, size: [side; 2], ..first };
             context.view.outlines &= time == self.timeline.duration();
             self.painted(context, work / stills.len() as f64, &|layout| layout.main_pane(side))
         };

@@ -36,6 +36,8 @@ const PANEL_PERIOD: f64 = 0.1;
 const TRIALS_PERIOD: f64 = 0.045;
 /// The least seconds between stills meanwhile.
 const STILL_PERIOD: f64 = 0.025;
+/// The stills that are painted with a new scene. Those of a deeper flow follow in later frames.
+const STILLS_AT_ONCE: usize = 20;
 /// Seconds without change before refining starts.
 const SETTLING: f64 = 0.08;
 
@@ -46,7 +48,7 @@ pub enum Paint {
     Stage,
     /// One frame's share, this many seconds after the last.
     Frame(f64),
-    /// Every part, since no later frame may come. For a printer it is sharp at once.
+    /// Every part, since no later frame may come. For a printer it is sharp and complete at once.
     Everything,
 }
 
@@ -136,11 +138,12 @@ impl Renderer {
             Paint::Stage => self.stage(state, |_| ratio),
             Paint::Frame(seconds) => self.frame(state, seconds),
             Paint::Everything => {
-                if state.display.presence == Presence::Printing {
+                let is_printing = state.display.presence == Presence::Printing;
+                if is_printing {
                     self.show_sharp(state.layout(Detail::Still).heat_maps(MAX_WORK, resolution(state)));
                 }
-                let update =
-                    Update { stills: self.stills(state, usize::MAX), ..self.stage(state, |_| ratio) };
+                let stills = self.stills(state, if is_printing { usize::MAX } else { STILLS_AT_ONCE });
+                let update = Update { stills, ..self.stage(state, |_| ratio) };
                 self.with_panels(update, state)
             }
         }
@@ -240,7 +243,7 @@ impl Renderer {
         }
         self.still_queue.retain(|&index| index < stills.len() && state.display.sizes.still > 0.0);
         let due = self.still_queue.drain(..max_count.min(self.still_queue.len()));
-        due.map(|index| (index, pictures::still(state, stills[index].0, MOVING_WORK))).collect()
+        pictures::stills(state, due.collect(), MOVING_WORK)
     }
 }
 

@@ -42,17 +42,25 @@ pub fn draw_selection(picture: &mut Picture, state: &State, layout: &StageLayout
     }
 }
 
-/// The filmstrip's still for a time. It is coarser during training, when it is drawn again and again.
-pub fn still(state: &State, time: f64, work: f64) -> Picture {
+/// The filmstrip's stills at these places. They are coarser during training, when they are drawn again and again.
+pub fn stills(state: &State, indices: Vec<usize>, work: f64) -> Vec<(usize, Picture)> {
+    if indices.is_empty() {
+        return Vec::new();
+    }
     let Sizes { still: side, ratio, .. } = state.display.sizes;
     let resolution = ratio.min(if state.training.is_running() { 64.0 } else { 160.0 } / side).powi(2);
     let View { tiles, density, grid, lines, .. } = *state.document.view();
     // A still always has something to show, whatever is switched off on the stage.
     let view = View { tiles: tiles || !density, density, grid, lines, ..View::bare() };
     let context = StageContext { view, detail: Detail::Thumbnail, ..state.context() };
-    let context = context.still(state.derived.exhibit(), state.camera.target(), time);
-    let layout = state.derived.exhibit().layout(&context).main_pane(side);
-    layout.picture(&layout.heat_maps(work, resolution), Some(ratio))
+    let first = context.first_still(state.derived.exhibit(), state.camera.target());
+    let stills = state.playback.timeline().stills();
+    let still = |index: usize| {
+        let context = StageContext { time: stills[index].0, ..first };
+        let layout = state.derived.exhibit().layout(&context).main_pane(side);
+        (index, layout.picture(&layout.heat_maps(work, resolution), Some(ratio)))
+    };
+    indices.into_iter().map(still).collect()
 }
 
 pub fn preset_icons(state: &State) -> Vec<Picture> {
