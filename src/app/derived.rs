@@ -32,8 +32,7 @@ impl Derived {
     /// During a drag the target is measured coarsely, and it is measured again at the end.
     pub fn follow(&mut self, changes: Changes, document: &Document, is_dragging: bool) {
         let scene = document.scene();
-        let is_coarse = self.evaluator().is_some_and(|evaluator| evaluator.coarse);
-        let changes = changes | Changes::TARGET.when(is_coarse && !is_dragging);
+        let changes = changes | Changes::TARGET.when(self.is_coarse() && !is_dragging);
         if changes.contains(Changes::TARGET) {
             self.outlines.update(&scene.target.blurred());
             self.evaluator =
@@ -52,6 +51,11 @@ impl Derived {
 
     pub fn evaluator(&self) -> Option<&Evaluator> {
         self.evaluator.as_deref()
+    }
+
+    /// Whether the target is measured coarsely, because it is being dragged.
+    pub fn is_coarse(&self) -> bool {
+        self.evaluator().is_some_and(|evaluator| evaluator.coarse)
     }
 
     pub fn dataset(&self) -> Option<&Dataset> {

@@ -127,3 +127,18 @@ fn the_switch_for_penalties_trains_the_model_and_the_trials_afresh() {
     rig.press("penalties", "");
     assert_ne!(first_report(&mut rig), with_penalties);
 }
+
+#[test]
+fn the_chart_is_measured_less_often_during_a_drag() {
+    let points_after_a_while = |is_held: bool| {
+        let mut rig = Rig::new(TWO_BLOBS);
+        if is_held {
+            rig.hold(&[[1.0, 0.0], [1.5, 1.0]]);
+        }
+        while rig.app.stats().training && rig.app.stats().steps < 2000 {
+            rig.train_briefly(0);
+        }
+        rig.app.state().document.log.curve.len()
+    };
+    assert!((1..points_after_a_while(false)).contains(&points_after_a_while(true)));
+}

@@ -32,6 +32,8 @@ pub const TRAINERS: usize = 1 + TRIAL_SLOTS;
 const STEPS_A_PRESS: u32 = 10;
 /// The chart has about this many points for a full run.
 const POINTS_A_RUN: u32 = 20;
+/// It has fewer during a drag, when each point needs samples of a new target.
+const POINTS_A_RUN_IN_A_DRAG: u32 = 3;
 
 /// Whether anyone can see the result of a trainer's work.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -283,7 +285,7 @@ impl Training {
         let progress = self.model.on_report(report)?;
         document.set_trained_weights(&report.rows, report.steps);
         document.log.losses.clone_from(&report.losses);
-        let gap = if charting == Charting::EveryReport { 0 } else { chart_gap(document) };
+        let gap = if charting == Charting::EveryReport { 0 } else { chart_gap(document, derived) };
         let is_due = document.log.curve.last().is_none_or(|last| last.0 + gap <= report.steps);
         let kl = (is_due || progress.ended.is_some()).then(|| record_kl(document, derived)).flatten();
         if let Some(ended) = progress.ended {
@@ -379,8 +381,9 @@ impl Training {
 }
 
 /// The steps between two points of the chart.
-fn chart_gap(document: &Document) -> u32 {
-    Schedule::Fit.default_steps(&document.scene().model) / POINTS_A_RUN
+fn chart_gap(document: &Document, derived: &Derived) -> u32 {
+    let points = if derived.is_coarse() { POINTS_A_RUN_IN_A_DRAG } else { POINTS_A_RUN };
+    Schedule::Fit.default_steps(&document.scene().model) / points
 }
 
 /// Measures the trained model, and adds the result to its chart.
