@@ -16,7 +16,7 @@ const PAPER: u8 = 254;
 /// The entry that leaves a pixel as it was.
 const KEPT: u8 = 255;
 /// How much further from a pixel's colour than the nearest entry another may be, in levels summed over the channels.
-const TOLERANCE: u32 = 12;
+const TOLERANCE: u32 = 14;
 
 pub struct Gif {
     encoder: gif::Encoder<Vec<u8>>,
