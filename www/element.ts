@@ -49,10 +49,12 @@ export class WarpWeft extends HTMLElement {
   async load(scene: object | string): Promise<void> {
     const text = typeof scene === "string" ? scene : JSON.stringify(scene);
     if (typeof scene !== "string" && !text?.startsWith("{")) throw new Error('A scene is an object with "version": 1.');
-    return this.#calls.replacing(() => {
+    return this.#calls.replacing(async () => {
       const live = this.#live;
       checkSceneSize(text.length);
       live.act((figure) => figure.load(text));
+      // Reading a large scene and painting it are each long, and would freeze the page if they made one task.
+      await yieldToBrowser();
       live.paint();
     });
   }
@@ -206,6 +208,8 @@ export class WarpWeft extends HTMLElement {
   #start(module: WebAssembly.Module): void {
     const live = new Live(this.#root, module, (effects) => this.#onEffects(effects));
     this.#started = live;
+    // Until now the markup was hidden, since laying it out empty would only delay the first picture.
+    live.part("app").hidden = false;
     listenToStage(live);
     listenToControls(live);
     keepDrags(this.#root);

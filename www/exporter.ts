@@ -2,7 +2,6 @@
 
 import type { Export } from "../build/warpweft.js";
 import type { ExportOptions } from "./api";
-import { encodeMp4 } from "./mp4";
 import { checkCanvasIsReadable } from "./pixels";
 import { yieldToBrowser } from "./slices";
 
@@ -91,7 +90,8 @@ export async function exportAs(scene: Export, kind: string, options: ExportOptio
       for await (const frame of frames(100 / GIF_CENTISECONDS, width)) scene.addToGif(frame, GIF_CENTISECONDS);
       return new Blob([scene.finishGif() as Uint8Array<ArrayBuffer>], { type: "image/gif" });
     case "mp4":
-      return encodeMp4(frames(MP4_RATE, width - (width % 2)), MP4_RATE);
+      // The muxer is half of all the script, so it is not set up until it is needed.
+      return (await import("./mp4")).encodeMp4(frames(MP4_RATE, width - (width % 2)), MP4_RATE);
     default:
       scene.paint(canvas, width, filmstrip);
       return new Promise((resolve, reject) => {
