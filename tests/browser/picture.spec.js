@@ -1,6 +1,6 @@
 // The first screen, and phones either way up.
 import { button } from "./files.js";
-import { adopt, expect, fitted, open, PAGE, saved, test, toClient } from "./support.js";
+import { adopt, drag, expect, fitted, open, PAGE, saved, test, toClient } from "./support.js";
 
 const box = (page, selector) => page.locator(selector).boundingBox();
 
@@ -29,6 +29,22 @@ test("the first screen has at most 25 controls, and the target takes 28% of the 
   const corner = (pick) => toClient(page, [pick(...points.map(([x]) => x)), pick(...points.map(([, y]) => y))]);
   const [[left, foot], [right, top]] = [await corner(Math.min), await corner(Math.max)];
   expect(((right - left) * (foot - top)) / (1280 * 720)).toBeGreaterThan(0.28);
+});
+
+test("after an edit the buttons stand beside the legend, and Undo stays put as they change", async ({ page }) => {
+  await open(page, "#moons");
+  await fitted(page);
+  await page.evaluate(() => {
+    figure.pause();
+    figure.time = figure.duration;
+  });
+  await drag(page, [0.75, -1.125], [0.6, -1.2]);
+  await expect(button(page, "Delete shape")).toBeVisible();
+  const [legend, undo] = [await box(page, ".tile-legend"), await box(page, "[data-part=undo]")];
+  expect(undo.y + undo.height).toBeCloseTo(legend.y + legend.height, 0);
+  await button(page, "Delete shape").click();
+  await expect(button(page, "Delete shape")).toBeHidden();
+  expect(await box(page, "[data-part=undo]")).toEqual(undo);
 });
 
 test("an autosave of the bare page at 16 couplings, with a heat map, still comes back", async ({ page }) => {
