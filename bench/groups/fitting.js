@@ -30,6 +30,8 @@ export async function* speed(page, open, otherBuild) {
   const [pages, mlp] = [[page, await open({ path: otherBuild })], { conditioner: "mlp", width: 32 }];
   yield ["The same, as a multiple of the other build's", await speedRatio(pages, {}), atLeast(0.9)];
   yield ["With MLPs of width 32, as a multiple of the other build's", await speedRatio(pages, mlp), atLeast(2.5)];
+  for (const each of pages) await each.evaluate(() => figure.style.setProperty("display", "none"));
+  yield ["With tables and nothing drawn, as a multiple of the other build's", await speedRatio(pages, {})];
 }
 
 export async function* targets(page) {
