@@ -70,6 +70,11 @@ export async function klAfter(page, start, seconds) {
 
 export const toClient = (page, point) => page.evaluate((point) => figure.toClient(point), point);
 
+/** Throws if two saved scenes have the same target, since a drag that missed its shape measures nothing. */
+export function checkMoved(before, after) {
+  if (JSON.stringify(before.target) === JSON.stringify(after.target)) throw new Error("The drag moved nothing.");
+}
+
 /** Drags between points of the plane in one second. Gives the scene just before release and 1.5 s after. */
 export async function dragAcross(page, from, to) {
   const [start, end, before] = [await toClient(page, from), await toClient(page, to), await save(page)];
@@ -92,7 +97,7 @@ export async function dragAcross(page, from, to) {
   }
   await page.mouse.up();
   const scenes = await page.evaluate(() => window.released);
-  if (JSON.stringify(scenes.held.target) === JSON.stringify(before.target)) throw new Error("The drag moved nothing.");
+  checkMoved(before, scenes.held);
   return scenes;
 }
 

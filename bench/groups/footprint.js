@@ -1,6 +1,6 @@
 // What the page takes: bytes, and memory.
 import { pageSize } from "../../scripts/tools.js";
-import { fit, save, settle, toClient } from "../figure.js";
+import { checkMoved, fit, save, settle, toClient } from "../figure.js";
 import { residentMemory, wasmMemory, watchWasmMemory } from "../memory.js";
 import { atMost, detail } from "../report.js";
 import { STANDARD } from "../scenes.js";
@@ -45,7 +45,7 @@ export async function* endurance(unwatched, open) {
 /** Takes the shape at `start` once round a circle, and lets go a little to one side. Gives where. */
 async function dragRound(page, start) {
   const end = [1.6 - start[0], start[1]];
-  const [[x, y], before] = [await toClient(page, start), JSON.stringify((await save(page)).target)];
+  const [[x, y], before] = [await toClient(page, start), await save(page)];
   await page.mouse.move(x, y);
   await page.mouse.down();
   for (let angle = 0; angle < 2 * Math.PI; angle += 0.04) {
@@ -53,6 +53,6 @@ async function dragRound(page, start) {
   }
   await page.mouse.move(...(await toClient(page, end)));
   await page.mouse.up();
-  if (JSON.stringify((await save(page)).target) === before) throw new Error("The drag moved nothing.");
+  checkMoved(before, await save(page));
   return end;
 }

@@ -1,5 +1,5 @@
 // Frames a second on the screens that people have, while the layers play, a shape is dragged, or the flow trains.
-import { displayRate, load, save, toClient, train } from "../figure.js";
+import { checkMoved, displayRate, load, save, toClient, train } from "../figure.js";
 import { atLeast, detail } from "../report.js";
 
 /** The page has this many ms to find its pace, and is then counted for as many. */
@@ -35,8 +35,7 @@ function countFrames(page) {
 async function whileDragging(page) {
   await page.evaluate(() => figure.setAttribute("autotrain", "true"));
   const [[x, y], [right]] = [await toClient(page, [0.75, -1.125]), await toClient(page, [1.15, -1.125])];
-  const target = async () => JSON.stringify((await save(page)).target);
-  const before = await target();
+  const before = await save(page);
   await page.mouse.move(x, y);
   await page.mouse.down();
   await page.evaluate(
@@ -53,7 +52,7 @@ async function whileDragging(page) {
     [x, y, right - x],
   );
   const rate = await countFrames(page);
-  if ((await target()) === before) throw new Error("The drag moved nothing.");
+  checkMoved(before, await save(page));
   return rate;
 }
 
