@@ -74,16 +74,19 @@ export async function* stalls(page) {
       cases[`${name}, blur ${blur}`] = { version: 1, target: { shapes: [scribble(20_000)], blur }, ...fields };
     }
   }
-  const longest = (cases) => async (name) => {
+  yield* longestTasks("A scribble of 20,000 points", page, cases);
+  yield* longestTasks("64 couplings", page, Object.fromEntries(FAMILIES.map(deepest)));
+}
+
+/** The rows for the longest task that loading each of these named scenes causes. */
+function longestTasks(label, page, scenes) {
+  const longest = async (name) => {
     // The text goes to the page beforehand, so that the driver's work on it is not counted.
-    await page.evaluate((json) => (window.json = json), JSON.stringify(cases[name]));
+    await page.evaluate((json) => (window.json = json), JSON.stringify(scenes[name]));
     const work = () => page.evaluate(() => figure.load(json)).then(() => sleep(900));
     return Math.max(...(await mainThreadTasks(page, work)));
   };
-  const rows = { "A scribble of 20,000 points": cases, "64 couplings": Object.fromEntries(FAMILIES.map(deepest)) };
-  for (const [name, cases] of Object.entries(rows)) {
-    yield* worstOf(`${name}: longest main-thread task, ms`, Object.keys(cases), longest(cases), atMost(200));
-  }
+  return worstOf(`${label}: longest main-thread task, ms`, Object.keys(scenes), longest, atMost(200));
 }
 
 /** The length in ms of each task that the main thread runs meanwhile, from the browser's own trace. */
