@@ -361,11 +361,9 @@ impl Document {
         if next.target != self.scene.target {
             self.check_unlocked(Lock::Target)?;
         }
-        // The lock is tried first, since comparing models builds both.
-        if let Err(refusal) = self.check_unlocked(Lock::Model)
-            && !next.has_same_model(&self.scene)
-        {
-            return Err(refusal);
+        // The lock is looked at first, since comparing models builds both.
+        if self.is_locked(Lock::Model) && !next.has_same_model(&self.scene) {
+            self.check_unlocked(Lock::Model)?;
         }
         Ok(next)
     }
