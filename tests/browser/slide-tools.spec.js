@@ -37,7 +37,6 @@ async function snippet(page, tool, address) {
 async function viewIn(page, selector) {
   const view = await (await page.waitForSelector(selector, { state: "attached" })).contentFrame();
   await view.waitForURL(/./);
-  await view.waitForSelector("warp-weft", { state: "attached" });
   await adopt(view);
   return view;
 }

@@ -18,8 +18,10 @@ export const test = base.extend({
 /** Waits for the first figure of a page or frame, and names it `figure` there. */
 export async function adopt(page) {
   await page.evaluate(async () => {
-    await customElements.whenDefined("warp-weft");
-    window.figure = document.querySelector("warp-weft");
+    // A host may add the element before or after its script has run. A timer runs even in a hidden frame.
+    const find = () => document.querySelector("warp-weft:defined");
+    while (!find()) await new Promise((resolve) => setTimeout(resolve, 10));
+    window.figure = find();
     await figure.ready;
   });
 }
