@@ -93,6 +93,23 @@ def test_a_scene_is_saved_and_read_again_and_a_faulty_one_changes_nothing(tmp_pa
         figure.save(tmp_path / "flow.png")
 
 
+def test_a_scene_set_in_python_wins_over_one_that_was_already_on_its_way_from_the_page():
+    figure = Figure("moons")
+    seen = []
+    figure.observe(lambda change: seen.append(change.new["title"]), "scene")
+
+    def edited_in_page(title):
+        return {"_numbered": {**figure.get_state()["_numbered"], "scene": {"version": 1, "title": title}}}
+
+    figure.set_state(edited_in_page("dragged"))
+    late = edited_in_page("late")
+    figure.scene = {"version": 1, "title": "assigned"}
+    figure.set_state(late)
+    assert figure.scene == figure.get_state()["_numbered"]["scene"] == {"version": 1, "title": "assigned"}
+    figure.set_state(edited_in_page("dragged again"))
+    assert seen == ["dragged", "assigned", "dragged again"]
+
+
 def test_pytorch_is_not_imported_without_need():
     code = "import sys, warpweft; warpweft.Figure.from_flow([lambda p: 2 * p]); assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -90,7 +90,9 @@ test("in JupyterLab, offline, a figure and its kernel follow each other", SLOW, 
   writeNotebook("lab.ipynb", [
     `import warpweft\nfigure = warpweft.Figure(${JSON.stringify(SMALL)}, height=420)\nfigure`,
     'print("x is", round(figure.scene["target"]["shapes"][0]["mean"][0]), "weights" in figure.scene)',
-    'figure.scene = {"version": 1, "title": "From Python", "model": {"couplings": 3}}',
+    // The kernel is busy until the test writes a file, so an edit made meanwhile reaches it after the assignment.
+    `import os, time\nprint("busy", "now", flush=True)\nwhile not os.path.exists("go"): time.sleep(0.05)
+figure.scene = {"version": 1, "title": "From Python", "model": {"couplings": 3}}`,
     'for _ in range(8): display(warpweft.Figure("rings", couplings=1, height=100))\nwarpweft.Figure("mooons")',
   ]);
   const { server, address } = startJupyterLab(token);
@@ -105,8 +107,7 @@ test("in JupyterLab, offline, a figure and its kernel follow each other", SLOW, 
         jupyterapp.shell.currentWidget.content.activeCellIndex = index;
         return jupyterapp.commands.execute("notebook:run-cell");
       }, index);
-    await runCell(0);
-    await adopt(page);
+    await Promise.all([adopt(page), runCell(0)]);
     await fitted(page);
     await drag(page, [1.5, 1], [0.9, 0.8]);
     await page.screenshot({ path: test.info().outputPath("jupyterlab.png") });
@@ -121,11 +122,16 @@ test("in JupyterLab, offline, a figure and its kernel follow each other", SLOW, 
       await runCell(1);
       await expect(page.getByText("x is 1 True")).toBeVisible({ timeout: 1000 });
     }).toPass({ timeout: 60_000 });
-    await runCell(2);
-    await expect.poll(() => page.evaluate(() => figure.save().title)).toBe("From Python");
+    const assigned = runCell(2);
+    await expect(page.getByText("busy now")).toBeAttached();
+    // The edit is sent within a fifth of a second, and timers run in order.
+    await page.evaluate(() => figure.train({ steps: 10 }).then(() => new Promise((sent) => setTimeout(sent, 300))));
+    write("go", "");
+    await assigned;
 
     await runCell(3);
     await expect(page.locator("warp-weft")).toHaveCount(10);
+    expect(await page.evaluate(() => figure.save().title)).toBe("From Python");
     await expect(page.getByText("“mooons” is not a scene")).toBeAttached();
     await page.evaluate(async () => {
       await jupyterapp.commands.execute("@jupyter-widgets/jupyterlab-manager:saveWidgetState");

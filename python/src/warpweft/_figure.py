@@ -71,7 +71,11 @@ class Figure(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("widget.js").read_text(encoding="utf-8")
     _script = traitlets.Instance(Script).tag(sync=True, **widget_serialization)
     #: The scene. It follows drags and training while the figure is shown, and can be set.
-    scene = traitlets.Dict().tag(sync=True)
+    scene = traitlets.Dict()
+    # Both sides write the scene, so it travels with the number of times that Python has set it. By that number, each
+    # side knows a message that was already on its way when Python set another.
+    _revision = 0
+    _numbered = traitlets.Dict().tag(sync=True)
     controls = traitlets.Enum(["full", "minimal", "none"], "full").tag(sync=True)
     height = traitlets.Int(560, min=100).tag(sync=True)
 
@@ -144,6 +148,23 @@ class Figure(anywidget.AnyWidget):
         # This refuses what JSON cannot hold.
         _page.to_json(proposal.value)
         return proposal.value
+
+    @traitlets.observe("scene")
+    def _send_scene(self, _: Any) -> None:
+        if self.scene != self._numbered.get("scene"):
+            self._revision += 1
+            self._numbered = self._numbered_scene()
+
+    @traitlets.validate("_numbered")
+    def _refuse_stale_scene(self, proposal: Any) -> Any:
+        return proposal.value if proposal.value["revision"] == self._revision else self._numbered_scene()
+
+    @traitlets.observe("_numbered")
+    def _receive_scene(self, _: Any) -> None:
+        self.scene = self._numbered["scene"]
+
+    def _numbered_scene(self) -> dict[str, Any]:
+        return {"revision": self._revision, "scene": self.scene}
 
     def __repr__(self) -> str:
         return "<warpweft.Figure>"

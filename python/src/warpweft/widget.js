@@ -21,6 +21,8 @@ async function render({ model, el }) {
 
   // The scene as both sides last had it, by which neither takes its own change for news.
   let agreed;
+  // How many times Python has set the scene. One with a lower number is the echo of a message that came too late.
+  let revision = 0;
   let timer;
   const send = () => {
     timer = undefined;
@@ -28,11 +30,14 @@ async function render({ model, el }) {
     const scene = figure.save();
     if (JSON.stringify(scene) === agreed) return;
     agreed = JSON.stringify(scene);
-    model.set("scene", scene);
+    model.set("_numbered", { revision, scene });
     model.save_changes();
   };
   const receive = async () => {
-    const scene = JSON.stringify(model.get("scene"));
+    const numbered = model.get("_numbered");
+    if (numbered.revision < revision) return;
+    revision = numbered.revision;
+    const scene = JSON.stringify(numbered.scene);
     if (scene === agreed) return;
     agreed = scene;
     try {
@@ -49,7 +54,7 @@ async function render({ model, el }) {
   figure.addEventListener("change", () => {
     timer ??= setTimeout(send, SYNC_INTERVAL);
   });
-  model.on("change:scene", receive);
+  model.on("change:_numbered", receive);
   model.on("change:controls change:height", style);
   style();
   el.append(refusal, figure);
