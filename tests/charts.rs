@@ -60,6 +60,7 @@ fn exhibit(scene: &str, subplot: usize) -> (Picture, Vec<Metric>) {
         is_in_filmstrip: false,
         pointer: None,
         held_tick: None,
+        has_selection: false,
         scene: &scene,
         view: scene.view,
         stack: UNMOVED,

@@ -125,6 +125,7 @@ impl State {
             } else {
                 None
             },
+            has_selection: self.editor.selected(self.document.shapes()).is_some(),
             is_training: self.training.is_model_running(),
             legend: self.tab == Tab::Inspect,
         }

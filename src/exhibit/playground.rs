@@ -101,11 +101,11 @@ fn main_subplot<'a>(stage: &StageContext<'a>, area: Area) -> Subplot<'a> {
         Moment::Coupling(shown) if stage.view.rails => {
             annotate_coupling(picture, pane, &axes, shown, &stage, pointer)
         }
-        _ => annotate(picture, pane, &axes, moment),
+        _ => annotate(picture, pane, &axes, moment, &stage),
     })
 }
 
-fn annotate(picture: &mut Picture, pane: &Pane, axes: &PlaneAxes, moment: Moment) {
+fn annotate(picture: &mut Picture, pane: &Pane, axes: &PlaneAxes, moment: Moment, stage: &StageContext) {
     // At the end, a table has axes of its own.
     if !(matches!(moment, Moment::End) && pane.view.outlines && pane.outlines.tables().next().is_some()) {
         (0..2).for_each(|axis| axes.draw(picture, pane, axis, "", !matches!(moment, Moment::Swing(..))));
@@ -115,7 +115,8 @@ fn annotate(picture: &mut Picture, pane: &Pane, axes: &PlaneAxes, moment: Moment
         Moment::Swing(pair, share) if pane.view.rails => draw_swing(picture, pane, axes, pair, share),
         _ => {}
     }
-    if pane.view.outlines && matches!(moment, Moment::Base | Moment::End) {
+    // The label gives way to a selected shape's handles, which would cross it.
+    if pane.view.outlines && !stage.has_selection && matches!(moment, Moment::Base | Moment::End) {
         pane.label_target(picture);
     }
 }

@@ -44,6 +44,8 @@ pub struct StageContext<'a> {
     pub pointer: Option<Pixel>,
     /// The scale of a coupling's curves while one is dragged.
     pub held_tick: Option<f64>,
+    /// Whether a shape is selected, and so has handles round it.
+    pub has_selection: bool,
     /// Whether even the model's own density has a legend.
     pub legend: bool,
     /// Whether the trained model is changing, so that what is measured of it should be quick.

@@ -6,7 +6,7 @@ use warpweft::app::Paint;
 use warpweft::app::action::HostAction;
 use warpweft::density::Base;
 use warpweft::draw::tiles::{TILES, palette};
-use warpweft::draw::{Colour, Detail, Theme};
+use warpweft::draw::{Colour, Detail, Picture, Theme};
 use warpweft::flow::Point;
 use warpweft::measure::{cell_area, lattice};
 use warpweft::scene::{Field, Scene, View};
@@ -167,4 +167,15 @@ fn the_legend_goes_with_the_tiles_on_the_page_and_in_exports() {
     rig.set_time(0.0);
     let stage = words(&rig.app.paint(Paint::Everything).stage.unwrap());
     assert!(["base: Gaussian", "target", "x ", "y "].iter().all(|name| stage.contains(name)), "{stage}");
+}
+
+#[test]
+fn the_target_s_label_gives_way_to_a_selected_shape_s_handles() {
+    let mut rig = Rig::new(TWO_BLOBS);
+    let is_labelled = |picture: &Picture| words(picture).contains("target");
+    assert!(is_labelled(&rig.stage()));
+    rig.drag(&[[1.0, 0.0], [1.1, 0.0]]);
+    assert!(rig.is_present("has-selection") && !is_labelled(&rig.stage()));
+    rig.drag(&[[0.0, 0.7]]);
+    assert!(is_labelled(&rig.stage()));
 }

@@ -47,6 +47,38 @@ test("after an edit the buttons stand beside the legend, and Undo stays put as t
   expect(await box(page, "[data-part=undo]")).toEqual(undo);
 });
 
+test("at any size, the buttons of an edit cover neither the axis nor its numbers", async ({ page }) => {
+  await open(page, "#moons");
+  await fitted(page);
+  await drag(page, [0.75, -1.125], [0.7, -1.1]);
+  await expect(button(page, "Delete shape")).toBeVisible();
+  const darkestUnderButtons = async () => {
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    const canvas = figure.shadowRoot.querySelector("[data-part=stage]");
+    const [stage, corner] = [canvas, figure.shadowRoot.querySelector(".corner")].map((part) =>
+      part.getBoundingClientRect(),
+    );
+    const area = [corner.x - stage.x, corner.y - stage.y, corner.width, corner.height];
+    const pixels = canvas.getContext("2d").getImageData(...area.map((length) => (length * canvas.width) / stage.width));
+    return pixels.data.reduce((least, value) => Math.min(least, value));
+  };
+  for (const size of [
+    "360x640",
+    "430x930",
+    "667x375",
+    "830x390",
+    "800x600",
+    "860x500",
+    "900x600",
+    "1024x768",
+    "1280x720",
+  ]) {
+    const [width, height] = size.split("x").map(Number);
+    await page.setViewportSize({ width, height });
+    await expect.poll(() => page.evaluate(darkestUnderButtons), size).toBeGreaterThan(200);
+  }
+});
+
 test("an autosave of the bare page at 16 couplings, with a heat map, still comes back", async ({ page }) => {
   const old = { version: 1, model: { couplings: 16 }, view: { density: true, grid: true, particles: true }, seed: 7 };
   await page.addInitScript(

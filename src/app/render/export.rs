@@ -322,6 +322,7 @@ impl Snapshot {
             is_in_filmstrip: false,
             pointer: None,
             held_tick: None,
+            has_selection: false,
             legend: self.options.shows("colourBar", self.has_colour_bar),
             is_training: false,
         }
