@@ -53,9 +53,7 @@ export class WarpWeft extends HTMLElement {
       const live = this.#live;
       checkSceneSize(text.length);
       live.act((figure) => figure.load(text));
-      // Reading a large scene and painting it are each long, and would freeze the page if they made one task.
-      await yieldToBrowser();
-      live.paint();
+      await live.paintNewScene();
     });
   }
 
@@ -117,7 +115,7 @@ export class WarpWeft extends HTMLElement {
   set step(step: number) {
     if (!Number.isInteger(step) || step < 0) throw new Error(`step must be a whole number from 0, not ${step}.`);
     this.#live.act((figure) => figure.request("step", String(step)));
-    this.#live.paint();
+    this.#live.paintNewScene();
   }
 
   play(): void {
@@ -205,7 +203,7 @@ export class WarpWeft extends HTMLElement {
     return this.#started;
   }
 
-  #start(module: WebAssembly.Module): void {
+  #start(module: WebAssembly.Module): Promise<void> {
     const live = new Live(this.#root, module, (effects) => this.#onEffects(effects));
     this.#started = live;
     // Until now the markup was hidden, since laying it out empty would only delay the first picture.
@@ -216,14 +214,15 @@ export class WarpWeft extends HTMLElement {
     listenToMenus(this, live);
     if (this.isConnected) this.connectedCallback();
     for (const name of ["theme", "autotrain", "autoplay"]) this.attributeChangedCallback(name);
-    this.#openScene(this.#firstScene);
+    const painted = this.#openScene(this.#firstScene);
     this.#calls.open();
+    return painted;
   }
 
-  #openScene(scene: string): void {
+  #openScene(scene: string): Promise<void> {
     const scope = `${location.pathname}${location.search} ${placeOf(this)}`;
     this.#live.act((figure) => figure.start(scene, scope, this.id === PAGE_ID ? ownStart() : undefined));
-    this.#live.paint();
+    return this.#live.paintNewScene();
   }
 
   #onEffects({ announce, loaded }: Effects): void {

@@ -4,6 +4,7 @@
 import { Figure, type Parked } from "../build/warpweft.js";
 import type { Trained } from "./api";
 import { windowOf } from "./page";
+import { yieldToBrowser } from "./slices";
 import { withSwatches } from "./styles";
 import { Trainer } from "./trainer";
 import { guarded, panic } from "./wasm";
@@ -116,6 +117,12 @@ export class Live {
     this.lastFrame = undefined;
     this.act((figure) => figure.request("presence", presence));
     if (presence === "printing") this.paint();
+  }
+
+  /** Paints in a task of its own. Reading a large scene and painting it are each long, and together freeze the page. */
+  async paintNewScene(): Promise<void> {
+    await yieldToBrowser();
+    this.paint();
   }
 
   /** Paints at once, in sight or not. A printer is given a trained picture. */

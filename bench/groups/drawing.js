@@ -83,8 +83,12 @@ function longestTasks(label, page, scenes) {
   const longest = async (name) => {
     // The text goes to the page beforehand, so that the driver's work on it is not counted.
     await page.evaluate((json) => (window.json = json), JSON.stringify(scenes[name]));
-    const work = () => page.evaluate(() => figure.load(json)).then(() => sleep(900));
-    return Math.max(...(await mainThreadTasks(page, work)));
+    const tasks = [];
+    for (const show of [() => figure.load(json), () => figure.setAttribute("scene", json)]) {
+      await page.evaluate(() => figure.load("empty"));
+      tasks.push(...(await mainThreadTasks(page, () => page.evaluate(show).then(() => sleep(900)))));
+    }
+    return Math.max(...tasks);
   };
   return worstOf(`${label}: longest main-thread task, ms`, Object.keys(scenes), longest, atMost(200));
 }
