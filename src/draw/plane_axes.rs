@@ -4,13 +4,14 @@ use super::{Align, Area, Colour, Framing, Pane, Picture, Pixel, ticks};
 use crate::density::Base;
 use crate::flow::{Point, Vector};
 
-/// The room above and below the plot, in ems: for the caption, and for the legend and the buttons.
-const MARGINS: [f64; 2] = [2.9, 2.2];
-/// A stage narrower than this many ems has two lines of caption, and its buttons stand above the legend.
-const NARROW: f64 = 45.5;
-const NARROW_MARGINS: [f64; 2] = [3.8, 3.9];
+/// The room in ems for the caption, and for the legend and the buttons: on one line, and on two.
+const TOP: [f64; 2] = [2.9, 3.8];
+const FOOT: [f64; 2] = [2.5, 4.0];
+/// Both take two lines on a stage narrower than this many ems, and the caption does on one lower than this many.
+const NARROW: f64 = 44.0;
+const LOW: f64 = 30.0;
 /// The least room at the foot, in pixels, since buttons for a finger do not shrink with the picture.
-const LEAST_FOOT: f64 = 37.0;
+const LEAST_FOOT: f64 = 39.0;
 /// The room for an axis's labels, in ems.
 const LABELS: f64 = 1.5;
 
@@ -37,10 +38,10 @@ pub struct PlaneAxes {
 
 impl PlaneAxes {
     pub fn new(whole: Area, em: f64, framing: Framing, beside: Beside) -> Self {
-        let [top, foot] =
-            if whole.width < NARROW * em { NARROW_MARGINS } else { MARGINS }.map(|ems| ems * em);
-        let inner =
-            Area::whole(whole.width, whole.height).inset(1.1 * em, top, 1.4 * em, foot.max(LEAST_FOOT));
+        let is_narrow = whole.width < NARROW * em;
+        let top = TOP[usize::from(is_narrow || whole.height < LOW * em)] * em;
+        let foot = (FOOT[usize::from(is_narrow)] * em).max(LEAST_FOOT);
+        let inner = Area::whole(whole.width, whole.height).inset(1.1 * em, top, 1.4 * em, foot);
         let wanted = (0.21 * inner.width.min(inner.height)).max(3.2 * em);
         let (mut band, mut chart_side) = (LABELS * em, 0.0);
         match beside {
