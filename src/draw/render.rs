@@ -1,4 +1,4 @@
-//! Puts a pane's picture together, from the heat map at the back to the probe at the front.
+//! Puts a pane's picture together, from the heat map at the back to the probe and a table's axes at the front.
 
 use std::rc::Rc;
 
@@ -22,22 +22,23 @@ impl Pane<'_> {
             particles::draw(&mut picture, self);
         }
         layer::draw_card(&mut picture, self);
-        if view.outlines && !self.instant.is_mid_swap() {
-            // The target is faint among the layers, since only the whole flow should match it.
-            let MapAtTime { time, remaining, .. } = self.instant;
-            let nearness = (1.0 - time.min(remaining)).max(0.0);
+        // The target is faint among the layers, since only the whole flow should match it.
+        let MapAtTime { time, remaining, .. } = self.instant;
+        let nearness = (1.0 - time.min(remaining)).max(0.0);
+        let shows_target = view.outlines && !self.instant.is_mid_swap();
+        let tables = || self.outlines.tables().filter(|_| shows_target && nearness > 0.0);
+        if shows_target {
             let colour = theme.target.faded(0.3 + 0.7 * nearness);
             picture.lines(self.outlines.paths(camera, None), colour, (1.3 + 0.7 * nearness) * camera.pen());
-            if nearness > 0.0 {
-                self.outlines.tables().for_each(|table| table_axes::draw(&mut picture, self, table));
-            }
         }
+        tables().for_each(|table| table_axes::draw_points(&mut picture, self, table));
         if view.marginals {
             marginals::draw(&mut picture, self);
         }
         if let Some(start) = view.probe {
             probe::draw(&mut picture, self, start.into(), !view.pair);
         }
+        tables().for_each(|table| table_axes::draw_axes(&mut picture, self, table));
         picture
     }
 
