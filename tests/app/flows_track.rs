@@ -1,5 +1,7 @@
 //! What the steps of the Flows track claim, checked on each step's own scene.
 
+use warpweft::app::Sizes;
+use warpweft::app::action::HostAction;
 use warpweft::app::action::PointerAction;
 use warpweft::flow::{Jacobian, NamedModel, Point};
 
@@ -103,4 +105,12 @@ fn twice_the_euler_steps_halve_the_error_and_one_step_lands_on_the_mean() {
     let (flow, mean) = (rig.app.state().derived.exhibit(), rig.save().target.distribution().unwrap().mean());
     let start = Point::new(1.0, -2.0);
     assert!((start + flow.continuous_flow().unwrap().velocity(start, 1e-4) - mean).norm() < 1e-3);
+}
+
+#[test]
+fn the_numbers_of_stacked_pictures_say_above_and_below() {
+    let mut rig = Rig::new(r#"{"version": 1, "exhibit": {"name": "reverse-kl"}}"#);
+    rig.app.update(HostAction::Resize(Sizes { stage: [390.0, 450.0], ..rig.app.state().display.sizes }));
+    let labels = Vec::from_iter(rig.metrics().into_iter().map(|metric| metric.label.to_string()));
+    assert_eq!(labels, ["Forward KL above", "Reverse KL above", "Forward KL below", "Reverse KL below"]);
 }

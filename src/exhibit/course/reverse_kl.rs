@@ -53,15 +53,13 @@ impl Exhibit for BothDivergences {
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
         let Some(evaluator) = stage.evaluator else { return Vec::new() };
         let mut metrics = Vec::new();
-        for (index, (trial, side)) in stage.trials.iter().zip(["left", "right"]).enumerate() {
+        let sides = if stage.area().is_wide() { ["on the left", "on the right"] } else { ["above", "below"] };
+        for (index, (trial, side)) in stage.trials.iter().zip(sides).enumerate() {
             let base = stage.scene.base;
             for (name, kl) in
                 [("Forward", trial.kl(evaluator, base)), ("Reverse", trial.reverse_kl(evaluator, base))]
             {
-                metrics.push(Metric {
-                    trial: Some(index),
-                    ..Metric::nats(format!("{name} KL on the {side}"), kl)
-                });
+                metrics.push(Metric { trial: Some(index), ..Metric::nats(format!("{name} KL {side}"), kl) });
             }
         }
         metrics
