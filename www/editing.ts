@@ -77,6 +77,10 @@ export function listenToEditing(host: HTMLElement, live: Live): void {
   listenToZoom(live, isPage && parent === window);
   listenToText(live);
   listenToTableView(live);
+  // While the layers play, these fields pass from one layer to the next.
+  live.root.addEventListener("focusin", ({ target }) => {
+    if ((target as Element).matches("[data-do^=term]")) live.act((figure) => figure.control("pause", ""));
+  });
   // Letting go of a slider ends its undo step.
   live.root.addEventListener("change", () => live.act((figure) => figure.control("commit", "")));
 

@@ -5,6 +5,7 @@ import { CallQueue } from "./calls";
 import { isOn } from "./deck";
 import { exportFrom } from "./export-dialog";
 import { importData, supersedeImports } from "./files";
+import { fitFormulas } from "./formulas";
 import { keepDrags, listenToControls, listenToStage } from "./input";
 import { type Effects, Live } from "./live";
 import { listenToMenus } from "./menus";
@@ -12,6 +13,7 @@ import { ownStart, PAGE_ID, placeOf, showInAddress, windowOf } from "./page";
 import { yieldToBrowser } from "./slices";
 import { adoptStyles } from "./styles";
 import { watchSurroundings } from "./surroundings";
+import { followOtherTabs } from "./tabs";
 import { panic, panics, startWasm } from "./wasm";
 
 export class WarpWeft extends HTMLElement {
@@ -160,6 +162,7 @@ export class WarpWeft extends HTMLElement {
     this.setAttribute("data-lm-suppress-shortcuts", "true");
     live.attach();
     watchSurroundings(this, live, signal);
+    followOtherTabs(this, windowOf(this), live, signal);
     windowOf(this).addEventListener("pagehide", live.save, { signal });
     panics.addEventListener(
       "panic",
@@ -211,6 +214,7 @@ export class WarpWeft extends HTMLElement {
     listenToStage(live);
     listenToControls(live);
     keepDrags(this.#root);
+    fitFormulas(live.part("words"));
     listenToMenus(this, live);
     if (this.isConnected) this.connectedCallback();
     for (const name of ["theme", "autotrain", "autoplay"]) this.attributeChangedCallback(name);

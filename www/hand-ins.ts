@@ -31,7 +31,8 @@ export async function mark(live: Live, files: Blob[]): Promise<void> {
   }
 }
 
-export function listenToHandIns(live: Live, isPage: boolean): void {
+/** Gives the function that brings the Hand in dialog up to date. */
+export function listenToHandIns(live: Live, isPage: boolean): () => void {
   const name = live.part<HTMLInputElement>("student");
   const link = live.part<HTMLTextAreaElement>("hand-in-link");
   const status = live.part("hand-in-status");
@@ -44,7 +45,9 @@ export function listenToHandIns(live: Live, isPage: boolean): void {
   };
   const refresh = (): void => {
     link.value = name.value.trim() && ownAddress(isPage) + work(true);
-    status.textContent = "";
+    status.textContent = live.figure.isTraining()
+      ? "Training has not finished. Wait for it, to hand in its result."
+      : "";
   };
   for (const type of ["input", "focus"]) name.addEventListener(type, refresh);
   live.root.querySelector("[data-open=hand-in]")?.addEventListener("click", () => {
@@ -52,6 +55,7 @@ export function listenToHandIns(live: Live, isPage: boolean): void {
     requestAnimationFrame(() => name.focus());
   });
   live.part("hand-in-copy").addEventListener("click", async () => {
+    refresh();
     if (work(true)) status.textContent = await copyText(link);
   });
   live.part("hand-in-file").addEventListener("click", () => {
@@ -68,4 +72,5 @@ export function listenToHandIns(live: Live, isPage: boolean): void {
   live.part("save-marks").addEventListener("click", () => {
     download(new Blob([live.figure.marksAsCsv()], { type: "text/csv" }), "marks.csv");
   });
+  return () => live.part<HTMLDialogElement>("hand-in").open && refresh();
 }

@@ -12,10 +12,11 @@ export function listenToMenus(host: HTMLElement, live: Live): void {
   const refreshShare = listenToShareDialog(live, host.id === PAGE_ID);
   const exportChoices = listenToExportDialog(live, host.id === PAGE_ID);
   listenToEditing(host, live);
-  listenToHandIns(live, host.id === PAGE_ID);
+  const refreshHandIn = listenToHandIns(live, host.id === PAGE_ID);
   if (host.id === PAGE_ID && parent === window) printAsHandout(live);
-  host.addEventListener("change", refreshShare);
-  host.addEventListener("change", () => exportChoices.refresh());
+  for (const refresh of [refreshShare, refreshHandIn, () => exportChoices.refresh()]) {
+    host.addEventListener("change", refresh);
+  }
 
   const picker = live.part<HTMLInputElement>("picker");
   const actions: Record<string, () => unknown> = {

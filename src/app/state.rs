@@ -184,6 +184,7 @@ impl State {
         scene.training.unfinished = scene.weights.is_some()
             && !document.shapes().is_empty()
             && self.training.would_continue(document);
+        scene.training.steps = Some(document.log.all_steps()).filter(|&steps| steps > 0);
         scene.training.paused = self.training.is_paused(document);
         scene
     }

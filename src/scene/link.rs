@@ -27,7 +27,7 @@ impl Scene {
             weights: None,
             bypassed: Vec::new(),
             sampled: None,
-            training: Training { unfinished: false, paused, ..self.training },
+            training: Training { unfinished: false, paused, steps: None, ..self.training },
             view: View { time: None, ..self.view },
             ..self.clone()
         };

@@ -11,11 +11,12 @@ use super::escape_markup;
 /// The converter calls itself for each level of a formula, so these keep it within its stack.
 const MAX_FORMULA: usize = 1000;
 const MAX_NESTING: i32 = 30;
+const UNMATCHED: &str = "A formula’s braces do not match.";
 
 /// What a text can name in double braces, each with the name under which the panels show it.
 const LIVE_VALUES: [(&str, &str); 6] = [
     ("kl", "kl"),
-    ("steps", "steps"),
+    ("steps", "all-steps"),
     ("layers", "couplings"),
     ("log-base", "log-base"),
     ("log-det", "log-det"),
@@ -33,7 +34,7 @@ pub struct Surroundings<'a> {
 pub fn to_html(text: &str, surroundings: &Surroundings) -> String {
     let options = Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH;
     let markup = |html: String| Event::InlineHtml(html.into());
-    let (mut link_ends, mut is_code) = (Vec::new(), false);
+    let (mut link_ends, mut is_code, mut plain) = (Vec::new(), false, String::new());
     let events = TextMergeStream::new(Parser::new_ext(text, options)).map(|event| match event {
         Event::Html(raw) | Event::InlineHtml(raw) => Event::Text(raw),
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
@@ -50,12 +51,31 @@ pub fn to_html(text: &str, surroundings: &Surroundings) -> String {
             is_code ^= true;
             markup(if is_code { "<pre>" } else { "</pre>" }.into())
         }
-        Event::Text(words) if !is_code => markup(with_live_values(&words, surroundings)),
+        Event::Text(words) if !is_code => {
+            plain += &words;
+            markup(with_live_values(&words, surroundings))
+        }
+        Event::End(end @ (TagEnd::Paragraph | TagEnd::Item | TagEnd::Heading(_)))
+            if has_unread_formula(&std::mem::take(&mut plain)) =>
+        {
+            let tag = match end {
+                TagEnd::Heading(level) => level.to_string(),
+                TagEnd::Item => "li".into(),
+                _ => "p".into(),
+            };
+            markup(format!(" <span class=\"bad-formula\"><small>{UNMATCHED}</small></span></{tag}>"))
+        }
         other => other,
     });
     let mut whole = String::new();
     html::push_html(&mut whole, events);
     whole
+}
+
+/// Whether a paragraph's plain text holds a formula whose braces do not match, which Markdown takes for no formula.
+fn has_unread_formula(plain: &str) -> bool {
+    let between_dollars = plain.split_once('$').and_then(|(_, rest)| rest.rsplit_once('$'));
+    between_dollars.is_some_and(|(latex, _)| latex.matches('{').count() != latex.matches('}').count())
 }
 
 /// The tags around a link's words. They are empty if it may not be followed.

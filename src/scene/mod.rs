@@ -119,6 +119,9 @@ pub struct Training {
     /// A person has paused training or set weights by hand, so nothing trains until it is asked to.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub paused: bool,
+    /// How many steps of training the weights have had.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<u32>,
 }
 
 impl Default for Training {
@@ -129,6 +132,7 @@ impl Default for Training {
             penalties: true,
             unfinished: false,
             paused: false,
+            steps: None,
         }
     }
 }

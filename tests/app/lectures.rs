@@ -185,3 +185,61 @@ fn a_handout_has_the_live_values_of_its_trained_step() {
     assert!(step.words().starts_with("<h2>1. Two moons</h2>"));
     assert!(step.words().contains(&format!(">{}</span>", rig.text("kl"))), "{}", step.words());
 }
+
+#[test]
+fn a_tab_that_has_caught_up_adds_to_what_another_wrote_and_stays_at_its_step() {
+    let storage = SharedStorage::default();
+    let mut first = Rig::in_tab(TWO_BLOBS, &storage);
+    write(&mut first, &["A", "B"]);
+    first.press("save", "");
+    let mut second = Rig::in_tab(TWO_BLOBS, &storage);
+    second.press("step", "0");
+    write(&mut second, &["between"]);
+    second.press("step", "0");
+    second.press("save", "");
+    first.app.update(LectureAction::CatchUp);
+    first.press("step-title", "B again");
+    first.press("save", "");
+    assert_eq!(titles(&Rig::in_tab(TWO_BLOBS, &storage)), ["A", "between", "B again"]);
+}
+
+#[test]
+fn the_count_of_steps_goes_with_the_weights() {
+    let mut rig = Rig::fitted(TWO_BLOBS);
+    let steps = rig.text("all-steps");
+    assert_eq!(steps, "16,000");
+    write(&mut rig, &["A"]);
+    rig.press("write", "");
+    let lecture = lecture_of(&rig);
+    for (passed_on, steps) in
+        [(lecture.to_json(), &*steps), (lecture.link(), &steps), (lecture.short_link(), "0")]
+    {
+        assert_eq!(Rig::new(&passed_on).text("all-steps"), steps);
+    }
+    rig.press("reset", "");
+    assert_eq!(rig.text("all-steps"), "0");
+}
+
+#[test]
+fn a_writer_is_told_that_an_exercise_starts_solved_and_can_reset_it() {
+    let mut rig = Rig::fitted(r#"{"version": 1, "model": {"couplings": 8}}"#);
+    write(&mut rig, &["A"]);
+    rig.press("has-goal", "");
+    assert!(rig.text("verdict").contains("starts solved") && !rig.is_present("locks-training"));
+    rig.press("lock-training", "");
+    assert!(rig.is_present("locks-training"));
+    rig.press("reset", "");
+    rig.settle();
+    let mut student = Rig::new(&lecture_of(&rig).to_json());
+    student.settle();
+    assert_eq!(student.save().stack(), student.save().fresh_stack());
+    assert!(student.text("verdict").contains("so far"));
+}
+
+#[test]
+fn a_typed_formula_brings_the_stage_to_its_layer_s_end() {
+    let mut rig = Rig::new("move-both-coordinates");
+    rig.set_time(0.0);
+    rig.press("term:1", "1.5");
+    assert_eq!((rig.time(), rig.save().stack().layers[0].coupling().unwrap().curves(0.0)[1]), (1.0, 1.5));
+}

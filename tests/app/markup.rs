@@ -12,6 +12,7 @@ use crate::rig::{Rig, TWO_BLOBS};
 fn readouts() -> Vec<(String, Shown)> {
     let mut rig = Rig::new(TWO_BLOBS);
     rig.press("add-step", "");
+    rig.press("step-text", "{{steps}}");
     let while_writing = rig.app.readout().0;
     rig.press("leave", "");
     let in_exhibit = |info: &&warpweft::exhibit::ExhibitInfo| {

@@ -193,3 +193,54 @@ test("300 pasted links are marked while the page goes on drawing", async ({ page
   await expect(page.locator(".marks .note")).toContainText("cut off");
   expect(await page.evaluate(() => counts.size)).toBeGreaterThan(2);
 });
+
+test("the hand-in link follows training that ends while its dialog is open", async ({ page }) => {
+  await open(page, "?autotrain=false");
+  await load(page, { version: 2, lecture: { steps: [{ title: "Fit", scene: { version: 1 }, goal: { kl: 0.1 } }] } });
+  await button(page, "Hand in").click();
+  await type(page, "Your name", "Ada");
+  await page.evaluate(() => figure.train({ steps: 3000 }));
+  const [link, kl] = [await part(page, "hand-in-link").inputValue(), await page.evaluate(() => figure.stats().kl)];
+  await page.keyboard.press("Escape");
+  await drop(page, "ada.txt", link);
+  const score = await page.locator(".marks td[data-is-met=true]").textContent();
+  expect(Number(score.split(" ")[1])).toBeCloseTo(kl, 2);
+});
+
+test("exercises that are solved in two tabs are all kept", async ({ context }) => {
+  const [first, second] = [await context.newPage(), await context.newPage()];
+  const verdict = first.locator("[data-text=verdict]");
+  const write = (page, term, text) => page.locator(`[data-do="term:${term}"]`).fill(text);
+  await open(first, "#shift-a-gaussian");
+  await first.evaluate(() => addEventListener("storage", ({ newValue }) => (window.heard = newValue)));
+  await open(second, "#tilt-a-gaussian");
+  await write(second, 1, "0.8x");
+  await write(second, 0, "-0.65");
+  await first.waitForFunction(() => window.heard?.includes("-0.65"));
+  await second.close();
+  await write(first, 1, "0.25");
+  await first.reload();
+  await adopt(first);
+  await expect(first.locator('[data-do="term:1"]')).toHaveValue("0.25");
+  await first.evaluate(() => (figure.step = 2));
+  await expect(verdict).toContainText("Goal met");
+});
+
+test("a click in a formula's field stops the layers, so that it stays that layer's", async ({ page }) => {
+  await open(page, "#two-modes-in-three-layers");
+  await page.evaluate(() => figure.load({ ...figure.save(), view: { looping: true } }).then(() => figure.play()));
+  await page.locator('[data-do="term:0"]').click();
+  await expect(button(page, "Play the layers")).toBeVisible();
+});
+
+test("a wide formula shrinks to fit the panel, and a marking note wraps within the desk", async ({ page }) => {
+  await open(page, "?autotrain=false");
+  const text = String.raw`$$\log p_\theta(x)=\log p_Z(z)-\sum_{k=1}^K \log\left|\det \frac{\partial g_k}{\partial z_{k-1}}\right|$$`;
+  const steps = Array.from({ length: 8 }, () => ({ text, scene: small, goal: { kl: 0.1 } }));
+  await load(page, { version: 2, lecture: { steps } });
+  await expect(page.locator(".words math")).toBeVisible();
+  await expect.poll(() => page.locator(".words math").evaluate((math) => math.scrollWidth - math.clientWidth)).toBe(0);
+  await button(page, "Mark").click();
+  await drop(page, "scene.json", JSON.stringify(small));
+  await expect(page.locator(".marks .note p")).toBeInViewport({ ratio: 1 });
+});

@@ -113,3 +113,14 @@ fn a_lecture_that_is_cut_or_altered_anywhere_is_refused_or_safe() {
         super::safety::assert_lecture_is_safe(&format!("{}{other}{}", &text[..at], &text[at + 1..]));
     }
 }
+
+#[test]
+fn a_formula_whose_braces_do_not_match_is_shown_as_typed_with_the_cause() {
+    for text in [r"$\frac{a}{b$", r"- $x^2}$", "# $e^{x$", "$$\n\\frac{a}{b\n$$"] {
+        let html = html(text);
+        assert!(html.contains("&#36;") && html.matches("braces do not match").count() == 1, "{html}");
+    }
+    for text in ["It costs $5 or $10.", "$x^{2}$ and { alone", "`$x^{2$`", "$5 for {{kl}} and $6"] {
+        assert!(!html(text).contains("bad-formula"), "{text}");
+    }
+}

@@ -30,6 +30,8 @@ pub enum LectureAction {
     ClearWork,
     /// The name that goes on a hand-in.
     Student(String),
+    /// Takes up what other tabs have saved, so that work in this one adds to theirs.
+    CatchUp,
 }
 
 impl LectureAction {
@@ -66,8 +68,18 @@ impl LectureAction {
             Self::StepAgain => step_again(state),
             Self::ClearWork => clear_work(state, |_| true),
             Self::Student(name) => state.session.student = name.chars().take(MAX_TITLE).collect(),
+            Self::CatchUp => catch_up(state),
         }
         Ok(())
+    }
+}
+
+fn catch_up(state: &mut State) {
+    let shown = state.session.visit.as_ref().and_then(|visit| visit.lecture);
+    for index in 0..state.session.shelf.lectures.len() {
+        if state.session.shelf.lectures[index].refresh() && shown == Some(index) {
+            show_step(state, index, state.session.shelf.lectures[index].lecture.place);
+        }
     }
 }
 
@@ -159,6 +171,7 @@ fn read_goal(state: &State, out: &mut Readout) {
     let verdict = match goal {
         None => String::new(),
         Some(_) if has_moved => "The goal is for the target as it was. Undo your changes to it.".into(),
+        Some(_) if is_met && is_writing => "It starts solved. Lock Training, then reset the flow.".into(),
         Some(_) if is_met => format!("✓ Goal met, at KL {kl:.3}."),
         Some(Goal { layers: Some(most), .. }) if layers > most => {
             format!("KL {:.3}, but with {} too many.", kl.min(999.0), counted(layers - most, "coupling"))
@@ -170,7 +183,7 @@ fn read_goal(state: &State, out: &mut Readout) {
     out.present("has-goal", goal.is_some());
     out.text("goal", goal.map(goal_in_words).unwrap_or_default());
     out.text("verdict", verdict);
-    out.attribute("goal", "data-is-met", is_met);
+    out.attribute("goal", "data-is-met", is_met && !is_writing);
     out.attribute("nearness", "value", format!("{:.2}", nearness.clamp(0.02, 1.0)));
     out.value("student", &state.session.student);
 }

@@ -87,7 +87,7 @@ fn row_markup((index, row): (usize, &Row)) -> String {
     }
     if !row.notes.is_empty() {
         markup += &format!(
-            "<tr><td class=\"note\" colspan=\"{}\">{}",
+            "<tr><td class=\"note\" colspan=\"{}\"><p>{}</p>",
             row.scores.len() + 1,
             escape_markup(&row.notes.join(" "))
         );

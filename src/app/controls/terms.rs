@@ -43,7 +43,9 @@ pub fn set(state: &mut State, index: usize, place: usize, text: String) -> Resul
     }
     // Even a fault stops training, which would otherwise take the field away in mid-word.
     state.document.set_layer(UndoStep::Joined("term"), index, spec, layer.clone())?;
-    state.playback.pause();
+    // The stage goes to the layer's end, where all that it does can be seen.
+    state.editor.layer = Some(index);
+    state.playback.set_time(index as f64 + 1.0);
     state.editor.draft = Some(TypedTerm { index, place, text, fault, layer });
     Ok(())
 }

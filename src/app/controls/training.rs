@@ -86,6 +86,7 @@ pub fn read(state: &State, out: &mut Readout) {
         false => "Train",
     };
     out.text("steps", grouped(document.log.steps as usize));
+    out.text("all-steps", grouped(document.log.all_steps() as usize));
     out.text("train", button);
     out.pressed("slow", training.speed == Speed::Slow);
     let uses_penalties = document.scene().training.penalties;

@@ -318,6 +318,7 @@ pub fn read(state: &State, out: &mut Readout) {
     {
         out.pressed(name, step.locks.contains(&lock));
     }
+    out.present("locks-training", step.locks.contains(&Lock::Training));
     out.pressed("has-goal", step.goal.is_some());
     out.value("goal-kl", step.goal.unwrap_or(FIRST_GOAL).kl);
     out.value("goal-layers", step.goal.and_then(|goal| goal.layers).unwrap_or(0));

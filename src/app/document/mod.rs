@@ -34,6 +34,8 @@ pub enum WeightsStatus {
 #[derive(Clone, Default)]
 pub struct TrainingLog {
     pub steps: u32,
+    /// The steps that the weights had had when they were loaded.
+    earlier_steps: u32,
     /// KL against steps.
     pub curve: Vec<(u32, f64)>,
     /// The losses of the latest run on finite data.
@@ -43,6 +45,10 @@ pub struct TrainingLog {
 }
 
 impl TrainingLog {
+    pub fn all_steps(&self) -> u32 {
+        self.earlier_steps.saturating_add(self.steps)
+    }
+
     pub fn record(&mut self, kl: f64) {
         self.curve.retain(|&(earlier, _)| earlier < self.steps && earlier + CHARTED_STEPS >= self.steps);
         self.curve.push((self.steps, kl));
@@ -86,21 +92,21 @@ impl Document {
             false if is_unfinished => WeightsStatus::Unfinished,
             false => WeightsStatus::Settled,
         };
+        let earlier_steps = scene.training.steps.take().filter(|_| scene.weights.is_some()).unwrap_or(0);
         scene.match_model_to_layers();
         if scene.weights.take().is_none() {
             scene.bypassed.clear();
         }
         scene.view.time = None;
-        let (log, history) = Default::default();
         let mut document = Self {
             scene,
             stack,
             status,
-            log,
+            log: TrainingLog { earlier_steps, ..TrainingLog::default() },
             has_opening_depth: false,
             locks: Vec::new(),
             is_touched: false,
-            history,
+            history: History::default(),
             import: None,
             changes: Changes::empty(),
         };

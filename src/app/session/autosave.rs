@@ -83,9 +83,12 @@ impl Autosave {
 
     /// Reads the storage again, and gives what another tab has put there since.
     pub fn newer(&mut self) -> Option<&str> {
-        let found = self.storage.as_ref()?.borrow().get(&self.key);
-        let is_newer = found.is_some() && found != self.stored && self.status != Status::Edited;
-        is_newer.then(|| self.stored = found).and(self.stored.as_deref())
+        let found = self.storage.as_ref()?.borrow().get(&self.key)?;
+        if self.stored.as_ref() == Some(&found) || self.status == Status::Edited {
+            return None;
+        }
+        self.status = Status::Saved;
+        Some(self.stored.insert(found))
     }
 
     /// Turns to another name, and gives what is kept under it.

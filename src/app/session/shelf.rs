@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::{Autosave, Saved, StorageFull};
-use crate::app::document::History;
+use crate::app::document::{History, UndoStep};
 use crate::exhibit;
 use crate::scene::{Lecture, SceneOrLecture, Step, tracks};
 
@@ -59,11 +59,18 @@ impl OpenLecture {
         !self.is_built_in && self.address.is_none() && !self.autosave.has_work() && !self.history.can_undo()
     }
 
-    /// Takes up what another tab has saved since.
-    pub fn refresh(&mut self) {
-        if let Some(stored) = self.autosave.newer().and_then(read) {
-            self.restore(stored);
-        }
+    /// Takes up what another tab has saved since, as a change that can be undone. Says whether there was any.
+    pub fn refresh(&mut self) -> bool {
+        let Some(stored) = self.autosave.newer().and_then(read) else { return false };
+        let before = self.lecture.clone();
+        self.restore(stored);
+        // This tab stays at its own step, which the other may have moved. Of steps with its words, it is the nearest.
+        let (steps, own) = (&self.lecture.steps, before.step());
+        let differs = |place: usize| (steps[place].title != own.title, steps[place].text != own.text);
+        let nearest = (0..steps.len()).min_by_key(|&place| (differs(place), place.abs_diff(before.place)));
+        self.lecture.place = nearest.unwrap_or(0);
+        self.history.begin(UndoStep::Single, before);
+        true
     }
 
     /// Of a built-in track only the work is taken, since its words may have been improved.
