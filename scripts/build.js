@@ -29,7 +29,11 @@ function optimised(input) {
   const output = "build/optimised.wasm";
   const stamp = `${output}.sha256`;
   // In the order of their names, the copies of a generic function lie together, and so compress well.
-  const command = `wasm-opt -O2 --reorder-functions-by-name --strip-debug --strip-producers ${input} -o ${output}`;
+  const order = "--reorder-functions-by-name";
+  // Inlining every function that has one caller makes huge ones. They compress badly, and a browser compiles each
+  // whole before its first call.
+  const inlining = "--one-caller-inline-max-function-size=30";
+  const command = `wasm-opt -O2 ${order} ${inlining} --strip-debug --strip-producers ${input} -o ${output}`;
   const hash = createHash("sha256").update(command).update(readFileSync(input)).digest("hex");
   if (!existsSync(stamp) || read(stamp) !== hash) {
     writeFileSync(stamp, "");
