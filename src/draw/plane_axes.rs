@@ -120,7 +120,8 @@ impl Pane<'_> {
     pub fn label_target(&self, picture: &mut Picture) {
         let score = |point: &Point| 0.7 * point.x + point.y;
         if let Some(at) = self.outlines.points().max_by(|a, b| score(a).total_cmp(&score(b))) {
-            self.callout(picture, "target", at, Vector::new(1.0, -0.7), self.theme.target);
+            // The words lie wholly above the point, since at the picture's edge they are pushed back over it.
+            self.callout(picture, "target", at, Vector::new(0.9, -0.95), self.theme.target);
         }
     }
 

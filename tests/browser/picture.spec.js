@@ -47,7 +47,7 @@ test("after an edit the buttons stand beside the legend, and Undo stays put as t
   expect(await box(page, "[data-part=undo]")).toEqual(undo);
 });
 
-test("at any size, the buttons of an edit cover neither the axis nor its numbers", async ({ page }) => {
+test("at any size, with or without a hint, the buttons of an edit cover none of the axis", async ({ page }) => {
   await open(page, "#moons");
   await fitted(page);
   await drag(page, [0.75, -1.125], [0.7, -1.1]);
@@ -62,21 +62,18 @@ test("at any size, the buttons of an edit cover neither the axis nor its numbers
     const pixels = canvas.getContext("2d").getImageData(...area.map((length) => (length * canvas.width) / stage.width));
     return pixels.data.reduce((least, value) => Math.min(least, value));
   };
-  for (const size of [
-    "360x640",
-    "430x930",
-    "667x375",
-    "830x390",
-    "800x600",
-    "860x500",
-    "900x600",
-    "1024x768",
-    "1280x720",
-  ]) {
-    const [width, height] = size.split("x").map(Number);
-    await page.setViewportSize({ width, height });
-    await expect.poll(() => page.evaluate(darkestUnderButtons), size).toBeGreaterThan(200);
-  }
+  const checkEverySize = async () => {
+    for (const size of "360x640 430x930 667x375 830x390 800x600 860x500 900x600 1024x768 1280x720".split(" ")) {
+      const [width, height] = size.split("x").map(Number);
+      await page.setViewportSize({ width, height });
+      await expect.poll(() => page.evaluate(darkestUnderButtons), size).toBeGreaterThan(200);
+    }
+  };
+  await checkEverySize();
+  await page.locator("[data-do=tab][value=target]").click();
+  await page.locator("[data-do=tool][value=stroke]").click();
+  await expect(page.locator(".hint")).toContainText("Draw freehand");
+  await checkEverySize();
 });
 
 test("an autosave of the bare page at 16 couplings, with a heat map, still comes back", async ({ page }) => {
