@@ -244,3 +244,15 @@ test("a wide formula shrinks to fit the panel, and a marking note wraps within t
   await drop(page, "scene.json", JSON.stringify(small));
   await expect(page.locator(".marks .note p")).toBeInViewport({ ratio: 1 });
 });
+
+test("the scores of all eight exercises show side by side", async ({ page }) => {
+  await open(page, "#shift-a-gaussian");
+  await page.locator('[data-do="term:1"]').fill("1.5");
+  await button(page, "Hand in").click();
+  await type(page, "Your name", "Ada");
+  const link = await part(page, "hand-in-link").inputValue();
+  await page.keyboard.press("Escape");
+  await drop(page, "ada.txt", link);
+  await expect(page.locator(".marks td")).toHaveCount(8);
+  await expect(page.locator(".marks td").last()).toBeInViewport({ ratio: 0.99 });
+});

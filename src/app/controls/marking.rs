@@ -77,7 +77,7 @@ fn row_markup((index, row): (usize, &Row)) -> String {
     for (column, score) in row.scores.iter().enumerate() {
         markup += &score.map_or("<td>–".into(), |score| {
             let words = format!(
-                "{} {:.3} ({})",
+                "<span>{} {:.3}</span> ({})",
                 if score.is_met { "✓" } else { "✗" },
                 score.kl.min(999.0),
                 score.layers
