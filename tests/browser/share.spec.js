@@ -114,7 +114,9 @@ test("the QR code on screen decodes to the short link, which trains to the same 
   await expect.poll(async () => (await part(page, "qr").boundingBox()).height).toBe(720);
   expect(await scan()).toBe(link);
 
+  // The link holds neither the weights nor the count of their steps.
   const { weights, ...scene } = await saved(page);
+  delete scene.training.steps;
   await page.goto("about:blank");
   await open(page, new URL(link).hash);
   await fitted(page);

@@ -1,6 +1,6 @@
 // Making targets: drawing, typing, pictures and tables.
 import { button, tab, typeWord } from "./files.js";
-import { drag, expect, fitted, open, saved, stats, test, toClient } from "./support.js";
+import { drag, expect, fitted, open, saved, settled, stats, test, toClient } from "./support.js";
 
 const shapes = async (page) => (await saved(page)).target.shapes;
 const importText = (page, text) =>
@@ -16,6 +16,7 @@ const ROWS = Array.from({ length: 200 }, (_, row) => [
 const TABLE = `id,mass,<b>drift</b>,day\n${ROWS.map((row) => row.join(",")).join("\n")}\n`;
 
 async function expectToSurviveSaving(page) {
+  await settled(page);
   const before = await saved(page);
   for (const form of ["save", "link"]) {
     await page.evaluate(async (form) => figure.load(await figure[form]()), form);
