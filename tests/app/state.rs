@@ -96,3 +96,22 @@ fn painting_changes_nothing() {
     assert_eq!((rig.save(), rig.app.readout().0, rig.app.state().document.log.curve.clone()), before);
     assert_eq!(rig.app.take_changes(), Changes::empty());
 }
+
+#[test]
+fn the_first_frame_leaves_the_stills_to_the_next() {
+    let mut rig = Rig::new(TWO_BLOBS);
+    let first = rig.frame(0.0);
+    assert!(first.stage.is_some() && first.readout.is_some() && first.stills.is_empty());
+    assert!(!rig.frame(0.05).stills.is_empty());
+}
+
+#[test]
+fn during_training_the_kl_is_measured_only_where_it_shows() {
+    let mut rig = Rig::new(TWO_BLOBS);
+    let kl = format!("{:.2}", rig.kl().unwrap());
+    assert_eq!(rig.text("kl"), kl);
+    rig.set_time(1.0);
+    assert_eq!([rig.text("kl"), rig.text("summary")], ["", "Training."]);
+    rig.press("tab", "inspect");
+    assert_eq!(rig.text("kl"), kl);
+}

@@ -44,8 +44,8 @@ impl TrainingAction {
 /// For screen readers. It holds still during training, so that it is spoken once.
 fn summary(state: &State, kl: Option<&str>) -> String {
     match kl {
+        _ if state.training.is_running() && state.derived.evaluator().is_some() => "Training.".into(),
         None => "The target is empty.".into(),
-        Some(_) if state.training.is_running() => "Training.".into(),
         Some(_) if !state.derived.is_playground() => {
             let metrics = state.derived.exhibit().metrics(&state.context());
             metrics.iter().map(|metric| format!("{}: {}. ", metric.label, metric.reading)).collect()
@@ -60,14 +60,17 @@ fn summary(state: &State, kl: Option<&str>) -> String {
 
 pub fn read(state: &State, out: &mut Readout) {
     let State { training, document, derived, .. } = state;
-    let estimate = derived.kl(document);
+    // Measuring takes long, so it is left out while the KL is neither on the stage, nor in the panel, nor spoken.
+    let is_on_stage = derived.is_playground() && state.is_at_end();
+    let is_wanted = is_on_stage || state.tab == Tab::Inspect || !training.is_running();
+    let estimate = is_wanted.then(|| derived.kl(document)).flatten();
     let kl = estimate.map(|estimate| match estimate.shown() {
         kl @ ..100.0 => format!("{kl:.*}", 2 + usize::from(kl < 0.1)),
         _ => "> 100".into(),
     });
     let error = estimate.map(|estimate| estimate.standard_error).filter(|&error| error > 0.0);
     out.text("summary", summary(state, kl.as_deref()));
-    out.present("has-kl", kl.is_some() && derived.is_playground() && state.is_at_end());
+    out.present("has-kl", kl.is_some() && is_on_stage);
     out.text("kl", kl.unwrap_or_default());
     out.text("kl-error", error.map_or(String::new(), |error| format!("± {:.3}", error.min(100.0))));
 

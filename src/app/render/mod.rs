@@ -1,7 +1,7 @@
 //! What needs drawing, and when. It only reads the state.
 //!
-//! Pictures are as coarse as [`Pace`] finds that they must be while things move, and are refined at rest, a little in each frame. Once they are sharp,
-//! nothing asks for another frame.
+//! Pictures are as coarse as [`Pace`] finds that they must be while things move, and are refined at rest, a little in
+//! each frame. Once they are sharp, nothing asks for another frame.
 
 mod export;
 mod gif;
@@ -143,7 +143,8 @@ impl Renderer {
                     self.show_sharp(state.layout(Detail::Still).heat_maps(MAX_WORK, resolution(state)));
                 }
                 let stills = self.stills(state, if is_printing { usize::MAX } else { STILLS_AT_ONCE });
-                let update = Update { stills, ..self.stage(state, |_| ratio) };
+                let update =
+                    Update { stills, preset_icons: self.preset_icons(state), ..self.stage(state, |_| ratio) };
                 self.with_panels(update, state)
             }
         }
@@ -167,8 +168,10 @@ impl Renderer {
         }
         let sizes = state.display.sizes;
         let mut update = self.stage(state, |pace| pace.draw_at(sizes.stage, sizes.ratio));
-        if !is_busy || self.since_still >= STILL_PERIOD * slowness {
+        // A frame that follows a rest is awaited, so it leaves the small pictures to the next.
+        if seconds > 0.0 && (!is_busy || self.since_still >= STILL_PERIOD * slowness) {
             self.since_still = 0.0;
+            update.preset_icons = self.preset_icons(state);
             update.stills = self.stills(state, if is_busy { 1 } else { 3 });
         }
         self.stale |= Stale::PANELS;
@@ -181,11 +184,14 @@ impl Renderer {
         let chart = Chart::of_progress(&state.document.log.curve, &state.display.theme);
         let before = self.chart.replace(chart.clone());
         Update {
-            preset_icons: if self.take(Stale::ICONS) { pictures::preset_icons(state) } else { Vec::new() },
             chart: Some(chart).filter(|chart| Some(chart) != before.as_ref()),
             readout: Some(controls::read(state)),
             ..update
         }
+    }
+
+    fn preset_icons(&mut self, state: &State) -> Vec<Picture> {
+        if self.take(Stale::ICONS) { pictures::preset_icons(state) } else { Vec::new() }
     }
 
     /// Whether a part is stale. The caller paints it, so it no longer is.
