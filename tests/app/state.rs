@@ -106,12 +106,14 @@ fn the_first_frame_leaves_the_stills_to_the_next() {
 }
 
 #[test]
-fn during_training_the_kl_is_measured_only_where_it_shows() {
+fn during_training_the_kl_is_measured_only_for_trained_weights_and_where_it_shows() {
     let mut rig = Rig::new(TWO_BLOBS);
-    let kl = format!("{:.2}", rig.kl().unwrap());
-    assert_eq!(rig.text("kl"), kl);
+    assert_eq!(rig.text("kl"), "…");
+    rig.train_briefly(0);
+    let kl = rig.text("kl");
+    assert!((kl.parse::<f64>().unwrap() - rig.kl().unwrap()).abs() <= 0.005);
     rig.set_time(1.0);
-    assert_eq!([rig.text("kl"), rig.text("summary")], ["", "Training."]);
+    assert_eq!([rig.text("kl"), rig.text("summary")], ["…", "Training."]);
     rig.press("tab", "inspect");
     assert_eq!(rig.text("kl"), kl);
 }

@@ -60,9 +60,10 @@ fn summary(state: &State, kl: Option<&str>) -> String {
 
 pub fn read(state: &State, out: &mut Readout) {
     let State { training, document, derived, .. } = state;
-    // Measuring takes long, so it is left out while the KL is neither on the stage, nor in the panel, nor spoken.
-    let is_on_stage = derived.is_playground() && state.is_at_end();
-    let is_wanted = is_on_stage || state.tab == Tab::Inspect || !training.is_running();
+    let is_on_stage = derived.evaluator().is_some() && derived.is_playground() && state.is_at_end();
+    // Measuring takes long. During training it is left out where it would not show, and until the first weights come.
+    let is_awaited = training.is_model_running() && document.log.steps == 0;
+    let is_wanted = !training.is_running() || (!is_awaited && (is_on_stage || state.tab == Tab::Inspect));
     let estimate = is_wanted.then(|| derived.kl(document)).flatten();
     let kl = estimate.map(|estimate| match estimate.shown() {
         kl @ ..100.0 => format!("{kl:.*}", 2 + usize::from(kl < 0.1)),
@@ -70,8 +71,8 @@ pub fn read(state: &State, out: &mut Readout) {
     });
     let error = estimate.map(|estimate| estimate.standard_error).filter(|&error| error > 0.0);
     out.text("summary", summary(state, kl.as_deref()));
-    out.present("has-kl", kl.is_some() && is_on_stage);
-    out.text("kl", kl.unwrap_or_default());
+    out.present("has-kl", is_on_stage);
+    out.text("kl", kl.unwrap_or("…".into()));
     out.text("kl-error", error.map_or(String::new(), |error| format!("± {:.3}", error.min(100.0))));
 
     // These take too long to keep up with training.
