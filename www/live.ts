@@ -119,9 +119,10 @@ export class Live {
     if (presence === "printing") this.paint();
   }
 
-  /** Paints in a task of its own. Reading a large scene and painting it are each long, and together freeze the page. */
+  /** Reading a large scene, measuring it and painting it are each long, so each is given a task of its own. */
   async paintNewScene(): Promise<void> {
-    await yieldToBrowser();
+    do await yieldToBrowser();
+    while (this.act((figure) => figure.prepare()));
     this.paint();
   }
 

@@ -53,6 +53,11 @@ impl Derived {
         self.evaluator.as_deref()
     }
 
+    /// Takes one long measurement of the target that an exhibit will need, and says whether one was left to take.
+    pub fn prepare(&self) -> bool {
+        !self.is_playground() && self.evaluator().is_some_and(Evaluator::prepare)
+    }
+
     /// Whether the target is measured coarsely, because it is being dragged.
     pub fn is_coarse(&self) -> bool {
         self.evaluator().is_some_and(|evaluator| evaluator.coarse)

@@ -35,7 +35,7 @@ impl Evaluator {
     /// A target that is costly to evaluate, such as a long scribble, gets a coarser table.
     pub fn new(target: Target, coarse: bool) -> Self {
         let target = target.simplified();
-        let side = if 128 * 128 * target.cost() > BUDGET { 64 } else { 128 } / if coarse { 2 } else { 1 };
+        let side = if is_costly(&target) { 64 } else { 128 } / if coarse { 2 } else { 1 };
         Self {
             target,
             side,
@@ -45,6 +45,18 @@ impl Evaluator {
             held_out: OnceCell::new(),
             floors: OnceCell::new(),
         }
+    }
+
+    /// Makes the samples or else the table of a costly target, which together would hold the page up.
+    /// Says whether either was still to make.
+    pub fn prepare(&self) -> bool {
+        match (self.held_out.get(), self.log_densities.get()) {
+            _ if self.coarse || !is_costly(&self.target) => return false,
+            (None, _) => _ = self.held_out(),
+            (_, None) => _ = self.table(),
+            _ => return false,
+        }
+        true
     }
 
     fn is_table_exact(&self) -> bool {
@@ -82,9 +94,13 @@ impl Evaluator {
         (BUDGET / 4 / self.target.cost()).clamp(32, 2048)
     }
 
-    pub fn sampled_kl(&self, base: Base, stack: &Stack) -> Estimate {
+    fn held_out(&self) -> &HeldOutSamples {
         let samples = (BUDGET / self.target.cost()).clamp(64, 8192) / if self.coarse { 8 } else { 1 };
-        self.held_out.get_or_init(|| HeldOutSamples::new(&self.target, samples)).kl(base, stack)
+        self.held_out.get_or_init(|| HeldOutSamples::new(&self.target, samples))
+    }
+
+    pub fn sampled_kl(&self, base: Base, stack: &Stack) -> Estimate {
+        self.held_out().kl(base, stack)
     }
 
     /// KL by the midpoint rule, which has no noise to take it below a floor; by samples if the table misses any mass.
@@ -138,6 +154,11 @@ impl Evaluator {
         let row = |start: usize| corner[start] + (corner[start + 1] - corner[start]) * node.x.fract();
         row(0) + (row(self.side) - row(0)) * node.y.fract()
     }
+}
+
+/// Whether the finest table of this target would take more than the budget.
+fn is_costly(target: &Target) -> bool {
+    128 * 128 * target.cost() > BUDGET
 }
 
 /// The condition number: how many times longer than wide a map makes a small circle.

@@ -286,6 +286,11 @@ impl Figure {
         self.paint(Paint::Frame(seconds))
     }
 
+    /// Does one slice of the measuring that painting needs, and says whether there was any left.
+    pub fn prepare(&self) -> bool {
+        self.app.state().derived.prepare()
+    }
+
     /// Paints now, since no frame may come. The very first picture does not wait for the panels.
     #[wasm_bindgen(js_name = paintNow)]
     pub fn paint_now(&mut self) -> Result<(), JsValue> {
