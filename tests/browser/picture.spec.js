@@ -1,5 +1,5 @@
 // The first screen, and phones either way up.
-import { button } from "./files.js";
+import { button, tab } from "./files.js";
 import { adopt, drag, expect, fitted, open, PAGE, saved, test, toClient } from "./support.js";
 
 const box = (page, selector) => page.locator(selector).boundingBox();
@@ -70,10 +70,35 @@ test("at any size, with or without a hint, the buttons of an edit cover none of 
     }
   };
   await checkEverySize();
-  await page.locator("[data-do=tab][value=target]").click();
+  await tab(page, "target");
   await page.locator("[data-do=tool][value=stroke]").click();
   await expect(page.locator(".hint")).toContainText("Draw freehand");
   await checkEverySize();
+});
+
+test("the legend gives way only to a hint that shows, so it stays in print and beside the desk", async ({ page }) => {
+  const [legend, hint] = [page.locator(".tile-legend"), page.locator(".hint")];
+  const editAndTakePen = async () => {
+    await drag(page, [0.75, -1.125], [0.7, -1.1]);
+    await tab(page, "target");
+    await page.locator("[data-do=tool][value=stroke]").click();
+    await expect(hint).toContainText("Draw freehand");
+  };
+  await open(page, "?autotrain=false");
+  await editAndTakePen();
+  await expect(legend).toBeHidden();
+  await page.emulateMedia({ media: "print" });
+  await expect(hint).toBeHidden();
+  await expect(legend, "in print").toBeVisible();
+  await page.emulateMedia({ media: "screen" });
+
+  await button(page, "Share").click();
+  await page.locator("[data-part=share]").getByRole("button", { name: "Add this scene as a step" }).click();
+  await tab(page, "target");
+  await page.locator("[data-do=tool][value=select]").click();
+  await editAndTakePen();
+  await expect(hint).toBeHidden();
+  await expect(legend, "beside the desk").toBeVisible();
 });
 
 test("an autosave of the bare page at 16 couplings, with a heat map, still comes back", async ({ page }) => {
