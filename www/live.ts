@@ -122,7 +122,7 @@ export class Live {
   /** Reading a large scene, measuring it and painting it are each long, so each is given a task of its own. */
   async paintNewScene(): Promise<void> {
     do await yieldToBrowser();
-    while (this.act((figure) => figure.prepare()));
+    while (!panic && this.figure.prepare());
     this.paint();
   }
 

@@ -50,11 +50,14 @@ impl Evaluator {
     /// Makes the samples or else the table of a costly target, which together would hold the page up.
     /// Says whether either was still to make.
     pub fn prepare(&self) -> bool {
-        match (self.held_out.get(), self.log_densities.get()) {
-            _ if self.coarse || !is_costly(&self.target) => return false,
-            (None, _) => _ = self.held_out(),
-            (_, None) => _ = self.table(),
-            _ => return false,
+        let (has_samples, has_table) = (self.held_out.get().is_some(), self.log_densities.get().is_some());
+        if self.coarse || !is_costly(&self.target) || (has_samples && has_table) {
+            return false;
+        }
+        if has_samples {
+            self.table();
+        } else {
+            self.held_out();
         }
         true
     }

@@ -41,6 +41,11 @@ impl Figure {
         self.app.apply(source, action).map(drop).map_err(refusal)
     }
 
+    /// What [`Figure::paint_now`] would paint. The very first picture does not wait for the panels.
+    fn immediate_paint(&self) -> Paint {
+        if self.app.frames() == 0 { Paint::Stage } else { Paint::Everything }
+    }
+
     /// Applies an action whose refusal is shown on the stage.
     fn apply(&mut self, source: Source, action: Result<impl Into<Action>, String>) {
         if let Err(words) = action.and_then(|action| self.app.apply(source, action)) {
@@ -286,15 +291,15 @@ impl Figure {
         self.paint(Paint::Frame(seconds))
     }
 
-    /// Does one slice of the measuring that painting needs, and says whether there was any left.
+    /// Does one slice of the measuring that painting now would need, and says whether there was any left.
     pub fn prepare(&self) -> bool {
-        self.app.state().derived.prepare()
+        self.immediate_paint() == Paint::Everything && self.app.state().derived.prepare()
     }
 
-    /// Paints now, since no frame may come. The very first picture does not wait for the panels.
+    /// Paints now, since no frame may come.
     #[wasm_bindgen(js_name = paintNow)]
     pub fn paint_now(&mut self) -> Result<(), JsValue> {
-        self.paint(if self.app.frames() == 0 { Paint::Stage } else { Paint::Everything })
+        self.paint(self.immediate_paint())
     }
 
     fn paint(&mut self, paint: Paint) -> Result<(), JsValue> {

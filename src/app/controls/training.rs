@@ -62,8 +62,8 @@ pub fn read(state: &State, out: &mut Readout) {
     let State { training, document, derived, .. } = state;
     let is_on_stage = derived.evaluator().is_some() && derived.is_playground() && state.is_at_end();
     // Measuring takes long. During training it is left out where it would not show, and until the first weights come.
-    let is_awaited = training.is_model_running() && document.log.steps == 0;
-    let is_wanted = !training.is_running() || (!is_awaited && (is_on_stage || state.tab == Tab::Inspect));
+    let is_untrained = training.is_model_running() && document.log.steps == 0;
+    let is_wanted = !training.is_running() || (!is_untrained && (is_on_stage || state.tab == Tab::Inspect));
     let estimate = is_wanted.then(|| derived.kl(document)).flatten();
     let kl = estimate.map(|estimate| match estimate.shown() {
         kl @ ..100.0 => format!("{kl:.*}", 2 + usize::from(kl < 0.1)),

@@ -159,14 +159,15 @@ impl Renderer {
         let is_busy = is_live || state.training.is_running();
         let slowness = self.pace.effort().powi(-2);
         let period = if is_live { PANEL_PERIOD * slowness.sqrt() } else { TRIALS_PERIOD };
-        let is_time = !is_busy || seconds == 0.0 || self.since_panels >= period;
-        // The panels wait while their measurements are made, one in each frame.
-        let are_panels_due = is_time && !state.derived.prepare();
-        if are_panels_due {
-            self.refine(state, self.since_panels);
-        } else if !is_time && !is_live && !is_moving(state) {
+        let is_panels_turn = !is_busy || seconds == 0.0 || self.since_panels >= period;
+        if !is_panels_turn && !is_live && !is_moving(state) {
             self.stale |= Stale::PANELS;
             return Update::default();
+        }
+        // The panels wait while their measurements are made, one in each frame.
+        let are_panels_due = is_panels_turn && !state.derived.prepare();
+        if are_panels_due {
+            self.refine(state, self.since_panels);
         }
         let sizes = state.display.sizes;
         let mut update = self.stage(state, |pace| pace.draw_at(sizes.stage, sizes.ratio));
