@@ -7,7 +7,7 @@ use crate::app::action::{HostAction, SceneAction};
 use crate::app::controls::{self, Shown, lectures::exercise, lectures::lecture};
 use crate::app::render::Snapshot;
 use crate::app::session::{OpenLecture, Origin, ShownStep};
-use crate::app::state::{Contents, Source, State};
+use crate::app::state::{Included, Source, State};
 use crate::app::storage::MemoryStorage;
 use crate::app::training::{Runner, TRAINERS};
 use crate::app::view::Presence;
@@ -89,7 +89,8 @@ impl Article {
 
     fn words(&self, index: usize, value: &dyn Fn(&str) -> String) -> String {
         let lecture = self.open.lecture();
-        lecture::text_of(ShownStep { open: &self.open, lecture, index, step: &lecture.steps[index] }, value)
+        let step = &lecture.steps[index];
+        lecture::html_of(ShownStep { open: &self.open, lecture, index, step }, &step.text, value)
     }
 }
 
@@ -134,7 +135,7 @@ impl TrainedStep {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(&self.state, Contents::Written)
+        Snapshot::of(&self.state, Included::default())
     }
 
     /// A live value as it now stands, by the panels' name for it.

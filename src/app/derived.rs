@@ -31,6 +31,13 @@ impl Derived {
     /// The changes after which the exhibit is built again.
     pub const REBUILDS: Changes = Changes::TARGET.union(Changes::MODEL).union(Changes::EXHIBIT);
 
+    /// For a document that is not on the stage, and so needs no fine measurements.
+    pub fn coarse(document: &Document) -> Self {
+        let mut derived = Self::default();
+        derived.follow(Changes::TARGET, document, true);
+        derived
+    }
+
     /// During a drag the target is measured coarsely, and it is measured again at the end.
     pub fn follow(&mut self, changes: Changes, document: &Document, is_dragging: bool) {
         let scene = document.scene();

@@ -39,14 +39,15 @@ pub use controls::{Readout, Shown};
 pub use document::{Counts, Document, UndoStep, WeightsStatus};
 pub use render::{ClipFrame, Gif, Output, Paint, Preview, Snapshot, Update, thumbnail};
 pub use session::{Mode, Opening, Origin, Score};
-pub use state::{Contents, Source, State};
-pub use storage::{BACKUP_HEADING, Fault, Host, HostKind, Key, MemoryStorage, Storage, Store};
+pub use state::{Included, Source, State};
+pub use storage::{BACKUP_HEADING, Fault, Header, Host, HostKind, Key, MemoryStorage, Storage, Store};
 pub use training::{Length, Outcome, Report, Request, Runner, Speed, TRAINERS, Trigger};
 pub use view::{Format, Playback, Presence, Sizes};
 
 use std::rc::Rc;
 
 use self::action::{HostAction, SceneAction};
+use self::controls::files::share::Offer;
 use crate::draw::{Detail, Pixel};
 use crate::exhibit::ShownFlow;
 use crate::flow::Point;
@@ -154,24 +155,25 @@ impl App {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(&self.state, Contents::Written)
+        Snapshot::of(&self.state, Included::default())
     }
 
     /// What the Share dialog would export, as JSON.
     pub fn export_request(&self) -> String {
-        controls::files::share::export_request(&self.state).to_string()
+        Offer::chosen(&self.state).export_request().to_string()
     }
 
     /// What the Share dialog would give. A form that is not drawn has a plain picture of the stage.
     pub fn share_preview(&self) -> Result<Preview, Refusal> {
-        if let Some(code) = controls::files::share::qr(&self.state) {
+        let offer = Offer::chosen(&self.state);
+        if let Some(code) = offer.qr() {
             return Ok(Preview::of_picture(code.picture(8.0)));
         }
         let mut snapshot = self.snapshot();
-        let Some(format) = controls::files::share::form(&self.state).format() else {
+        let Some(format) = offer.form.format() else {
             return Ok(Preview::of_picture(snapshot.preview(1280.0, false)));
         };
-        snapshot.choose(format, &controls::files::share::options(&self.state).to_string())?;
+        snapshot.choose(format, &offer.options().to_string())?;
         Preview::of(snapshot)
     }
 

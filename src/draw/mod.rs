@@ -10,6 +10,7 @@
 
 pub mod charts;
 mod marks;
+mod numerals;
 mod output;
 mod paint;
 mod stage;
@@ -26,6 +27,7 @@ pub use marks::plane_axes::{Beside, PlaneAxes};
 pub use marks::probe::Trace;
 pub use marks::regions::draw_region;
 pub use marks::tiles;
+pub use numerals::rounded;
 pub use output::qr::Qr;
 pub use paint::curves::{arrow, circle, on_circle, sampled};
 pub use paint::picture::{Align, Colour, Mark, Path, Picture, Raster};

@@ -1,5 +1,7 @@
 //! Where an axis has its ticks, and their labels. Plotters chooses the values, for charts and tables alike.
 
+use super::numerals::power_of_ten;
+
 use plotters::coord::combinators::{IntoLogRange, LogCoord};
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordi64;
@@ -50,15 +52,6 @@ pub fn logarithmic([low, high]: [f64; 2], most: usize) -> Vec<Tick> {
 pub fn at(value: f64) -> Tick {
     // Single precision drops the rounding error of a product such as 1.4 × 0.1.
     (value, (value as f32).to_string().replace('-', "−"))
-}
-
-/// 10⁻⁶, say. Powers near zero are written out.
-pub fn power_of_ten(power: i32) -> String {
-    if (-3..=3).contains(&power) {
-        return format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power));
-    }
-    let raised = |sign: char| sign.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize));
-    "10".chars().chain(power.to_string().chars().map(|sign| raised(sign).unwrap_or('⁻'))).collect()
 }
 
 /// With a true minus sign, and no more digits than a reader wants.

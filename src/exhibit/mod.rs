@@ -64,8 +64,8 @@ mod proof {
 
 pub use definition::{Exhibit, ExhibitInfo};
 pub use finite_data::Losses;
-pub use metric::{Metric, counted, grouped, rounded};
-pub use parameter::{Parameter, Scale};
+pub use metric::{Metric, counted, grouped};
+pub use parameter::{Parameter, Scale, parameters_of};
 use played_construction::PlayedConstruction;
 pub use playground::Playground;
 pub use run_state::RunState;

@@ -1,7 +1,8 @@
 //! An exhibit's parameters, which the panel shows as sliders and menus. A scene stores their values as `dials`.
 
-use super::rounded;
-use crate::scene::{ExhibitConfig, ParameterValue, Refusal, Scene};
+use super::ExhibitInfo;
+use crate::draw::rounded;
+use crate::scene::{ExhibitConfig, ParameterValue, Parameters, Refusal, Scene};
 
 pub struct Parameter {
     /// As saved in a scene, so it can never change.
@@ -154,4 +155,13 @@ impl Parameter {
             _ => Err(format!("The parameter “{name}” must be a number between {least} and {greatest}.")),
         }
     }
+}
+
+/// The settings of all the parameters that a scene's exhibit has.
+pub fn parameters_of(scene: &Scene) -> Parameters {
+    let mut values = Parameters::default();
+    for parameter in ExhibitInfo::of(scene).parameters {
+        parameter.value(scene).into_iter().for_each(|value| values.set(parameter.name, value));
+    }
+    values
 }

@@ -2,7 +2,7 @@
 //! values, so that one is scaled down to stay in view.
 
 use crate::construct::{Axis, Borrowed, Construction};
-use crate::draw::{Align, Pane, Picture, Pixel, TimedMap};
+use crate::draw::{Align, Pane, Picture, Pixel, TimedMap, rounded};
 use crate::flow::{Mapped, Point, Stack, Vector};
 
 /// Its time is counted in couplings. The construction must have an even number of swaps.
@@ -52,11 +52,8 @@ impl PlayedConstruction {
     /// Says which coordinate is drawn rescaled, this many ems above the foot of a pane.
     pub fn label_borrowed_axis(&self, picture: &mut Picture, pane: &Pane, time: f64, ems: f64) {
         let Some(Borrowed { axis, scale, .. }) = self.borrowed(time) else { return };
-        let words = format!(
-            "{} is borrowed: drawn × {}",
-            if axis == Axis::X { "x" } else { "y" },
-            super::rounded(scale)
-        );
+        let words =
+            format!("{} is borrowed: drawn × {}", if axis == Axis::X { "x" } else { "y" }, rounded(scale));
         let foot = pane.camera.to_plane(Pixel { x: picture.width / 2.0, y: picture.height - ems * pane.em });
         pane.label(picture, &words, foot, Align::Middle, pane.theme.target);
     }

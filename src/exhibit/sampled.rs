@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Exhibit, ExhibitInfo, Metric, ShownFlow, StageContext, rounded};
+use super::{Exhibit, ExhibitInfo, Metric, ShownFlow, StageContext};
 use crate::draw::{
     BASE_CAPTION, Beside, Camera, Detail, Framing, Interaction, MapAtTime, Pane, Picture, PlaneAxes,
-    PlayedStack, Subplot, Timeline, bulk_of_every_layer,
+    PlayedStack, Subplot, Timeline, bulk_of_every_layer, rounded,
 };
 use crate::flow::{Frame, Layer, Point, Sampled, Stack};
 use crate::measure::shortfall;

@@ -27,8 +27,8 @@ pub use csv::csv_row;
 pub use job::TrainingJob;
 pub use lecture::{
     Annotation, AnnotationKind, Build, CONTROLS, END_OF_TIME, Goal, HandIn, Layout, Lecture, Lock,
-    MARK_REACH, MAX_LABEL, MAX_STEPS, MAX_TEXT, Pictures, Pose, SHORT_TRACK, Step, Work, digest, steps,
-    track_of, tracks,
+    MARK_REACH, MAX_LABEL, MAX_STEPS, MAX_TEXT, Pictures, SHORT_TRACK, Step, Work, digest, steps, track_of,
+    tracks,
 };
 pub use model::Model;
 pub use presets::{Preset, is_preset_depth, presets};

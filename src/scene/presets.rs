@@ -60,7 +60,7 @@ impl SavedScene {
 
 impl Mixture {
     /// The depth that this target brings with it where none has been chosen.
-    pub fn usual_depth(&self) -> usize {
+    pub fn default_depth(&self) -> usize {
         self.as_preset().map_or(Architecture::default().couplings, |preset| preset.couplings)
     }
 

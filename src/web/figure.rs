@@ -14,7 +14,7 @@ use super::worker::seconds;
 use super::{refusal, to_json};
 use crate::app::action::{CameraAction, HostAction, PointerAction, SceneAction, ViewAction};
 use crate::app::{
-    Action, App, Contents, Host, Length, Opening, Paint, Pointer, Report, Snapshot, Source, TRAINERS, Trigger,
+    Action, App, Host, Included, Length, Opening, Paint, Pointer, Report, Snapshot, Source, TRAINERS, Trigger,
 };
 use crate::flow::Point;
 
@@ -209,13 +209,8 @@ impl Figure {
         self.app.state().saved().to_json()
     }
 
-    pub fn export(&self, with_work: bool, with_notes: Option<bool>) -> Export {
-        let (state, contents) = (self.app.state(), Contents::of(with_work));
-        let mut snapshot = Snapshot::of(state, contents);
-        if with_notes == Some(true) {
-            snapshot.saved = state.shared_with_notes(contents);
-        }
-        Export::new(snapshot)
+    pub fn export(&self, work: bool, notes: Option<bool>) -> Export {
+        Export::new(Snapshot::of(self.app.state(), Included { work, notes: notes.unwrap_or_default() }))
     }
 
     pub fn stats(&self) -> String {

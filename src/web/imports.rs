@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::figure::Figure;
 use super::{refusal, to_json};
 use crate::app::Source;
-use crate::app::action::{CarriedAction, ImportAction, LectureAction, TableAction};
+use crate::app::action::{CarriedAction, ImportAction, TableAction, WritingAction};
 use crate::scene::{self, Image, check_file_size, import};
 
 #[wasm_bindgen]
@@ -84,7 +84,7 @@ impl Figure {
     /// Puts a data URL in the text of the step being written, after the line of the cursor at `at`.
     #[wasm_bindgen(js_name = addPictureToText)]
     pub fn add_picture_to_text(&mut self, data: String, words: String, at: usize) -> Result<(), JsValue> {
-        self.try_apply(Source::Person, LectureAction::AddPicture { data, words, at })
+        self.try_apply(Source::Person, WritingAction::AddPicture { data, words, at })
     }
 
     #[wasm_bindgen(js_name = printPicture)]

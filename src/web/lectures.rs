@@ -9,7 +9,7 @@ use super::refusal;
 use super::surfaces::Surfaces;
 use super::worker::seconds;
 use crate::app::action::{ExerciseAction, MarkingAction};
-use crate::app::{self, Article, Contents, Source};
+use crate::app::{self, Article, Included, Source};
 use crate::scene::{self, SavedLecture, SceneOrLecture, check_file_size, escape_markup};
 
 /// A copy of a lecture, to be made into a deck or an article.
@@ -110,14 +110,9 @@ pub fn links_in(text: &str) -> Vec<String> {
 
 #[wasm_bindgen]
 impl Figure {
-    pub fn lecture(&self, with_work: bool, with_notes: Option<bool>) -> Option<LectureCopy> {
-        let (state, contents) = (self.app.state(), Contents::of(with_work));
-        let saved = if with_notes == Some(true) {
-            state.lecture_with_notes(contents)
-        } else {
-            state.shared_lecture(contents)
-        };
-        Some(LectureCopy(Article::new(saved?)))
+    pub fn lecture(&self, work: bool, notes: Option<bool>) -> Option<LectureCopy> {
+        let saved = self.app.state().shared_lecture(Included { work, notes: notes.unwrap_or_default() })?;
+        Some(LectureCopy(Article::new(saved)))
     }
 
     /// The index of the step on show, if a lecture is.
@@ -157,13 +152,18 @@ impl Figure {
 
     #[wasm_bindgen(js_name = isMarking)]
     pub fn is_marking(&self) -> bool {
-        self.app.state().session.shown_marks().is_some()
+        self.app.state().session.shown_gradebook().is_some()
     }
 
     /// The folder of storage whose hand-ins the table on show has yet to score.
     #[wasm_bindgen(js_name = unscoredFolder)]
     pub fn unscored_folder(&self) -> Option<String> {
-        self.app.state().session.shown_marks().filter(|marks| marks.waiting() > 0).map(|marks| marks.folder())
+        self.app
+            .state()
+            .session
+            .shown_gradebook()
+            .filter(|marks| marks.waiting() > 0)
+            .map(|marks| marks.folder())
     }
 
     /// Adds a row to the table of hand-ins, from a text or from the reason why there is none.
@@ -173,6 +173,6 @@ impl Figure {
 
     #[wasm_bindgen(js_name = marksAsCsv)]
     pub fn marks_as_csv(&self) -> String {
-        self.app.state().session.marks.as_ref().map(|marks| marks.to_csv()).unwrap_or_default()
+        self.app.state().session.gradebook.as_ref().map(|marks| marks.to_csv()).unwrap_or_default()
     }
 }

@@ -78,9 +78,9 @@ impl Records {
     }
 
     /// Takes in an entry of `localStorage` that an earlier version wrote.
-    #[wasm_bindgen(js_name = bringOver)]
-    pub fn bring_over(&self, key: &str, value: &str) {
-        self.0.bring_over(key, value);
+    #[wasm_bindgen(js_name = migrate)]
+    pub fn migrate(&self, key: &str, value: &str) {
+        self.0.migrate(key, value);
     }
 
     #[wasm_bindgen(js_name = backupHeading)]

@@ -1,11 +1,11 @@
 //! A lecture that is given with a clicker: its builds, its marks, and the talk.
 
 use warpweft::app::action::HostAction;
-use warpweft::app::{Contents, Presence, Sizes, Stop};
+use warpweft::app::{Included, Presence, Sizes, Stop};
 use warpweft::draw::{Detail, Mark};
 use warpweft::exhibit::open_any;
 use warpweft::flow::Point;
-use warpweft::scene::{ParameterValue, SceneOrLecture};
+use warpweft::scene::{ParameterValue, SceneOrLecture, Step};
 
 use crate::rig::{Rig, TWO_BLOBS, marks, words};
 
@@ -46,7 +46,7 @@ fn each_press_plays_one_build_and_back_retraces_them() {
         key(&mut rig, "PageDown");
         wait(&mut rig, 8);
         assert_eq!((rig.step(), rig.time(), strips(&rig)), stop);
-        assert!(!rig.is_present("has-strayed") && !rig.is_present("has-history"));
+        assert!(!rig.is_present("has-way-back") && !rig.is_present("has-history"));
     }
     key(&mut rig, "PageDown");
     assert_eq!(rig.step(), 2);
@@ -56,7 +56,7 @@ fn each_press_plays_one_build_and_back_retraces_them() {
         assert_eq!((rig.step(), rig.time(), strips(&rig)), stop);
     }
     assert_eq!(rig.lecture(), written);
-    assert!(rig.app.state().shared_lecture(Contents::WithWork).unwrap().work.is_empty());
+    assert!(rig.app.state().shared_lecture(Included { work: true, notes: false }).unwrap().work.is_empty());
 }
 
 #[test]
@@ -241,4 +241,44 @@ fn removing_the_opening_leaves_a_replay_that_follows_it() {
     rig.press_all(&[["add-build", ""], ["add-replay", ""], ["remove-build", "0"]]);
     let builds = rig.lecture().steps[0].builds.clone();
     assert!(builds.len() == 1 && builds[0].replays_training && builds[0].time.is_none(), "{builds:?}");
+}
+
+#[test]
+fn an_opening_that_names_only_a_time_keeps_its_settings_while_its_author_moves_the_stage() {
+    let moves: [&[[&str; 2]]; 3] = [
+        &[["show-build", "2"]],
+        &[["parameter:0", "5"], ["add-build", ""]],
+        &[["step-title", "Renamed"], ["show-build", "2"], ["undo-writing", ""]],
+    ];
+    for controls in moves {
+        let mut rig = Rig::new(TALK);
+        rig.press_all(&[["step", "1"], ["write", ""]]);
+        for [name, value] in controls {
+            rig.press(name, value);
+            wait(&mut rig, 8);
+        }
+        rig.press("write", "");
+        assert_eq!(strips(&rig), 4, "{controls:?}");
+    }
+}
+
+#[test]
+fn a_built_in_step_is_copied_as_it_was_written_however_far_its_builds_have_played() {
+    for name in ["more-strips", "too-weak"] {
+        let mut rig = Rig::played(name);
+        rig.press("add-step", "");
+        assert_eq!(rig.lecture().steps[0].scene.model, Step::named(name).unwrap().scene.model, "{name}");
+    }
+}
+
+#[test]
+fn printing_leaves_a_viewers_work_as_it_is() {
+    let mut rig = Rig::new("too-weak");
+    rig.press("parameter:0", "8");
+    rig.settle();
+    let work = rig.save();
+    for presence in [Presence::Printing, Presence::Visible] {
+        rig.app.update(HostAction::Presence(presence));
+        assert_eq!(rig.save(), work);
+    }
 }

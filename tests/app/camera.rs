@@ -94,7 +94,7 @@ fn one_finger_on_empty_ground_leaves_the_camera_alone() {
 }
 
 #[test]
-fn only_the_bare_page_opens_shallow_and_another_target_gets_the_usual_depth() {
+fn only_the_bare_page_opens_shallow_and_another_target_gets_the_default_depth() {
     let opened = |attribute: &str, is_page: bool| {
         if is_page { Rig::page(attribute, &Default::default()) } else { Rig::new(attribute) }
     };

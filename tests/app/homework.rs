@@ -1,6 +1,6 @@
 //! A student's work stays with its exercise, and is handed in as they saw it.
 
-use warpweft::app::Contents;
+use warpweft::app::Included;
 use warpweft::app::action::{ExerciseAction, SceneAction};
 use warpweft::scene::{HandIn, Lecture, SavedLecture, tracks};
 
@@ -37,7 +37,7 @@ fn page(fragment: &str) -> Rig {
 }
 
 fn written_link(rig: &Rig) -> String {
-    rig.app.state().shared(Contents::Written).link()
+    rig.app.state().shared(Included::default()).link()
 }
 
 #[test]
@@ -75,6 +75,23 @@ fn handing_in_finishes_the_training_of_an_exercise_that_was_left() {
 }
 
 #[test]
+fn so_it_does_for_an_exhibit_that_shows_the_model() {
+    for exhibit in ["gap", "slice"] {
+        let scene = format!(
+            r#"{{"exhibit": {{"name": "{exhibit}"}}, "model": {{"couplings": 2}}, "extends": "moons"}}"#
+        );
+        let step = format!(r#"{{"goal": {{"kl": 0.01}}, "scene": {scene}}}"#);
+        let mut rig = Rig::new(&format!(r#"{{"version": 3, "lecture": {{"steps": [{step}, {step}]}}}}"#));
+        rig.press("seed", "2");
+        rig.train_briefly(0);
+        rig.press_all(&[["step", "1"], ["student", "Ada"]]);
+        rig.settle();
+        assert_eq!(rig.app.hand_in().err(), Some("Waiting for training to finish…"), "{exhibit}");
+        assert!(hand_in(&mut rig, "Ada").answers.steps.iter().all(|step| !step.scene.training.unfinished));
+    }
+}
+
+#[test]
 fn undo_stops_at_the_start_of_its_own_exercise() {
     let mut rig = page("#shift-a-gaussian");
     rig.press_all(&[["term:1", "1"], ["step-again", ""]]);
@@ -88,7 +105,9 @@ fn undo_stops_at_the_start_of_its_own_exercise() {
 fn a_solution_outlasts_a_reload_at_a_shared_link_to_its_exercise() {
     let mut sender = page("#shift-a-gaussian");
     sender.press("term:1", "0.2");
-    for link in [written_link(&sender), sender.app.state().shared(Contents::WithWork).link()] {
+    for link in
+        [written_link(&sender), sender.app.state().shared(Included { work: true, notes: false }).link()]
+    {
         let mut rig = page(&link);
         rig.press_all(&[SOLUTIONS[0].1[0], ["save", ""]]);
         let mut rig = Rig::page(&link, &rig.storage);

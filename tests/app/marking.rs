@@ -17,7 +17,7 @@ fn hand_in(lecture: &str, name: &str, shift: &str) -> SavedLecture {
 
 fn mark(lecturer: &mut Rig, text: String) -> Vec<Option<Score>> {
     lecturer.act(MarkingAction::Mark("file".into(), Ok(text)));
-    lecturer.app.state().session.marks.as_ref().unwrap().rows.last().unwrap().scores.clone()
+    lecturer.app.state().session.gradebook.as_ref().unwrap().rows.last().unwrap().scores.clone()
 }
 
 /// What the lecturer of this lecture gives a hand-in that comes as a link.
@@ -26,7 +26,7 @@ pub fn scores(lecture: &str, hand_in: &HandIn) -> Vec<Option<Score>> {
 }
 
 fn csv(rig: &Rig) -> Vec<String> {
-    rig.app.state().session.marks.as_ref().unwrap().to_csv().lines().map(String::from).collect()
+    rig.app.state().session.gradebook.as_ref().unwrap().to_csv().lines().map(String::from).collect()
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn each_hand_in_gets_a_row_and_a_row_opens_its_flow() {
         lecturer.act(MarkingAction::Mark("link".into(), Ok(link)));
     }
     // A unit Gaussian that is d away from another has a KL of d²/2.
-    let rows = &lecturer.app.state().session.marks.as_ref().unwrap().rows;
+    let rows = &lecturer.app.state().session.gradebook.as_ref().unwrap().rows;
     let kls: Vec<f64> = rows.iter().map(|row| row.scores[0].unwrap().kl).collect();
     assert!(kls.len() == 2 && kls[0] < 1e-3 && (kls[1] - 0.125).abs() < 0.02, "{kls:?}");
     assert_eq!(csv(&lecturer)[1], "'=Ada,0.0000,1,yes,");
@@ -90,7 +90,10 @@ fn exercises_that_look_alike_are_each_marked_against_their_own() {
     assert_eq!(before[1].unwrap().kl, student.kl().unwrap());
 
     lecturer.press_all(&[["write", ""], ["move-step", "-1"], ["marks", ""], ["score-next", ""]]);
-    assert_eq!(lecturer.app.state().session.marks.as_ref().unwrap().rows[0].scores, [before[1], before[0]]);
+    assert_eq!(
+        lecturer.app.state().session.gradebook.as_ref().unwrap().rows[0].scores,
+        [before[1], before[0]]
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The speaker's notes stay with their author, and a picture stays with its step.
 
-use warpweft::app::Contents;
-use warpweft::app::action::{LectureAction, SceneAction};
+use warpweft::app::Included;
+use warpweft::app::action::{SceneAction, WritingAction};
 use warpweft::scene::SceneOrLecture;
 
 use crate::rig::Rig;
@@ -25,10 +25,10 @@ fn the_class_is_sent_no_notes() {
     let rig = lecturer();
     let state = rig.app.state();
     assert!(rig.markup("words").contains("What is it?") && !rig.markup("words").contains("secret"));
-    for contents in [Contents::Written, Contents::WithWork] {
-        let shared = state.shared(contents);
+    for included in [Included::default(), Included { work: true, notes: false }] {
+        let shared = state.shared(included);
         assert_eq!([shared.to_json(), shared.link(), shared.short_link()].map(|text| secrets(&text)), [0; 3]);
-        assert!(!state.shared_lecture(contents).unwrap().slides().contains("secret"));
+        assert!(!state.shared_lecture(included).unwrap().slides().contains("secret"));
     }
     assert_eq!(secrets(&state.hand_in().unwrap().saved().to_json()), 0);
 }
@@ -52,7 +52,7 @@ fn the_author_keeps_the_notes_and_can_send_them() {
 #[test]
 fn opening_the_copy_for_the_class_costs_the_author_no_notes() {
     let mut rig = lecturer();
-    let for_class = rig.app.state().shared(Contents::Written);
+    let for_class = rig.app.state().shared(Included::default());
     for copy in [for_class.link(), for_class.to_json(), for_class.to_json().replace("What is it?", "Well?")] {
         rig.act(SceneAction::Open(copy));
         assert_eq!(rig.lecture().steps[0].speaker_notes(), "secret two\n\nsecret one");
@@ -73,12 +73,12 @@ fn a_macro_typed_in_one_step_mends_another() {
 fn a_picture_stands_after_the_cursors_line_and_goes_along_only_while_it_is_shown() {
     let mut rig = lecturer();
     rig.press_all(&[["write", ""], ["step-text", "𝐱 é\nnext"]]);
-    rig.act(LectureAction::AddPicture { data: DOT.into(), words: "a [dot]".into(), at: 1 });
+    rig.act(WritingAction::AddPicture { data: DOT.into(), words: "a [dot]".into(), at: 1 });
     let text = rig.lecture().steps[0].text.clone();
     assert!(text.starts_with("𝐱 é\n\n![a  dot](picture-") && text.ends_with(")\n\nnext"), "{text}");
-    let student = Rig::new(&rig.app.state().shared(Contents::Written).link());
+    let student = Rig::new(&rig.app.state().shared(Included::default()).link());
     assert!(student.markup("words").contains(&format!("<img src=\"{DOT}\"")));
     rig.press("step-text", &format!("<!-- {text} -->"));
-    assert!(!rig.app.state().shared(Contents::Written).to_json().contains(DOT));
+    assert!(!rig.app.state().shared(Included::default()).to_json().contains(DOT));
     assert!(rig.app.state().saved().to_json().contains(DOT));
 }

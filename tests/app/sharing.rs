@@ -1,6 +1,6 @@
 //! What is passed on holds what the author wrote, and no solution unless that is asked for.
 
-use warpweft::app::Contents;
+use warpweft::app::Included;
 use warpweft::scene::{SavedLecture, SceneOrLecture};
 
 use crate::lectures::{WEEK_7, write};
@@ -28,7 +28,7 @@ fn a_lecture_goes_without_work_and_from_its_first_step_unless_asked() {
         student.press("step", "1");
         assert!(!is_met(&student));
     }
-    let worked = Rig::new(&rig.app.state().shared(Contents::WithWork).link());
+    let worked = Rig::new(&rig.app.state().shared(Included { work: true, notes: false }).link());
     assert!(worked.step() == 1 && is_met(&worked));
 }
 

@@ -120,13 +120,13 @@ fn during_training_the_kl_is_measured_only_for_trained_weights_and_where_it_show
 }
 
 #[test]
-fn an_exhibit_measures_a_costly_target_over_several_frames_while_its_stage_shows() {
+fn an_exhibit_measures_a_costly_target_over_several_frames_that_do_nothing_else() {
     let points: Vec<[f64; 2]> =
         (0..2000).map(f64::from).map(|at| [(1.3 * at).sin(), (0.7 * at).cos()]).collect();
     let scene = serde_json::json!({ "version": 1, "exhibit": { "name": "side-by-side" },
         "target": { "shapes": [{ "kind": "stroke", "points": points, "blur": 0.05 }] } });
     let mut rig = Rig::new(&scene.to_string());
     let frames = [0.0, 0.1, 0.1].map(|seconds| rig.frame(seconds));
-    assert!(frames[0].stage.is_some());
-    assert_eq!(frames.map(|frame| frame.readout.is_some()), [false, false, true]);
+    let painted = frames.map(|frame| [frame.stage.is_some(), frame.readout.is_some()]);
+    assert_eq!(painted, [[false; 2], [false; 2], [true; 2]]);
 }

@@ -1,7 +1,7 @@
 //! What the browser keeps: where it is found again, the list of it, its backup, and what happens when it cannot.
 
 use warpweft::app::action::SceneAction;
-use warpweft::app::{Fault, Host, HostKind, Key, Storage, Store};
+use warpweft::app::{Fault, Header, Host, HostKind, Key, Storage, Store};
 use warpweft::scene::SavedLecture;
 
 use crate::lectures::{WEEK_7, titles, write};
@@ -131,4 +131,17 @@ fn work_that_cannot_be_stored_is_said_to_be_at_risk_until_it_is_backed_up() {
         rig.press_all(&[["step-text", "More"], ["save", ""]]);
         assert!(rig.is_present("has-storage-fault"));
     }
+}
+
+#[test]
+fn an_earlier_version_that_has_been_edited_is_not_replaced_when_that_version_comes_again() {
+    let store = Store::new(SharedStorage::default());
+    let (original, header) = (Key::lecture("week"), || Header::new("Week", 1));
+    store.add_copy(&original, header(), "old");
+    let copy = store.keys("lecture/").remove(0);
+    store.set(&copy, header(), "old, with edits");
+    (0..2).for_each(|_| store.add_copy(&original, header(), "old"));
+    let mut bodies = Vec::from_iter(store.keys("lecture/").iter().filter_map(|key| store.body(key)));
+    bodies.sort();
+    assert_eq!(bodies, ["old", "old, with edits"]);
 }

@@ -74,7 +74,7 @@ fn the_viewers_target_goes_through_every_step_and_survives_a_reload() {
     for index in 0..track_of("why-universal").unwrap().steps.len() {
         rig.press("step", &index.to_string());
         assert_eq!(rig.shapes(), dragged, "step {index}");
-        assert!(!rig.is_present("has-strayed"));
+        assert!(!rig.is_present("has-way-back"));
     }
     // Neither the other tracks nor the person's own scene take it.
     rig.press("lesson", "what-is-a-flow");
@@ -94,7 +94,7 @@ fn a_build_deepens_the_model_without_counting_as_work() {
         (1, "shifted and stretched, but still one bell")
     );
     advance(&mut rig);
-    assert!(depth(&rig) == 2 && rig.time() == rig.duration() && !rig.is_present("has-strayed"));
+    assert!(depth(&rig) == 2 && rig.time() == rig.duration() && !rig.is_present("has-way-back"));
     rig.press("retrace", "");
     assert_eq!(depth(&rig), 1);
 }
@@ -141,4 +141,16 @@ fn a_target_from_outside_sets_aside_one_that_was_shaped_in_the_track_and_no_othe
         arrive(&mut rig);
         assert_eq!((copies(&mut rig), rig.shapes()), (1, if is_link { linked.shapes() } else { own }));
     }
+}
+
+#[test]
+fn the_words_on_one_coupling_say_what_that_coupling_can_do() {
+    let words = |model: &str| {
+        let scene = format!(
+            r#"{{"version": 3, "extends": "moons", "exhibit": {{"name": "slice"}}, "model": {model}}}"#
+        );
+        Rig::fitted(&scene).text("explanation")
+    };
+    assert_eq!(words(r#"{"couplings": 1, "family": "additive"}"#), "shifted, but still one bell");
+    assert_eq!(words(r#"{"couplings": 1, "family": "spline"}"#), "trained to fit the target");
 }

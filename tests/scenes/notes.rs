@@ -2,16 +2,16 @@
 
 use rand::RngExt;
 use warpweft::density::seeded;
-use warpweft::scene::markdown::{Glossary, Surroundings, has_fault, to_html};
+use warpweft::scene::markdown::{Definitions, Surroundings, has_fault, to_html};
 use warpweft::scene::{Lecture, SavedLecture, SceneOrLecture};
 
 pub fn html(text: &str) -> String {
-    html_in(text, &Glossary::at_start(&[text]))
+    html_in(text, &Definitions::at_start(&[text]))
 }
 
-fn html_in(text: &str, glossary: &Glossary) -> String {
+fn html_in(text: &str, definitions: &Definitions) -> String {
     let (has_step, value) = (&|name: &str| name == "2", &|name: &str| format!("[{name}]"));
-    to_html(text, &Surroundings { has_step, value, glossary, pictures: &Default::default() })
+    to_html(text, &Surroundings { has_step, value, definitions, pictures: &Default::default() })
 }
 
 pub fn lecture(text: &str) -> Lecture {
@@ -157,8 +157,8 @@ fn macros_and_numbers_hold_for_the_whole_lecture_and_for_its_slides() {
     );
     for (index, wanted) in ["ζ=(2)(1)", "ζ(2)", "ξ, by (2)"].into_iter().enumerate() {
         let slide = lecture(&SavedLecture::from(whole.clone()).slide(index).to_json());
-        for glossary in [whole.glossary_at(index), slide.glossary_at(0)] {
-            assert_eq!(shown(&html_in(&whole.steps[index].text, &glossary)).trim(), wanted);
+        for definitions in [whole.definitions_at(index), slide.definitions_at(0)] {
+            assert_eq!(shown(&html_in(&whole.steps[index].text, &definitions)).trim(), wanted);
         }
     }
 }

@@ -2,21 +2,23 @@
 
 use warpweft::app::action::{HostAction, MarkingAction};
 use warpweft::app::{App, Paint, Sizes, Source};
-use warpweft::scene::markdown::{Glossary, Surroundings, to_html};
+use warpweft::scene::markdown::{Definitions, Surroundings, to_html};
 use warpweft::scene::{SavedScene, SceneOrLecture};
 use warpweft::train::{Schedule, Trainer};
 
 /// Reads a text as a step's words, as a hand-in and as a lecture.
 #[allow(dead_code, reason = "not every fuzz target reads lectures")]
 pub fn assert_lecture_is_safe(text: &str) {
-    let (glossary, pictures) = (&Glossary::at_start(&[text]), &Default::default());
-    let html =
-        to_html(text, &Surroundings { has_step: &|_| true, value: &|_| String::new(), glossary, pictures });
+    let (definitions, pictures) = (&Definitions::at_start(&[text]), &Default::default());
+    let html = to_html(
+        text,
+        &Surroundings { has_step: &|_| true, value: &|_| String::new(), definitions, pictures },
+    );
     assert!(!["<img", "<script", "<svg", "<a href=\"j"].iter().any(|tag| html.contains(tag)), "{html}");
 
     let mut lecturer = App::open(include_str!("version-2-lecture.json")).unwrap();
     lecturer.apply(Source::Person, MarkingAction::Mark("file".into(), Ok(text.into()))).unwrap();
-    assert_eq!(lecturer.state().session.marks.as_ref().unwrap().rows.len(), 1);
+    assert_eq!(lecturer.state().session.gradebook.as_ref().unwrap().rows.len(), 1);
 
     match warpweft::exhibit::open_any(text) {
         Ok(SceneOrLecture::Lecture(lecture)) => {

@@ -13,7 +13,7 @@ let opened: Promise<Records> | undefined;
 export function openRecords(): Promise<Records> {
   opened ??= Promise.all([startWasm(), store.open()]).then(() => {
     const records = new Records(store);
-    for (const [key, value] of localEntries("warpweft ")) records.bringOver(key, value);
+    for (const [key, value] of localEntries("warpweft ")) records.migrate(key, value);
     return records;
   });
   return opened;

@@ -51,6 +51,13 @@ impl Conditioner {
         self.mlp.as_ref().map_or_else(|| (0..self.outputs).map(row).collect(), |mlp| mlp.layers.to_vec())
     }
 
+    pub(super) fn row_lengths(&self) -> Vec<usize> {
+        match &self.mlp {
+            Some(mlp) => mlp.layers.iter().map(Vec::len).collect(),
+            None => vec![self.knots(); self.outputs],
+        }
+    }
+
     /// Takes rows of the shape that [`Conditioner::rows`] gives.
     pub(super) fn set_rows(&mut self, rows: &[Vec<f32>]) {
         if let Some(mlp) = &mut self.mlp {

@@ -157,6 +157,16 @@ impl Layer {
         }
     }
 
+    /// The shape of [`Layer::rows`], which costs no copy of a coupling's weights.
+    pub(super) fn row_lengths(&self) -> Vec<usize> {
+        let Self::Coupling(Coupling { conditioner, constants, .. }) = self else {
+            return self.rows().iter().map(Vec::len).collect();
+        };
+        let mut lengths = conditioner.row_lengths();
+        lengths.extend((!constants.is_empty()).then_some(constants.len()));
+        lengths
+    }
+
     /// Takes rows of the shape that [`Layer::rows`] gives.
     pub fn set_rows(&mut self, rows: &[Vec<f32>]) {
         match self {

@@ -43,11 +43,11 @@ impl Stack {
 
     /// Replaces the weights. Rows of any other shape than [`Stack::rows`] gives change nothing.
     pub fn set_rows(&mut self, mut rows: &[Vec<f32>]) {
-        if !self.rows().iter().map(Vec::len).eq(rows.iter().map(Vec::len)) {
+        if !self.layers.iter().flat_map(Layer::row_lengths).eq(rows.iter().map(Vec::len)) {
             return;
         }
         for layer in &mut self.layers {
-            let (own, rest) = rows.split_at(layer.rows().len());
+            let (own, rest) = rows.split_at(layer.row_lengths().len());
             layer.set_rows(own);
             rows = rest;
         }

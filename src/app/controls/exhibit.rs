@@ -36,7 +36,7 @@ impl ExhibitAction {
             Self::Exhibit(_) | Self::SelectPoint(_) if state.editor.is_dragging() => {}
             Self::Exhibit(name) => {
                 ExhibitInfo::named(&name).ok_or_else(|| format!("There is no exhibit “{name}”."))?;
-                if !lecture::digress(state, &name) {
+                if !lecture::visit_exhibit(state, &name) {
                     show(state, |scene| scene.subject = Subject::exhibit(&name))?;
                 }
             }

@@ -26,7 +26,7 @@ impl Document {
 
     /// Whether nobody has chosen the depth, so that a new target may bring its own.
     pub(super) fn has_given_depth(&self) -> bool {
-        let given = [self.given_depth, self.scene.target.usual_depth()];
+        let given = [self.given_depth, self.scene.target.default_depth()];
         let model = self.scene.model.architecture();
         model.is_some_and(|model| model.family == Family::default() && given.contains(&model.couplings))
     }

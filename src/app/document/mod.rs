@@ -245,7 +245,7 @@ impl Document {
         let mut next = self.checked(change)?;
         let is_replacement = next.target != self.scene.target;
         if self.has_given_depth() && is_replacement {
-            self.given_depth = next.target.usual_depth();
+            self.given_depth = next.target.default_depth();
             let resized = self.checked(|scene| {
                 scene.clone_from(&next);
                 scene.model.change(|model| model.couplings = self.given_depth);

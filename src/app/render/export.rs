@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::clip::{ClipFrame, ClipSource};
 use super::lettering::{self, Lettering};
 use crate::app::derived::{Derived, kl_of};
-use crate::app::state::{Contents, State};
+use crate::app::state::{Included, State};
 use crate::app::view::{FigureOptions, Format};
 use crate::draw::{Detail, Framing, Picture, StageLayout, Theme, Timeline, Trace, filmstrip};
 use crate::exhibit::{Losses, Metric, RunState, StageContext, Trial};
@@ -51,11 +51,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn of(state: &State, contents: Contents) -> Self {
+    pub fn of(state: &State, included: Included) -> Self {
         let State { document, derived, .. } = state;
         Self {
             scene: document.scene().clone(),
-            saved: state.shared(contents),
+            saved: state.shared(included),
             stack: derived.shown(document.stack()).clone(),
             derived: derived.clone(),
             losses: state.document.log.losses.clone(),
@@ -229,7 +229,7 @@ impl Snapshot {
         let context = self.context(self.timeline.duration(), [width, width * 9.0 / 16.0]);
         let layout = exhibit.layout(&context);
         let colour_bar = layout.colour_bar().filter(|_| context.legend);
-        let legend = layout.legend().filter(|_| options.shows("legend", true));
+        let legend = layout.legend().filter(|_| options.parts.shows("legend", true));
         // A stage may hold several models, so the strip says which one it is of.
         let caption = layout.subplot(0).title().into();
         let explanation = self.clip_source.run().caveat().unwrap_or_default();
@@ -252,14 +252,15 @@ impl Snapshot {
         let layout = exhibit.layout(&context);
         let probe =
             layout.subplot(0).pane().and_then(|pane| Some(Trace::of(&pane.instant, pane.view.probe?.into())));
-        let caption = |words: String| if options.shows("caption", true) { words } else { String::new() };
+        let caption =
+            |words: String| if options.parts.shows("caption", true) { words } else { String::new() };
         let words = Lettering {
             caption: caption(exhibit.caption(&context)),
             explanation: self.failure().unwrap_or_else(|| caption(exhibit.words(&context))),
-            score: (time == self.timeline.duration() && options.shows("score", true))
+            score: (time == self.timeline.duration() && options.parts.shows("score", true))
                 .then(|| self.score())
                 .flatten(),
-            legend: self.arranged(layout, false).legend().filter(|_| options.shows("legend", true)),
+            legend: self.arranged(layout, false).legend().filter(|_| options.parts.shows("legend", true)),
             probe,
             colour_bar: None,
         };
@@ -295,7 +296,7 @@ impl Snapshot {
     }
 
     fn title(&self) -> &str {
-        if self.options.shows("title", true) { &self.scene.title } else { "" }
+        if self.options.parts.shows("title", true) { &self.scene.title } else { "" }
     }
 
     fn titled(&self, figure: Picture, em: f64) -> Picture {
@@ -344,7 +345,7 @@ impl Snapshot {
         let Self { scene, stack, trials, derived, theme, .. } = self;
         StageContext {
             scene,
-            view: self.options.view(scene.view),
+            view: self.options.parts.view(scene.view),
             stack,
             trials,
             dataset: derived.dataset(),
@@ -361,7 +362,7 @@ impl Snapshot {
             pointer: None,
             held_tick: None,
             has_selection: false,
-            legend: self.options.shows("colourBar", self.has_colour_bar),
+            legend: self.options.parts.shows("colourBar", self.has_colour_bar),
             run: self.clip_source.run(),
             marks: self.clip_source.marks(),
         }

@@ -166,13 +166,13 @@ impl Renderer {
         let slowness = self.pace.effort().powi(-2);
         let period = if is_live { PANEL_PERIOD * slowness.sqrt() } else { TRIALS_PERIOD };
         let is_panels_turn = !is_busy || seconds == 0.0 || self.since_panels >= period;
-        if !is_panels_turn && !is_live && !is_moving(state) {
-            self.stale |= Stale::PANELS;
+        // A long measurement has a frame to itself, since painting might need the next one too.
+        let is_skipped = if is_panels_turn { state.derived.prepare() } else { !is_live && !is_moving(state) };
+        self.stale |= Stale::PANELS;
+        if is_skipped {
             return Update::default();
         }
-        // The panels wait while their measurements are made, one in each frame.
-        let are_panels_due = is_panels_turn && !state.derived.prepare();
-        if are_panels_due {
+        if is_panels_turn {
             self.refine(state, self.since_panels);
         }
         let sizes = state.display.sizes;
@@ -183,8 +183,7 @@ impl Renderer {
             update.preset_icons = self.preset_icons(state);
             update.stills = self.stills(state, if is_busy { 1 } else { 3 });
         }
-        self.stale |= Stale::PANELS;
-        if are_panels_due { self.with_panels(update, state) } else { update }
+        if is_panels_turn { self.with_panels(update, state) } else { update }
     }
 
     fn with_panels(&mut self, update: Update, state: &State) -> Update {

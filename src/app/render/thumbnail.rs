@@ -1,6 +1,5 @@
 //! The gallery's small pictures. They are drawn at once, so none waits for training.
 
-use crate::app::changes::Changes;
 use crate::app::derived::Derived;
 use crate::app::document::Document;
 use crate::app::state::State;
@@ -28,8 +27,8 @@ fn scene_of(state: &State, name: &str) -> Option<SavedScene> {
 }
 
 fn staged(scene: &SavedScene) -> (Document, Derived) {
-    let (document, mut derived) = (Document::new(scene), Derived::default());
-    derived.follow(Changes::TARGET, &document, true);
+    let document = Document::new(scene);
+    let derived = Derived::coarse(&document);
     (document, derived)
 }
 

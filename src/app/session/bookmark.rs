@@ -34,7 +34,7 @@ impl Session {
     }
 
     /// Whether the bookmark is out of date.
-    pub(super) fn has_moved(&self) -> bool {
+    pub(super) fn is_bookmark_stale(&self) -> bool {
         self.host.is_some() && self.present_bookmark().is_some_and(|present| Some(present) != self.bookmark)
     }
 

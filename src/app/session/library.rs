@@ -116,7 +116,7 @@ impl Library {
         if known.is_some() || open.lecture().is_same_edition(&lecture) {
             return (open, None);
         }
-        // An edit of someone else's lecture may be later than their correction, without holding it.
+        // An edition that is newer than the last one received is accepted, even if edits made here are newer still.
         let is_correction = header.received > 0 && lecture.revised > header.received;
         // A file that is written by hand has no date, and a person opens it again once they have changed it.
         let is_undated = via == Via::File && lecture.revised == 0;

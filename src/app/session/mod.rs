@@ -2,8 +2,8 @@
 //! a step, or a student's answer.
 
 mod bookmark;
+mod gradebook;
 mod library;
-mod marks;
 mod open_lecture;
 mod own;
 mod place;
@@ -13,8 +13,8 @@ mod track_target;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use gradebook::{Gradebook, Row};
 pub use library::{Library, Via};
-pub use marks::{Marks, Row};
 pub use open_lecture::{OpenLecture, Origin, RenderedTexts, stored_lecture};
 pub use own::OwnScene;
 pub use score::Score;
@@ -103,7 +103,7 @@ pub struct Session {
     pub own: OwnScene,
     pub library: Library,
     /// The hand-ins of the lecture that was last marked.
-    pub marks: Option<Marks>,
+    pub gradebook: Option<Gradebook>,
     pub store: Store,
     /// `None` until the figure has opened its `scene` attribute.
     pub host: Option<Host>,
@@ -126,7 +126,7 @@ impl Session {
             mode: Mode::Own,
             own: OwnScene::placeholder(),
             library: Library::default(),
-            marks: None,
+            gradebook: None,
             store: Store::new(storage),
             host: None,
             address: String::new(),
@@ -164,39 +164,48 @@ impl Session {
         self.step_at(self.mode.position()?)
     }
 
+    /// The step on show, if it is being written.
+    pub fn written(&self) -> Option<ShownStep<'_>> {
+        self.shown().filter(|_| self.mode.is_writing())
+    }
+
+    pub fn written_mut(&mut self) -> Option<(&mut OpenLecture, &Store)> {
+        self.mode.is_writing().then(|| self.shown_mut())?
+    }
+
     /// The lecture on show, to change, with the store that it is kept in.
     pub fn shown_mut(&mut self) -> Option<(&mut OpenLecture, &Store)> {
         Some((self.library.get_mut(&self.mode.position()?.lecture)?, &self.store))
     }
 
     /// The table of hand-ins, if it is on show.
-    pub fn shown_marks(&self) -> Option<&Marks> {
-        self.marks.as_ref().filter(|marks| marks.page.is_some())
+    pub fn shown_gradebook(&self) -> Option<&Gradebook> {
+        self.gradebook.as_ref().filter(|gradebook| gradebook.page.is_some())
     }
 
     /// Shows the table of the lecture on show.
-    pub fn open_marks(&mut self) -> Option<(&mut Marks, &Store)> {
+    pub fn open_gradebook(&mut self) -> Option<(&mut Gradebook, &Store)> {
         let lecture = self.library.get(&self.mode.position()?.lecture)?.lecture();
-        let marks = self.marks.get_or_insert_with(|| Marks::new(&self.store, lecture));
-        marks.follow(&self.store, lecture);
-        marks.page.get_or_insert(0);
-        Some((marks, &self.store))
+        let gradebook = self.gradebook.get_or_insert_with(|| Gradebook::new(&self.store, lecture));
+        gradebook.follow(&self.store, lecture);
+        gradebook.page.get_or_insert(0);
+        Some((gradebook, &self.store))
     }
 
     /// Has a table on show follow its lecture, and puts it away once that is being written or has been left.
-    pub fn follow_marks(&mut self) {
-        let Some(id) = self.shown_marks().map(|marks| &marks.lecture().id) else { return };
+    pub fn follow_gradebook(&mut self) {
+        let Some(id) = self.shown_gradebook().map(|gradebook| &gradebook.lecture().id) else { return };
         if !self.mode.is_writing()
             && self.shown().is_some_and(|shown| shown.lecture.id == *id && shown.open.can_mark())
         {
-            self.open_marks();
+            self.open_gradebook();
         } else {
-            self.hide_marks();
+            self.hide_gradebook();
         }
     }
 
-    pub fn hide_marks(&mut self) {
-        self.marks.iter_mut().for_each(|marks| marks.page = None);
+    pub fn hide_gradebook(&mut self) {
+        self.gradebook.iter_mut().for_each(|gradebook| gradebook.page = None);
     }
 
     /// The scene that a mode puts on the stage, and whether it is a viewer's work.
@@ -225,7 +234,7 @@ impl Session {
     pub fn is_save_due(&self) -> bool {
         self.own.autosave.is_due()
             || self.library.all().any(OpenLecture::is_save_due)
-            || self.has_moved()
+            || self.is_bookmark_stale()
             || self.new_place().is_some()
     }
 
@@ -236,7 +245,7 @@ impl Session {
         self.library.save(&self.store);
         self.note_place();
         // A reload returns to wherever work was last done, in any tab.
-        if has_changed || self.has_moved() {
+        if has_changed || self.is_bookmark_stale() {
             self.write_bookmark();
         }
     }
@@ -246,8 +255,8 @@ impl Session {
         self.store.forget_listing();
         self.own.catch_up(&self.store);
         self.library.catch_up(&self.store);
-        if let Some(marks) = &mut self.marks {
-            marks.catch_up(&self.store);
+        if let Some(gradebook) = &mut self.gradebook {
+            gradebook.catch_up(&self.store);
         }
     }
 

@@ -10,6 +10,7 @@ use super::{Position, own};
 use crate::app::document::{History, UndoStep};
 use crate::app::storage::{Autosave, Cause, Header, Key, Kind, Store};
 use crate::exhibit;
+use crate::exhibit::parameters_of;
 use crate::scene::{
     Lecture, Lock, Mixture, Refusal, SHORT_TRACK, SavedLecture, SavedScene, SceneOrLecture, Step, Work,
     digest, track_of,
@@ -24,7 +25,7 @@ pub enum Origin {
     Authored,
     /// It is the part of a lecture that a slide of a deck holds. Work on it is stored, but it is not.
     Slide,
-    /// The same for the exercises that a hand-in holds.
+    /// It is the exercises of a hand-in whose lecture is not in this browser.
     HandIn,
 }
 
@@ -38,8 +39,8 @@ struct StepWork {
 #[derive(Default)]
 pub struct RenderedTexts {
     pub steps: Vec<Arc<Step>>,
-    pub index: usize,
-    pub html: BTreeMap<String, String>,
+    /// By the index of the step that a text belongs to, and the text.
+    pub html: BTreeMap<(usize, String), String>,
 }
 
 pub struct OpenLecture {
@@ -67,6 +68,21 @@ pub fn stored_lecture(store: &Store, id: &str) -> Result<Lecture, Refusal> {
         SceneOrLecture::Lecture(saved) => Ok(Lecture { id: id.into(), ..saved.lecture }),
         SceneOrLecture::Scene(_) => Err("There is no such lecture.".into()),
     }
+}
+
+/// Gives a step another scene. An author moves the scene to make and to see the builds, so the opening build first takes
+/// over any setting that it had left to the scene and that is about to change.
+fn replace_scene(step: &mut Step, scene: Arc<SavedScene>) {
+    if step.has_opening_build() {
+        let [old, new] = [&step.scene, &scene].map(|scene| parameters_of(&scene.scene()));
+        let opening = &mut step.builds[0].parameters;
+        for (name, value) in old.iter() {
+            if opening.get(name).is_none() && new.get(name).is_some_and(|new| new != value) {
+                opening.set(name, value.clone());
+            }
+        }
+    }
+    step.scene = scene;
 }
 
 impl OpenLecture {
@@ -176,14 +192,14 @@ impl OpenLecture {
 
     /// Undoes or redoes, and gives the step to show. Scenes stay as they are, since the stage has its own history,
     /// unless a step gains or loses its goal, which changed its scene too.
-    pub fn travel(&mut self, store: &Store, is_back: bool) -> Option<Position> {
+    pub fn undo_or_redo(&mut self, store: &Store, is_undo: bool) -> Option<Position> {
         let now = (self.lecture.clone(), self.last_index);
-        let (mut other, index) = if is_back { self.history.undo(now) } else { self.history.redo(now) }?;
+        let (mut other, index) = if is_undo { self.history.undo(now) } else { self.history.redo(now) }?;
         for step in &mut other.steps {
             if let Some(present) =
                 self.lecture.step(&step.id).filter(|now| now.goal.is_some() == step.goal.is_some())
             {
-                Arc::make_mut(step).scene = present.scene.clone();
+                replace_scene(Arc::make_mut(step), present.scene.clone());
             }
         }
         self.revise(store, other);
@@ -198,7 +214,7 @@ impl OpenLecture {
             SavedScene { view: stage.view, title: stage.title.clone(), ..step.scene.unsolved() }
                 == stage.unsolved()
         };
-        step.scene = match step.goal {
+        let scene = match step.goal {
             None => stage,
             // An exercise that was written by hand keeps the weights that it starts from until its scene is edited.
             Some(_) if cause != Cause::Edit && is_same_exercise() => Arc::new(SavedScene {
@@ -208,6 +224,7 @@ impl OpenLecture {
             }),
             Some(_) => Arc::new(stage.unsolved()),
         };
+        replace_scene(step, scene);
         if cause >= Cause::View {
             self.revise(store, next);
         } else {

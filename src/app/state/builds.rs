@@ -4,17 +4,8 @@ use super::State;
 use crate::app::changes::Changes;
 use crate::app::session::Mode;
 use crate::app::view::{BuildProgress, Presence, Rewind, Sweep};
-use crate::exhibit::ExhibitInfo;
+use crate::exhibit::parameters_of;
 use crate::scene::{Parameters, Scene, Step};
-
-/// The settings of all the parameters that a scene's exhibit has.
-pub fn parameters_of(scene: &Scene) -> Parameters {
-    let mut values = Parameters::default();
-    for parameter in ExhibitInfo::of(scene).parameters {
-        parameter.value(scene).into_iter().for_each(|value| values.set(parameter.name, value));
-    }
-    values
-}
 
 /// The sweep from a scene's parameters to those that a step has after so many presses. What no build has set so far
 /// is as the author wrote it, and what no build ever sets is left to the viewer.
@@ -35,9 +26,15 @@ impl State {
     pub(super) fn open_builds(&mut self) {
         self.builds = BuildProgress::default();
         self.presentation.iter_mut().for_each(|presentation| presentation.ink.clear());
-        if matches!(self.session.mode, Mode::Viewing { .. }) && !self.document.is_modified {
+        if self.is_posed() {
             self.go_to_press(0, true);
         }
+    }
+
+    /// Whether the stage is only where a step's builds have put it, and so is neither a viewer's work nor the written scene.
+    pub fn is_posed(&self) -> bool {
+        let has_builds = self.session.shown().is_some_and(|shown| !shown.step.builds.is_empty());
+        has_builds && matches!(self.session.mode, Mode::Viewing { .. }) && !self.document.is_modified
     }
 
     /// Takes the stage to where it stands after so many presses.
@@ -88,17 +85,18 @@ impl State {
         self.tick_sweep(f64::INFINITY);
     }
 
-    /// A printer is shown a step after its last build.
+    /// A printer is shown a step after its last build, unless the stage holds someone's work.
     pub fn set_presence(&mut self, presence: Presence) {
         self.display.presence = presence;
-        if self.session.mode.is_writing() {
-            return;
-        }
-        if presence == Presence::Printing {
+        if presence != Presence::Printing {
+            self.builds
+                .before_printing
+                .take()
+                .into_iter()
+                .for_each(|presses| self.go_to_press(presses, true));
+        } else if self.is_posed() {
             self.builds.before_printing.get_or_insert(self.builds.presses);
             self.go_to_press(usize::MAX, true);
-        } else if let Some(presses) = self.builds.before_printing.take() {
-            self.go_to_press(presses, true);
         }
     }
 

@@ -7,8 +7,8 @@ mod staging;
 
 use std::rc::Rc;
 
-pub use builds::{parameters_of, sweep_to};
-pub use sharing::Contents;
+pub use builds::sweep_to;
+pub use sharing::Included;
 use staging::{Parked, Staged};
 
 use crate::app::changes::Changes;

@@ -7,19 +7,13 @@ use crate::app::session::{Mode, Origin, ShownStep};
 use crate::app::view::Film;
 use crate::scene::{HandIn, SavedLecture, SavedScene, SceneOrLecture};
 
-/// How much of a lecture is passed on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Contents {
-    /// What its author wrote, from the first step.
-    Written,
-    /// That and the viewer's work, at the step on show.
-    WithWork,
-}
-
-impl Contents {
-    pub fn of(with_work: bool) -> Self {
-        if with_work { Self::WithWork } else { Self::Written }
-    }
+/// What goes along with the words and scenes that a lecture's author wrote for its viewers. By default, nothing does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Included {
+    /// The viewer's work, and the step that they are at.
+    pub work: bool,
+    /// The speaker's notes.
+    pub notes: bool,
 }
 
 impl State {
@@ -50,14 +44,13 @@ impl State {
 
     /// What `save` gives: all that `load` needs in order to show the same again.
     pub fn saved(&self) -> SceneOrLecture {
-        let mut saved = self.shared_with_notes(Contents::WithWork);
+        let mut saved = self.shared(Included { work: true, notes: true });
         // A step that has only trained itself or been looked at has no work, so its own scene shows how it stands.
         if let (SceneOrLecture::Lecture(saved), Mode::Viewing { at, .. }) = (&mut saved, &self.session.mode) {
             let scene = Arc::new(self.stage_scene());
             match saved.lecture.step_mut(&at.step) {
                 // Builds start from the written scene, so the stage must not take its place part-way through them.
-                Some(step)
-                    if !step.builds.is_empty() && step.goal.is_none() && !self.document.is_modified => {}
+                Some(step) if self.is_posed() && step.goal.is_none() => {}
                 Some(step) if step.goal.is_none() && !self.document.is_modified => step.scene = scene,
                 _ => drop(saved.work.insert(at.step.clone(), scene)),
             }
@@ -65,30 +58,13 @@ impl State {
         saved
     }
 
-    /// What a link or an export holds, which is nothing of the speaker's notes.
-    pub fn shared(&self, contents: Contents) -> SceneOrLecture {
-        let mut shared = self.shared_with_notes(contents);
-        if let SceneOrLecture::Lecture(saved) = &mut shared {
-            saved.lecture = saved.lecture.without_notes();
-        }
-        shared
-    }
-
-    /// A built-in step goes as one scene, since every copy of the page has its words.
-    pub fn shared_with_notes(&self, contents: Contents) -> SceneOrLecture {
+    /// What a link or an export holds. A built-in step goes as one scene, since every copy of the page has its words.
+    pub fn shared(&self, included: Included) -> SceneOrLecture {
         match self.built_in_step() {
-            Some(shown) if shown.step.goal.is_some() && contents == Contents::Written => {
-                shown.step.lesson_scene().into()
-            }
+            Some(shown) if shown.step.goal.is_some() && !included.work => shown.step.lesson_scene().into(),
             Some(_) => self.saved_scene().into(),
-            None => self.lecture_with_notes(contents).map_or_else(|| self.saved_scene().into(), Into::into),
+            None => self.shared_lecture(included).map_or_else(|| self.saved_scene().into(), Into::into),
         }
-    }
-
-    /// The whole of the lecture on show, without the speaker's notes.
-    pub fn shared_lecture(&self, contents: Contents) -> Option<SavedLecture> {
-        self.lecture_with_notes(contents)
-            .map(|saved| SavedLecture { lecture: saved.lecture.without_notes(), ..saved })
     }
 
     /// What a clip of the stage can be of.
@@ -115,14 +91,16 @@ impl State {
         Some(SavedLecture::from(self.session.shown()?.lecture.clone()).to_markdown())
     }
 
-    pub fn lecture_with_notes(&self, contents: Contents) -> Option<SavedLecture> {
+    /// The whole of the lecture on show, even if it is built in.
+    pub fn shared_lecture(&self, included: Included) -> Option<SavedLecture> {
         let ShownStep { open, lecture, index, .. } = self.session.shown()?;
-        let mut saved = SavedLecture::from(lecture.clone());
+        let mut saved =
+            SavedLecture::from(if included.notes { lecture.clone() } else { lecture.without_notes() });
         saved.slide = open.origin == Origin::Slide;
-        if saved.slide || contents == Contents::WithWork {
+        if saved.slide || included.work {
             saved.step = index;
         }
-        if contents == Contents::WithWork {
+        if included.work {
             saved.work = open.all_work();
             return Some(saved);
         }

@@ -43,14 +43,14 @@ impl State {
     /// Changes what is on show.
     pub fn go(&mut self, mode: Mode) {
         self.park();
-        self.bring_on(mode);
+        self.load_stage(mode);
     }
 
     /// The same, for a scene that has no past to undo to.
     pub fn go_afresh(&mut self, mode: Mode) {
         self.park();
         self.parked.retain(|parked| !parked.mode.has_scene_of(&mode));
-        self.bring_on(mode);
+        self.load_stage(mode);
     }
 
     /// Sets or clears the viewer's work on a step, on show or not, as an edit that can be undone there.
@@ -129,7 +129,7 @@ impl State {
         }
     }
 
-    fn bring_on(&mut self, mode: Mode) {
+    fn load_stage(&mut self, mode: Mode) {
         let session = &mut self.session;
         let (scene, is_work) = session.scene_for(&mode);
         match self.parked.iter().position(|parked| parked.mode.has_scene_of(&mode)) {
@@ -147,7 +147,7 @@ impl State {
                 let replays = step.is_some_and(|step| step.builds.iter().any(|build| build.replays_training));
                 let is_trained_afresh = replays && !is_work && matches!(mode, Mode::Viewing { .. });
                 self.document = Document::new(&if is_trained_afresh {
-                    scene.without_findable_weights()
+                    scene.without_reproducible_weights()
                 } else {
                     SavedScene::clone(&scene)
                 });
@@ -208,7 +208,7 @@ impl State {
             }
         }
         self.document.set_locks(self.session.locks());
-        self.session.follow_marks();
+        self.session.follow_gradebook();
     }
 
     /// Writes the stage back to the session, if these changes have touched it.
@@ -224,13 +224,14 @@ impl State {
         };
         self.keep_stage(cause);
         match (&self.session.mode, cause) {
-            // What the author showed as a viewer would hide the new scene from them. An answer is never cleared.
+            // The author's own work as a viewer of this step is cleared, or they would see it in place of their edit.
+            // An answer to an exercise is never cleared.
             (Mode::Writing(at), Cause::Edit)
                 if self.session.shown().is_some_and(|shown| shown.step.goal.is_none()) =>
             {
                 self.replace_work(&at.clone(), None, cause)
             }
-            // An exercise that has been met by its own training must be handed in so.
+            // If training alone meets the goal, the result is saved as the student's work.
             (Mode::Viewing { .. }, Cause::Result) if !self.document.is_modified && self.meets_goal() => {
                 self.document.is_modified = true;
                 self.keep_stage(Cause::Edit);

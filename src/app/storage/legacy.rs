@@ -1,4 +1,4 @@
-//! Brings over what versions 1 and 2 kept in `localStorage`. It stays there too, for any old copy of the page.
+//! Migrates what versions 1 and 2 kept in `localStorage`. It is not removed, since the page deletes no work unasked.
 
 use serde::Deserialize;
 
@@ -15,7 +15,7 @@ struct Stamped {
 impl Store {
     /// Takes in one entry, unless it has been taken in before and has not changed. Its key is
     /// `warpweft ADDRESS ELEMENT NAME`, where the name is `lecture ID`, `track TITLE` or a `scene` attribute.
-    pub fn bring_over(&self, key: &str, value: &str) {
+    pub fn migrate(&self, key: &str, value: &str) {
         let ["warpweft", address, element, name] = Vec::from_iter(key.splitn(4, ' '))[..] else { return };
         let (note, mark) = (Key::note(key), format!("\"{}\"", digest(value)));
         if self.body(&note).as_ref() == Some(&mark) {
@@ -31,17 +31,17 @@ impl Store {
             }
             (Ok(SceneOrLecture::Lecture(saved)), Some(title)) => {
                 if let Some(track) = tracks().iter().find(|track| track.title == title) {
-                    self.bring_over_work(track, &saved.work, edited);
+                    self.migrate_work(track, &saved.work, edited);
                 }
             }
-            (Ok(SceneOrLecture::Lecture(saved)), None) => self.bring_over_lecture(key, saved, edited),
+            (Ok(SceneOrLecture::Lecture(saved)), None) => self.migrate_lecture(key, saved, edited),
             // A bookmark holds no work.
             (Err(_), _) => {}
         }
         self.set(&note, Header::default(), &mark);
     }
 
-    fn bring_over_lecture(&self, old_key: &str, saved: SavedLecture, edited: u64) {
+    fn migrate_lecture(&self, old_key: &str, saved: SavedLecture, edited: u64) {
         let SavedLecture { mut lecture, work, .. } = saved;
         // The old id of a lecture from a link was the link's digest, which is how the link finds it now.
         let source = old_key.rsplit(' ').next().unwrap_or_default().to_owned();
@@ -49,12 +49,12 @@ impl Store {
         if self.header(&Key::lecture(&lecture.id)).is_some_and(|other| other.source != source) {
             lecture.id = digest(&source);
         }
-        self.bring_over_work(&lecture, &work, edited);
+        self.migrate_work(&lecture, &work, edited);
         let header = Header { authored: true, source, ..Header::new(lecture.name(), edited) };
         self.merge(&Key::lecture(&lecture.id), header, &SavedLecture::from(lecture).to_json());
     }
 
-    fn bring_over_work(&self, lecture: &Lecture, work: &Work, edited: u64) {
+    fn migrate_work(&self, lecture: &Lecture, work: &Work, edited: u64) {
         for (step, scene) in work {
             let header = Header::new(&lecture.work_title(step), edited);
             self.merge(&Key::work(&lecture.id, step), header, &scene.to_json());

@@ -68,7 +68,7 @@ pub struct Header {
     pub edited: u64,
     #[serde(skip_serializing_if = "is_default")]
     pub deleted: u64,
-    /// Whether it is a lecture that has been written in here, so that no link or file may hold it.
+    /// Whether it was made in this browser, so that it may exist nowhere else. Lectures and the short track's target say so.
     #[serde(skip_serializing_if = "is_default")]
     pub authored: bool,
     /// For a lecture, the date of the last edition that came from elsewhere, which any edits made here are based on.
@@ -138,12 +138,17 @@ impl Store {
 
     /// Keeps another version of a record under a key of its own. Work on a step becomes a scene.
     pub fn add_copy(&self, original: &Key, header: Header, body: &str) {
-        let key = match original.kind() {
+        let key_named = match original.kind() {
             _ if header.edited == 0 || body == Autosave::CLEARED => return,
-            Kind::Lecture => Key::lecture(&digest(body)),
-            Kind::Work | Kind::Scene => Key::scene(&digest(body)),
+            Kind::Lecture => Key::lecture,
+            Kind::Work | Kind::Scene => Key::scene,
             Kind::HandIn | Kind::Note => return,
         };
+        // The key comes from the body, so that one version is kept once. A copy that has since been edited keeps its key.
+        let mut key = key_named(&digest(body));
+        while self.body(&key).is_some_and(|kept| kept != body) {
+            key = key_named(&digest(&key));
+        }
         let title = format!("{} (earlier version)", header.title);
         self.set(&key, Header { title, source: String::new(), ..header }, body);
     }

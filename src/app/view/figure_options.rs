@@ -6,26 +6,9 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Format, Sheet};
+use super::{ChosenParts, Format, Sheet};
 use crate::draw::Qr;
-use crate::scene::{Refusal, View};
-
-/// What can be shown or left out: each part's name in `show`, and its label in the dialog.
-pub const PARTS: [(&str, &str); 13] = [
-    ("tiles", "Tiles"),
-    ("density", "Density"),
-    ("grid", "Grid"),
-    ("particles", "Particles"),
-    ("outlines", "Outlines"),
-    ("rails", "Rails"),
-    ("marginals", "Marginals"),
-    ("probe", "Probe"),
-    ("colourBar", "Colour bar"),
-    ("title", "Title"),
-    ("caption", "Caption"),
-    ("score", "Score"),
-    ("legend", "Legend"),
-];
+use crate::scene::Refusal;
 
 const ASPECTS: RangeInclusive<f64> = 0.5..=16.0;
 
@@ -70,8 +53,7 @@ pub struct FigureOptions {
     /// The subplots that are kept, and the stills of a filmstrip. `None` keeps all.
     pub panels: Option<Vec<usize>>,
     pub layers: Option<Vec<usize>>,
-    /// The parts that are asked for or left out. The rest are as on the screen.
-    show: serde_json::Map<String, Value>,
+    pub parts: ChosenParts,
     pub aspect: Option<f64>,
     pub crop: bool,
     pub transparent: bool,
@@ -119,7 +101,9 @@ impl FigureOptions {
                 "crop" => options.crop = switch(name, value)?,
                 "transparent" => options.transparent = switch(name, value)?,
                 "show" => {
-                    options.show = value.as_object().ok_or_else(|| wrong(name, "an object", value))?.clone()
+                    for (part, value) in value.as_object().ok_or_else(|| wrong(name, "an object", value))? {
+                        options.parts.choose(part, switch(part, value)?)?;
+                    }
                 }
                 "qr" => {
                     let link = value.as_str().ok_or_else(|| wrong(name, "a link", value))?;
@@ -127,13 +111,6 @@ impl FigureOptions {
                 }
                 _ => {}
             }
-        }
-        for (name, value) in &options.show {
-            if !PARTS.iter().any(|part| part.0 == name) {
-                let names = PARTS.map(|part| part.0).join(", ");
-                return Err(format!("There is no “{name:.30}” to show. Choose among {names}."));
-            }
-            switch(name, value)?;
         }
         // The frames of a clip are opaque, and all of one size.
         if format.rate().is_some() {
@@ -145,26 +122,5 @@ impl FigureOptions {
     /// Whether the picture is only as large as what it shows, with its words around that.
     pub fn is_cut_to_fit(&self) -> bool {
         self.format.rate().is_none() && (self.crop || self.panels.is_some() || self.sheet.is_printed)
-    }
-
-    /// Whether a part is shown, given whether it is on the screen.
-    pub fn shows(&self, part: &str, is_on_screen: bool) -> bool {
-        self.show.get(part).and_then(Value::as_bool).unwrap_or(is_on_screen)
-    }
-
-    /// The screen's view, with the parts that are asked for or left out.
-    pub fn view(&self, view: View) -> View {
-        View {
-            tiles: self.shows("tiles", view.tiles),
-            // The density would cover the tiles.
-            density: self.shows("density", view.density && !self.shows("tiles", false)),
-            grid: self.shows("grid", view.grid),
-            particles: self.shows("particles", view.particles),
-            outlines: self.shows("outlines", view.outlines),
-            rails: self.shows("rails", view.rails),
-            marginals: self.shows("marginals", view.marginals),
-            probe: view.probe.filter(|_| self.shows("probe", true)),
-            ..view
-        }
     }
 }

@@ -4,6 +4,7 @@ mod builds;
 mod camera;
 mod editor;
 mod figure_options;
+mod parts;
 mod playback;
 mod presentation;
 mod rewind;
@@ -15,15 +16,17 @@ mod tools;
 pub use builds::{BuildProgress, Sweep};
 pub use camera::AutoCamera;
 pub use editor::{CurveDrag, Editor, Gesture, Hover, Pen, Selection, TypedTerm};
-pub use figure_options::{FigureOptions, Film, PARTS};
+pub use figure_options::{FigureOptions, Film};
+pub use parts::{ChosenParts, PARTS};
 pub use playback::{HOLD, Playback};
 pub use presentation::Presentation;
 pub use rewind::Rewind;
-use serde::{Deserialize, Serialize};
 pub use share_dialog::{Form, Medium, ShareDialog};
 pub use sheet::{DEFAULT_DPI, DEFAULT_POINTS, Format, ONE_COLUMN, POINTS_A_MILLIMETRE, Sheet, TWO_COLUMNS};
 pub use table_view::{Draft, TableView};
 pub use tools::{PEN_STEP, Tool};
+
+use serde::{Deserialize, Serialize};
 
 use crate::draw::Theme;
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Film, Format};
+use super::{ChosenParts, Film, Format};
 
 /// What a form is made of, which decides the choices that apply to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -148,8 +148,7 @@ pub struct ShareDialog {
     pub filmstrip: bool,
     pub left_out_panels: BTreeSet<usize>,
     pub left_out_stills: BTreeSet<usize>,
-    /// The parts that are asked for or left out. The rest are as on the screen.
-    pub parts: BTreeMap<&'static str, bool>,
+    pub parts: ChosenParts,
     pub aspect: Option<f64>,
     /// The width in pixels that was chosen for a form, by its name.
     pub widths: BTreeMap<&'static str, u32>,

@@ -15,7 +15,7 @@ const MAX_STRETCH: f64 = 3.0;
 pub(in crate::draw) struct PictureShader {
     image: Image,
     /// The mean of log |det| of the inverse map, over the model's mass.
-    usual_log_det: f64,
+    mean_log_det: f64,
     /// Where the row above lies in the picture, from which the size of its pixels on the screen is known.
     above: Vec<[f32; 2]>,
 }
@@ -36,8 +36,8 @@ fn sample(mipmap: &Mipmap, shares: [f32; 2]) -> Rgba {
 
 impl PictureShader {
     pub fn new(pane: &Pane, image: &Image) -> Self {
-        let usual_log_det = pane.instant.mean_over_mass(&|origin| origin.log_det);
-        Self { image: image.clone(), usual_log_det, above: Vec::new() }
+        let mean_log_det = pane.instant.mean_over_mass(&|origin| origin.log_det);
+        Self { image: image.clone(), mean_log_det, above: Vec::new() }
     }
 
     /// Paints over a row of pixels, given the base point that each shows.
@@ -65,7 +65,7 @@ impl PictureShader {
             if level.fract() > 0.0 {
                 colour = mix(colour, sample(&mipmaps[level as usize + 1], shares), level.fract());
             }
-            let thickness = (MAX_STRETCH * (origin.log_det - self.usual_log_det).exp()).min(1.0);
+            let thickness = (MAX_STRETCH * (origin.log_det - self.mean_log_det).exp()).min(1.0);
             let opacity = (depth / footprint).min(1.0) * (thickness * pane.mass_emphasis()) as f32;
             *pixel = over(colour * splat(opacity), *pixel);
         }

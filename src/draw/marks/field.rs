@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::units::Units;
-use crate::draw::ticks::power_of_ten;
+use crate::draw::rounded;
 use crate::draw::{Align, Colour, Mark, Pane, Picture, Pixel, Raster, Theme, text_width};
 use crate::flow::{Lane, Mapped, Point, Stack};
 use crate::measure::stretch;
@@ -128,13 +128,9 @@ impl FieldShader {
 
 /// What a legend's numbers are to be multiplied by, from its logarithm. A factor of 1 is left out.
 fn factor(log: f64) -> String {
-    // 9.96 rounds into the next decade.
-    let power = (log.exp() / 0.995).log10().floor() as i32;
-    match (power, format!("{:.1}", log.exp() / 10_f64.powi(power)).as_str()) {
-        (0, "1.0") => String::new(),
-        (-2..=2, _) => format!(" (× {:.*})", (1 - power).max(0) as usize, log.exp()),
-        (_, "1.0") => format!(" (× {})", power_of_ten(power)),
-        (_, lead) => format!(" (× {lead}·{})", power_of_ten(power)),
+    match rounded(log.exp()).as_str() {
+        "1.0" => String::new(),
+        factor => format!(" (× {})", factor.replace(" × ", "·")),
     }
 }
 

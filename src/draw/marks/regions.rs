@@ -62,8 +62,8 @@ fn draw_labels(picture: &mut Picture, pane: &Pane, labels: &[([String; 2], Path)
     let size =
         (1.15 * pane.em).min(picture.width / 24.0).min(clear.height / (3.2 * labels.len() as f64 + 2.0));
     let corner = Pixel { x: clear.x + 0.3 * size, y: clear.y + 2.2 * size };
-    for (place, (words, boundary)) in labels.iter().enumerate() {
-        let at = corner + Vector::y() * 3.2 * size * place as f64;
+    for (row, (words, boundary)) in labels.iter().enumerate() {
+        let at = corner + Vector::y() * 3.2 * size * row as f64;
         let from = at + Vector::new(text_width(&words[0]), 0.3) * size;
         let nearest = boundary.iter().min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
         picture.lines(nearest.map(|&to| vec![from, to]).into_iter().collect(), ink, 1.2 * pane.camera.pen());

@@ -5,8 +5,10 @@ use std::rc::Rc;
 use crate::construct::{Curve, HandCurve, Jet};
 use crate::density::{BOUND, Base};
 use crate::draw::tiles::{TILES, palette};
-use crate::draw::{Align, Detail, Interaction, Mark, Pane, Picture, Subplot, Timeline, UNMOVED, sampled};
-use crate::exhibit::{Exhibit, ExhibitInfo, Metric, StageContext, rounded};
+use crate::draw::{
+    Align, Detail, Interaction, Mark, Pane, Picture, Subplot, Timeline, UNMOVED, rounded, sampled,
+};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, StageContext};
 use crate::flow::{Point, Vector};
 use crate::measure::Evaluator;
 use crate::scene::Scene;

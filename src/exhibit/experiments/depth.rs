@@ -43,11 +43,11 @@ struct Fit {
     beta: [f64; 2],
 }
 
-/// The fits at the depth in this place of [`DEPTHS`], from the best to the worst.
-fn fits(stage: &StageContext, place: usize) -> Vec<Fit> {
+/// The fits at the depth with this index in [`DEPTHS`], from the best to the worst.
+fn fits(stage: &StageContext, index: usize) -> Vec<Fit> {
     let Some(evaluator) = stage.evaluator else { return Vec::new() };
     let base = stage.scene.base;
-    let trials = stage.trials.iter().enumerate().skip(place).step_by(DEPTHS.len());
+    let trials = stage.trials.iter().enumerate().skip(index).step_by(DEPTHS.len());
     let measure = |stack: &_| {
         let [lower, upper] = evaluator.distances(base, stack).beta;
         vec![evaluator.sampled_kl(base, stack).shown(), lower, upper]
@@ -61,15 +61,15 @@ fn fits(stage: &StageContext, place: usize) -> Vec<Fit> {
     fits
 }
 
-fn best(stage: &StageContext, place: usize) -> Option<Fit> {
-    fits(stage, place).first().copied()
+fn best(stage: &StageContext, index: usize) -> Option<Fit> {
+    fits(stage, index).first().copied()
 }
 
 /// The upper bound on β at each depth that has been played.
 fn chart(stage: &StageContext) -> Chart {
     let (mut line, mut worst) = (Vec::new(), Vec::new());
-    for (place, depth) in DEPTHS.into_iter().enumerate().filter(|&(place, _)| has_played(stage, place)) {
-        let (fits, point) = (fits(stage, place), |fit: &Fit| (depth as f64, fit.beta[1]));
+    for (index, depth) in DEPTHS.into_iter().enumerate().filter(|&(index, _)| has_played(stage, index)) {
+        let (fits, point) = (fits(stage, index), |fit: &Fit| (depth as f64, fit.beta[1]));
         line.extend(fits.first().map(point));
         worst.extend(fits.last().map(point));
     }
@@ -94,9 +94,9 @@ impl Exhibit for Depth {
     fn subplots<'a>(&'a self, stage: &StageContext<'a>) -> Vec<Subplot<'a>> {
         let [pictures, rest] = stage.area().split(if stage.area().is_wide() { 0.68 } else { 0.62 });
         let [target, plot] = if stage.area().is_wide() { rest.above(0.5) } else { rest.beside(0.36) };
-        let picture = |(place, depth): (usize, usize)| {
-            let shown = best(stage, place).map(|fit| fit.trial);
-            trial_picture(stage, couplings(depth), pictures.cell(place, 3, 2), shown, place)
+        let picture = |(index, depth): (usize, usize)| {
+            let shown = best(stage, index).map(|fit| fit.trial);
+            trial_picture(stage, couplings(depth), pictures.cell(index, 3, 2), shown, index)
         };
         let mut subplots: Vec<Subplot> = DEPTHS.into_iter().enumerate().rev().map(picture).collect();
         // Each still of the filmstrip is of the model whose turn it is.
@@ -113,13 +113,13 @@ impl Exhibit for Depth {
 
     fn metrics(&self, stage: &StageContext) -> Vec<Metric> {
         let mut metrics = Vec::new();
-        for (place, depth) in DEPTHS.into_iter().enumerate().rev() {
-            let (best, name) = (best(stage, place), couplings(depth));
+        for (index, depth) in DEPTHS.into_iter().enumerate().rev() {
+            let (best, name) = (best(stage, index), couplings(depth));
             let (kl, [lower, upper]) = best.map_or((f64::NAN, [f64::NAN; 2]), |fit| (fit.kl, fit.beta));
             let trial = best.map(|fit| fit.trial);
             let bound = Metric { trial, ..Metric::new(format!("β with {name}, at most"), upper) };
             metrics.extend([
-                if place == DEPTHS.len() - 1 { bound } else { bound.detail() },
+                if index == DEPTHS.len() - 1 { bound } else { bound.detail() },
                 Metric::new(format!("β with {name}, at least"), lower).detail(),
                 Metric::new(format!("KL with {name}"), kl).detail(),
             ]);

@@ -11,11 +11,9 @@ use crate::density::Base;
 use crate::draw::tiles::{TILES, palette};
 use crate::draw::{
     Align, Area, Detail, Interaction, MapAtTime, Pane, Picture, Pixel, Subplot, TimedMap, Timeline, UNMOVED,
-    sampled, text_width,
+    rounded, sampled, text_width,
 };
-use crate::exhibit::{
-    Exhibit, ExhibitInfo, Metric, Parameter, PlayedConstruction, Scale, StageContext, rounded,
-};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, PlayedConstruction, Scale, StageContext};
 use crate::flow::{Mapped, Point, Vector};
 use crate::measure::Evaluator;
 use crate::scene::{Scene, View};

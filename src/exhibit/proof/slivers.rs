@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crate::construct::{SliverErrors, Slivers, spread};
-use crate::draw::{Align, Area, Detail, Mark, Pane, Path, Picture, Subplot, Timeline, UNMOVED};
-use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext, rounded};
+use crate::draw::{Align, Area, Detail, Mark, Pane, Path, Picture, Subplot, Timeline, UNMOVED, rounded};
+use crate::exhibit::{Exhibit, ExhibitInfo, Metric, Parameter, Scale, StageContext};
 use crate::flow::{Point, Vector};
 
 const DOTS: usize = 900;

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::slice::Slice;
 use crate::density::Base;
 use crate::draw::{Framing, MapAtTime, Subplot, Timeline};
-use crate::exhibit::{Exhibit, ExhibitInfo, Parameter, StageContext, counted};
+use crate::exhibit::{Exhibit, ExhibitInfo, Parameter, RunState, StageContext, counted};
+use crate::flow::{Family, Layer};
 use crate::scene::BoundingBox;
 
 pub const INFO: ExhibitInfo = ExhibitInfo {
@@ -35,12 +36,18 @@ impl Exhibit for TooWeak {
     }
 
     fn explanation(&self, stage: &StageContext) -> String {
-        let is_affine = !stage.scene.model.regular().family.profile().curves.is_empty();
-        let is_one_bell = stage.stack.layers.len() == 1 && is_affine && stage.scene.base == Base::Gaussian;
-        match stage.time {
-            0.0 if stage.scene.base == Base::Gaussian => "one bell along every line",
-            _ if is_one_bell => "shifted and stretched, but still one bell",
-            time if time == stage.stack.duration() => "trained to fit the target",
+        let is_gaussian = stage.scene.base == Base::Gaussian;
+        let only_family = match &stage.stack.layers[..] {
+            [Layer::Coupling(coupling)] if is_gaussian => Some(coupling.family()),
+            _ => None,
+        };
+        match (stage.time, only_family) {
+            (0.0, _) if is_gaussian => "one bell along every line",
+            (_, Some(Family::Affine)) => "shifted and stretched, but still one bell",
+            (_, Some(Family::Additive)) => "shifted, but still one bell",
+            (time, _) if time == stage.stack.duration() && stage.run == RunState::Finished => {
+                "trained to fit the target"
+            }
             _ => "",
         }
         .into()

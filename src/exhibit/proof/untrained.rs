@@ -9,10 +9,10 @@ use crate::density::Base;
 use crate::draw::charts::{Axis, Chart, Style};
 use crate::draw::{
     Align, Area, BASE_CAPTION, Camera, Framing, Interaction, MapAtTime, Pane, Picture, Pixel, Segment,
-    Subplot, Timeline, UNMOVED,
+    Subplot, Timeline, UNMOVED, rounded,
 };
 use crate::exhibit::{
-    Exhibit, ExhibitInfo, Metric, Parameter, RunState, Scale, ShownFlow, StageContext, counted, rounded,
+    Exhibit, ExhibitInfo, Metric, Parameter, RunState, Scale, ShownFlow, StageContext, counted,
 };
 use crate::flow::Stack;
 use crate::measure::Evaluator;

@@ -9,14 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::density::{tidy, within};
 use crate::flow::{Point, Vector};
-use crate::scene::Refusal;
 use crate::scene::check::at_most;
+use crate::scene::{END_OF_TIME, MARK_REACH, Refusal};
 
 const MAX_POINTS: usize = 400;
 /// Where its outlines cross they make further corners, and it may have so many in all.
 const MAX_CORNERS: usize = 4 * MAX_POINTS;
-/// It lies within this distance of each axis, which no camera sees beyond.
-const REACH: f64 = 100.0;
 /// The round tip of a brush has this many sides.
 const TIP_SIDES: usize = 20;
 
@@ -86,7 +84,7 @@ impl Region {
             outlines.retain(|outline| outline.len() > 2);
             spacing *= 1.3;
         }
-        outlines.iter_mut().flatten().flatten().for_each(|at| *at = tidy(at.clamp(-REACH, REACH)));
+        outlines.iter_mut().flatten().flatten().for_each(|at| *at = tidy(at.clamp(-MARK_REACH, MARK_REACH)));
         Self { time, outlines }
     }
 
@@ -97,8 +95,8 @@ impl Region {
 
     pub(super) fn check(&self) -> Result<(), Refusal> {
         at_most(corner_count(&self.outlines), MAX_POINTS, "points")?;
-        within("Its time", self.time.as_slice(), 0.0..=1000.0)?;
-        within("Each coordinate", self.outlines.concat().as_flattened(), -REACH..=REACH)?;
+        within("Its time", self.time.as_slice(), 0.0..=END_OF_TIME)?;
+        within("Each coordinate", self.outlines.concat().as_flattened(), -MARK_REACH..=MARK_REACH)?;
         match corner_count(&self.edges()) {
             0 => Err("Its outline encloses nothing. Draw a loop.".into()),
             1..=MAX_CORNERS => Ok(()),

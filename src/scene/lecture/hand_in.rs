@@ -31,7 +31,7 @@ impl HandIn {
         let answers = Lecture {
             steps: lecture.exercises().filter_map(answer).collect(),
             revised: 0,
-            glossary: None,
+            definitions: None,
             ..lecture.clone()
         };
         Self { student: student.trim().into(), answers }

@@ -16,14 +16,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use annotation::{Annotation, AnnotationKind, MARK_REACH, MAX_LABEL};
-pub use build::{Build, END_OF_TIME, Pose};
+pub use build::{Build, END_OF_TIME};
 pub use hand_in::HandIn;
 pub use ids::digest;
 pub use pictures::Pictures;
 pub use tracks::{SHORT_TRACK, steps, track_of, tracks};
 
 use super::check::{MAX_TITLE, at_most};
-use super::markdown::Glossary;
+use super::markdown::Definitions;
 use super::{Refusal, SavedScene};
 use crate::density::within;
 use crate::flow::{MAX_COUPLINGS, is_default};
@@ -56,8 +56,8 @@ pub struct Lecture {
     #[serde(skip_serializing_if = "is_default")]
     pub revised: u64,
     /// What the rest of the lecture defines, if this is one slide of it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub glossary: Option<Glossary>,
+    #[serde(rename = "glossary", skip_serializing_if = "is_default")]
+    pub definitions: Option<Definitions>,
     /// There is at least one. They are shared, so that undo keeps only those that differ.
     pub steps: Vec<Arc<Step>>,
 }
@@ -204,16 +204,16 @@ impl Lecture {
     }
 
     /// The macros and the numbers of equations, as they stand where the step at this index begins.
-    pub fn glossary_at(&self, index: usize) -> Glossary {
-        if let Some(carried) = &self.glossary {
+    pub fn definitions_at(&self, index: usize) -> Definitions {
+        if let Some(carried) = &self.definitions {
             return carried.clone();
         }
         let texts = Vec::from_iter(self.steps.iter().map(|step| step.text.as_str()));
-        let mut glossary = Glossary::at_start(&texts);
+        let mut definitions = Definitions::at_start(&texts);
         for text in texts.iter().take(index) {
-            glossary.pass(text);
+            definitions.pass(text);
         }
-        glossary
+        definitions
     }
 
     /// The steps that have a goal, with their indices.

@@ -66,8 +66,8 @@ impl Lecture {
         let mut lecture = self.clone();
         for step in &mut lecture.steps {
             let scene = Arc::make_mut(&mut Arc::make_mut(step).scene);
-            if scene.model.couplings == scene.target.usual_depth() {
-                scene.model.couplings = target.usual_depth();
+            if scene.model.couplings == scene.target.default_depth() {
+                scene.model.couplings = target.default_depth();
             }
             scene.target = target.clone();
         }

@@ -1,6 +1,6 @@
 //! A text with its formulas lifted out and its callouts made quotations, which leaves plain Markdown.
 
-use super::glossary::{Glossary, TEXT_ALLOWANCE};
+use super::definitions::{Definitions, TEXT_ALLOWANCE};
 use super::scan::{Kind, pieces};
 use super::{MAX_DEPTH, fault};
 use crate::scene::escape_markup;
@@ -17,18 +17,18 @@ pub struct Lifted<'a> {
 
 impl<'a> Lifted<'a> {
     /// Takes a text that has no comments.
-    pub fn new(text: &'a str, glossary: &Glossary) -> Self {
+    pub fn new(text: &'a str, definitions: &Definitions) -> Self {
         let mut lifted = Self { markdown: String::new(), parts: Vec::new() };
-        let (mut glossary, mut allowance) = (glossary.clone(), TEXT_ALLOWANCE);
+        let (mut definitions, mut allowance) = (definitions.clone(), TEXT_ALLOWANCE);
         let (mut done, mut depth) = (0, 0_usize);
         for piece in pieces(text) {
             lifted.write(&text[done..piece.range.start], depth);
             done = piece.range.end;
             let typed = &text[piece.range];
             let html = match piece.kind {
-                Kind::Formula(formula) => glossary.mathml(&formula, &mut allowance),
+                Kind::Formula(formula) => definitions.mathml(&formula, &mut allowance),
                 Kind::Reference(label) => {
-                    glossary.numbers.number_of(label).map(|number| escape_markup(&format!("({number})")))
+                    definitions.numbers.number_of(label).map(|number| escape_markup(&format!("({number})")))
                 }
                 Kind::Unread(cause) => Err(cause.into()),
                 Kind::Fence { .. } | Kind::Comment(_) => {

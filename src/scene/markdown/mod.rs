@@ -5,8 +5,8 @@
 //! a step.
 
 mod comments;
+mod definitions;
 mod dialect;
-mod glossary;
 mod lifted;
 mod macros;
 pub(super) mod scan;
@@ -14,7 +14,7 @@ pub(super) mod scan;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, TextMergeStream, html};
 
 pub use comments::{comments, without_comments};
-pub use glossary::Glossary;
+pub use definitions::Definitions;
 use lifted::Lifted;
 
 use super::{Pictures, escape_markup};
@@ -45,13 +45,13 @@ pub struct Surroundings<'a> {
     /// The first content of a live value's place, by the panels' name for it.
     pub value: &'a dyn Fn(&str) -> String,
     /// The macros and the numbers of equations, as they stand where the text begins.
-    pub glossary: &'a Glossary,
+    pub definitions: &'a Definitions,
     pub pictures: &'a Pictures,
 }
 
 pub fn to_html(text: &str, surroundings: &Surroundings) -> String {
     let text = without_comments(text);
-    let mut lifted = Lifted::new(&text, surroundings.glossary);
+    let mut lifted = Lifted::new(&text, surroundings.definitions);
     let markdown = std::mem::take(&mut lifted.markdown);
     let events = Vec::from_iter(TextMergeStream::new(Parser::new_ext(&markdown, OPTIONS)));
     let depths = events.iter().scan(0, |depth, event| {

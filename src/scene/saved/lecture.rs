@@ -9,7 +9,7 @@ use super::read::{Fields, check_scene_size, unreadable};
 use super::{Newest, SavedScene, migrate, to_json};
 use crate::flow::is_default;
 use crate::scene::check::{MAX_TITLE, at_most};
-use crate::scene::markdown::Glossary;
+use crate::scene::markdown::Definitions;
 use crate::scene::{
     Annotation, Build, Goal, Layout, Lecture, Lock, MAX_STEPS, Pictures, Refusal, Step, Work,
 };
@@ -60,7 +60,7 @@ struct LectureOutline<'a> {
     title: String,
     #[serde(default)]
     revised: u64,
-    glossary: Option<Glossary>,
+    glossary: Option<Definitions>,
     #[serde(borrow)]
     steps: Vec<StepOutline<'a>>,
 }
@@ -115,7 +115,7 @@ impl SavedLecture {
             step.read(version).map_err(|cause| format!("Step {number}: {cause}"))
         };
         let (steps, old_work): (Vec<_>, Vec<_>) = (1..).zip(steps).map(read).collect::<Result<_, _>>()?;
-        let mut lecture = Lecture { id, title, revised, glossary: glossary.filter(|_| slide), steps };
+        let mut lecture = Lecture { id, title, revised, definitions: glossary.filter(|_| slide), steps };
         lecture.settle_ids()?;
         if migrate::is_old(version) && !student.is_empty() {
             lecture.id = migrate::hand_in_id(&lecture.id);
@@ -144,40 +144,24 @@ impl SavedLecture {
 impl StepOutline<'_> {
     /// The step, and the work that an old version kept in it.
     fn read(self, version: u32) -> Result<(Arc<Step>, Option<Arc<SavedScene>>), Refusal> {
-        let Self {
-            id,
-            name,
-            chapter,
-            title,
-            text,
-            notes,
-            layout,
-            builds,
-            marks,
-            controls,
-            locks,
-            goal,
-            pictures,
-            scene,
-            start,
-        } = self;
-        let scene = read_scene(scene.map_or("{}", RawValue::get), version)?;
-        let start = start.filter(|_| migrate::is_old(version)).map(|start| read_scene(start.get(), version));
+        let scene = read_scene(self.scene.map_or("{}", RawValue::get), version)?;
+        let start =
+            self.start.filter(|_| migrate::is_old(version)).map(|start| read_scene(start.get(), version));
         let (scene, work) = migrate::step(scene, start.transpose()?);
         let step = Step {
-            id,
-            name,
-            chapter,
-            title,
-            text,
-            notes,
-            layout,
-            builds,
-            marks,
-            controls,
-            locks,
-            goal,
-            pictures,
+            id: self.id,
+            name: self.name,
+            chapter: self.chapter,
+            title: self.title,
+            text: self.text,
+            notes: self.notes,
+            layout: self.layout,
+            builds: self.builds,
+            marks: self.marks,
+            controls: self.controls,
+            locks: self.locks,
+            goal: self.goal,
+            pictures: self.pictures,
             scene,
         };
         step.check().map(|()| (Arc::new(step), work))

@@ -44,7 +44,7 @@ impl SavedScene {
     /// out default values, since a QR code with fewer modules reads from further away.
     pub fn short_link(&self) -> String {
         let shortened = |whole: &Self| {
-            let mut scene = Self { sampled: None, ..whole.without_findable_weights() };
+            let mut scene = Self { sampled: None, ..whole.without_reproducible_weights() };
             scene.view.time = None;
             scene
         };
@@ -120,7 +120,7 @@ impl SavedLecture {
         _ = short.visit_scenes(|index, scene| {
             let step = &self.lecture.steps[index];
             if step.goal.is_none() && !step.locks.contains(&Lock::Training) {
-                *scene = scene.without_findable_weights();
+                *scene = scene.without_reproducible_weights();
             }
             Ok(())
         });

@@ -8,7 +8,7 @@ use super::read::check_scene_size;
 use super::{SavedLecture, SavedScene, VERSION, to_json};
 use crate::scene::check::at_most;
 use crate::scene::markdown::scan::{Kind, OPEN_COMMENT, Piece, pieces, plain_lines};
-use crate::scene::markdown::{Glossary, Surroundings, to_html};
+use crate::scene::markdown::{Definitions, Surroundings, to_html};
 use crate::scene::{MAX_STEPS, MAX_TEXT, Pictures, Refusal, Step, check_file_size};
 
 /// The name of the fenced block that holds the fields of a step or of the lecture.
@@ -112,9 +112,9 @@ impl Section<'_> {
 
     /// Whether the class would see nothing of its text, which may yet define macros or hold notes.
     fn shows_nothing(&self) -> bool {
-        let (glossary, pictures) = (&Glossary::default(), &Pictures::default());
+        let (definitions, pictures) = (&Definitions::default(), &Pictures::default());
         let surroundings =
-            Surroundings { has_step: &|_| false, value: &|_| String::new(), glossary, pictures };
+            Surroundings { has_step: &|_| false, value: &|_| String::new(), definitions, pictures };
         self.text.len() <= MAX_TEXT && to_html(&self.text, &surroundings).trim().is_empty()
     }
 

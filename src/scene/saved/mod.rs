@@ -273,14 +273,14 @@ impl SavedScene {
     }
 
     /// The scene without its weights if whoever opens it would come to such a flow again, and otherwise as it is.
-    pub fn without_findable_weights(&self) -> Self {
+    pub fn without_reproducible_weights(&self) -> Self {
         let SavedTraining { paused, unfinished, stopped, steps, .. } = self.training;
         let mut bare = self.untrained();
         bare.training.paused = paused;
         let is_trained = (unfinished || steps.is_some()) && stopped.is_none() && !paused;
-        let is_findable =
+        let is_reproducible =
             self.stack() == self.fresh_stack() || (is_trained && !self.live_model().frozen().contains(&true));
-        if is_findable && self.bypassed.is_empty() { bare } else { self.clone() }
+        if is_reproducible && self.bypassed.is_empty() { bare } else { self.clone() }
     }
 
     /// The scene as an exercise starts. Only frozen layers keep their weights and formulas, and nothing trains until

@@ -132,8 +132,9 @@ impl SavedLecture {
             if step.title == format!("Step {number}") {
                 step.title.clear();
             }
-            let whole = whole
-                .get_or_insert_with(|| Lecture { steps: Vec::new(), glossary: None, ..slide.lecture }.into());
+            let whole = whole.get_or_insert_with(|| {
+                Lecture { steps: Vec::new(), definitions: None, ..slide.lecture }.into()
+            });
             whole.lecture.steps.push(Arc::new(step));
             whole.work.extend(slide.work);
         }
@@ -152,8 +153,8 @@ impl SavedLecture {
         let mut slide =
             Self { step: kept.partition_point(|&other| other < index), slide: true, ..self.clone() };
         slide.lecture.steps = kept.iter().map(titled).collect();
-        slide.lecture.glossary =
-            Some(self.lecture.glossary_at(index)).filter(|glossary| !is_default(glossary));
+        slide.lecture.definitions =
+            Some(self.lecture.definitions_at(index)).filter(|definitions| !is_default(definitions));
         slide.work.retain(|id, _| slide.lecture.step(id).is_some());
         slide
     }

@@ -42,7 +42,7 @@ impl GalleryAction {
         match self {
             Self::ShowGallery(is_shown) => {
                 // An exercise's card needs the work on it.
-                for track in tracks().iter().filter(|track| track.exercises().next().is_some()) {
+                for track in tracks().iter().filter(|track| is_shown && track.exercises().next().is_some()) {
                     session.library.open(&session.store, &track.id)?;
                 }
                 state.shows_gallery = is_shown;

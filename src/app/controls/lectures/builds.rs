@@ -7,8 +7,8 @@ use super::writing::edit_step;
 use crate::app::controls::html::html;
 use crate::app::controls::readout::Readout;
 use crate::app::document::UndoStep::Single;
-use crate::app::state::{State, parameters_of};
-use crate::exhibit::{ExhibitInfo, StageContext, counted};
+use crate::app::state::State;
+use crate::exhibit::{ExhibitInfo, StageContext, counted, parameters_of};
 use crate::scene::{Build, END_OF_TIME, Refusal, Step, tidy};
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -86,7 +86,7 @@ impl BuildAction {
 }
 
 fn written_step(state: &State) -> Option<&Step> {
-    state.session.shown().filter(|_| state.session.mode.is_writing()).map(|shown| &**shown.step)
+    state.session.written().map(|shown| &**shown.step)
 }
 
 fn stage_as_build(state: &State) -> Build {

@@ -6,6 +6,8 @@ use serde::Deserialize;
 
 use crate::app::controls::html::{Html, html};
 use crate::app::controls::readout::Readout;
+use crate::app::derived::Derived;
+use crate::app::document::Document;
 use crate::app::session::{Mode, Position, Score, ShownStep};
 use crate::app::state::State;
 use crate::app::storage::Cause;
@@ -73,7 +75,7 @@ fn restore(state: &mut State, hand_in: &HandIn) -> Result<(), Refusal> {
         state.replace_work(&at, Some(answer), Cause::Edit);
     }
     state.session.set_student(&hand_in.student);
-    state.session.hide_marks();
+    state.session.hide_gradebook();
     state.go(Mode::viewing(at));
     Ok(())
 }
@@ -87,14 +89,13 @@ fn unfinished(state: &State) -> Option<Position> {
     let shown = state.session.shown().filter(|_| state.training.is_automatic())?;
     let would_train = |&(index, step): &(usize, &Arc<Step>)| {
         shown.open.work(&step.id).is_some_and(|work| {
-            let is_shown =
-                work.exhibit.name.is_empty() && work.sampled.is_none() && !work.target.shapes.is_empty();
             let is_held =
                 work.training.paused || !work.bypassed.is_empty() || step.locks.contains(&Lock::Training);
             index != shown.index
-                && is_shown
+                && !work.target.shapes.is_empty()
                 && !is_held
                 && (work.training.unfinished || work.weights.is_none())
+                && Derived::coarse(&Document::new(work)).exhibit().shows_model()
         })
     };
     shown.lecture.exercises().find(would_train).map(|(index, _)| shown.open.position(index))

@@ -9,7 +9,6 @@ use super::marking;
 use crate::app::controls::files::scenes;
 use crate::app::controls::html::{Html, options};
 use crate::app::controls::readout::Readout;
-use crate::app::document::UndoStep;
 use crate::app::session::{Mode, Origin, RenderedTexts, ShownStep};
 use crate::app::state::State;
 use crate::app::storage::Cause;
@@ -28,11 +27,8 @@ pub enum LectureAction {
     Step(usize),
     /// Goes this many steps on, or back.
     TurnStep(isize),
-    /// Comes back from a hand-in or a digression, or else puts the step back as it was written.
+    /// Comes back from a hand-in or another step's exhibit, or else puts the step back as it was written.
     StepAgain,
-    /// Puts a picture in the text of the step being written. `at` counts UTF-16 units, as a text field does.
-    #[serde(skip)]
-    AddPicture { data: String, words: String, at: usize },
 }
 
 impl LectureAction {
@@ -56,7 +52,6 @@ impl LectureAction {
                     go_to(state, next);
                 }
             }
-            Self::AddPicture { data, words, at } => add_picture(state, &data, &words, at)?,
             Self::StepAgain => match state.session.mode.clone() {
                 Mode::Viewing { came_from: Some(at), .. } | Mode::Reviewing { at, .. } => {
                     state.go(Mode::viewing(at))
@@ -67,29 +62,6 @@ impl LectureAction {
         }
         Ok(())
     }
-}
-
-fn add_picture(state: &mut State, data: &str, words: &str, at: usize) -> Result<(), Refusal> {
-    let is_writing = state.session.mode.is_writing();
-    let shown = state.session.shown_mut().filter(|_| is_writing);
-    let (open, store) = shown.ok_or("Press Edit to put a picture in a step’s text.")?;
-    let index = open.last_index;
-    open.edit(store, UndoStep::Single, |lecture| {
-        let step = Arc::make_mut(&mut lecture.steps[index]);
-        step.pictures.keep_named(&[&step.text, &step.notes]);
-        let words = words.replace(|letter: char| !letter.is_alphanumeric(), " ");
-        let picture = format!("![{:.60}]({})", words.trim(), step.pictures.add(data));
-        // It goes after the cursor's line, so that it parts no word or formula in it.
-        let cursor = String::from_utf16_lossy(&Vec::from_iter(step.text.encode_utf16().take(at))).len();
-        let mut breaks = step.text.match_indices('\n').map(|(index, _)| index);
-        let (before, after) =
-            step.text.split_at(breaks.find(|&end| end >= cursor).unwrap_or(step.text.len()));
-        let parts = [before.trim_end(), &picture, after.trim_start_matches('\n')];
-        step.text = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n");
-        step.check()
-    })?;
-    state.document.report_lecture();
-    Ok(())
 }
 
 /// Whether the step on show is a slide of a deck, which turns the steps itself.
@@ -125,7 +97,7 @@ fn go_to(state: &mut State, index: usize) {
 }
 
 /// Within a track, an exhibit comes with its words. Says whether there is such a step, which it then shows.
-pub fn digress(state: &mut State, exhibit: &str) -> bool {
+pub fn visit_exhibit(state: &mut State, exhibit: &str) -> bool {
     let Some(shown) = state.session.shown().filter(|shown| shown.open.origin == Origin::BuiltIn) else {
         return false;
     };
@@ -141,37 +113,29 @@ pub fn digress(state: &mut State, exhibit: &str) -> bool {
     scenes::go_to_lesson(state, &step.name.clone(), Some(came_from)).is_ok()
 }
 
-/// The step's text as HTML. `value` gives the first content of each live value.
-pub fn text_of(shown: ShownStep, value: &dyn Fn(&str) -> String) -> String {
-    html_of(shown, &shown.step.text, value)
-}
-
-/// Any text of the lecture on show as HTML, such as the speaker's notes or the next step's text.
-fn html_of(shown: ShownStep, text: &str, value: &dyn Fn(&str) -> String) -> String {
-    let steps = &shown.lecture.steps;
-    let owner = steps.iter().position(|step| step.text == text).filter(|_| shown.step.text != text);
-    let index = owner.unwrap_or(shown.index);
+/// A text of a step as HTML, such as its words or the speaker's notes. `value` gives the first content of each live value.
+pub fn html_of(shown: ShownStep, text: &str, value: &dyn Fn(&str) -> String) -> String {
     let has_step = |name: &str| {
         (shown.open.origin != Origin::Slide && shown.lecture.find(name).is_some())
             || Step::named(name).is_some()
     };
-    let (glossary, pictures) = (&shown.lecture.glossary_at(index), &steps[index].pictures);
-    to_html(text, &Surroundings { has_step: &has_step, value, glossary, pictures })
+    let (definitions, pictures) = (&shown.lecture.definitions_at(shown.index), &shown.step.pictures);
+    to_html(text, &Surroundings { has_step: &has_step, value, definitions, pictures })
 }
 
 /// A notice of the steps whose text holds something that is not understood, if any does.
 pub fn faults_in(lecture: &Lecture) -> Option<String> {
-    let mut glossary = lecture.glossary_at(0);
+    let mut definitions = lecture.definitions_at(0);
     let mut faulty = Vec::new();
     for (number, step) in (1..).zip(&lecture.steps) {
         let (has_step, value) = (&|_: &str| false, &|_: &str| String::new());
         if has_fault(&to_html(
             &step.text,
-            &Surroundings { has_step, value, glossary: &glossary, pictures: &step.pictures },
+            &Surroundings { has_step, value, definitions: &definitions, pictures: &step.pictures },
         )) {
             faulty.push(format!("{number}"));
         }
-        glossary.pass(&step.text);
+        definitions.pass(&step.text);
     }
     let steps = match &faulty[..] {
         [] => return None,
@@ -182,7 +146,7 @@ pub fn faults_in(lecture: &Lecture) -> Option<String> {
     Some(format!("{steps} something that is not understood. Press Edit to see what it is."))
 }
 
-/// A text of the lecture, with its live values left for the panels to fill. It is kept until the words of any step
+/// A text of a step, with its live values left for the panels to fill. It is kept until the words of any step
 /// change, since those may define its macros, number its equations or be named by its links.
 pub fn cached_html(shown: ShownStep, text: &str) -> Html {
     let is_alike = |(a, b): (&Arc<Step>, &Arc<Step>)| {
@@ -190,14 +154,17 @@ pub fn cached_html(shown: ShownStep, text: &str) -> Html {
             || (&a.text, &a.notes, &a.title, &a.name, &a.pictures)
                 == (&b.text, &b.notes, &b.title, &b.name, &b.pictures)
     };
-    let RenderedTexts { steps, index, html } = &mut *shown.open.rendered.borrow_mut();
+    let RenderedTexts { steps, html } = &mut *shown.open.rendered.borrow_mut();
     let now = &shown.lecture.steps;
-    if *index != shown.index || steps.len() != now.len() || !steps.iter().zip(now).all(is_alike) {
+    if steps.len() != now.len() || !steps.iter().zip(now).all(is_alike) {
         html.clear();
     }
     steps.clone_from(now);
-    *index = shown.index;
-    Html::trusted(html.entry(text.into()).or_insert_with(|| html_of(shown, text, &|_| String::new())).clone())
+    Html::trusted(
+        html.entry((shown.index, text.into()))
+            .or_insert_with(|| html_of(shown, text, &|_| String::new()))
+            .clone(),
+    )
 }
 
 /// A built-in step has its name for a value, and any other its number.
@@ -229,12 +196,12 @@ pub fn read(state: &State, out: &mut Readout) {
     out.present("in-track", is_track);
     out.present("in-own-lecture", shown.is_some_and(|shown| shown.open.is_editable()));
     out.present("has-own-steps", !is_track && count > 1);
-    let has_strayed = match &session.mode {
+    let has_way_back = match &session.mode {
         Mode::Viewing { came_from, .. } => came_from.is_some() || state.document.is_modified,
         Mode::Reviewing { .. } => shown.is_some_and(|shown| shown.open.origin != Origin::HandIn),
         Mode::Own | Mode::Writing(_) => false,
     };
-    out.present("has-strayed", has_strayed);
+    out.present("has-way-back", has_way_back);
 
     out.text("lecture-name", shown.map_or("", |shown| shown.lecture.name()));
     out.markup("steps", shown.map(step_menu).unwrap_or_default());

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::exercise::score_markup;
 use crate::app::controls::html::{Html, html};
 use crate::app::controls::readout::Readout;
-use crate::app::session::{Marks, Mode, Origin, Row};
+use crate::app::session::{Gradebook, Mode, Origin, Row};
 use crate::app::state::State;
 use crate::app::storage::Store;
 use crate::exhibit::{counted, grouped};
@@ -38,25 +38,27 @@ impl MarkingAction {
     pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
         match self {
             Self::Mark(source, text) => add(state, &source, text.as_deref().map_err(Clone::clone))?,
-            Self::ScoreNext => {
-                state.session.marks.iter_mut().for_each(|marks| marks.score_next(&state.session.store))
-            }
-            Self::Marks if state.session.shown_marks().is_some() => state.session.hide_marks(),
+            Self::ScoreNext => state
+                .session
+                .gradebook
+                .iter_mut()
+                .for_each(|gradebook| gradebook.score_next(&state.session.store)),
+            Self::Marks if state.session.shown_gradebook().is_some() => state.session.hide_gradebook(),
             Self::Marks => _ = open_table(state)?,
             Self::TurnMarks(by) => {
-                let (marks, _) = open_table(state)?;
-                let last = marks.rows.len().saturating_sub(1) / PAGE;
-                marks.page = marks.page.map(|page| page.saturating_add_signed(by).min(last));
+                let (gradebook, _) = open_table(state)?;
+                let last = gradebook.rows.len().saturating_sub(1) / PAGE;
+                gradebook.page = gradebook.page.map(|page| page.saturating_add_signed(by).min(last));
             }
             Self::ClearMarks => {
-                let (marks, store) = open_table(state)?;
-                marks.clear(store);
+                let (gradebook, store) = open_table(state)?;
+                gradebook.clear(store);
             }
             Self::ShowHandIn([row, column]) => {
-                let (marks, store) = open_table(state)?;
+                let (gradebook, store) = open_table(state)?;
                 let (index, _) =
-                    marks.lecture().exercises().nth(column).ok_or("There is no such exercise.")?;
-                let hand_in = marks.hand_in(store, row)?;
+                    gradebook.lecture().exercises().nth(column).ok_or("There is no such exercise.")?;
+                let hand_in = gradebook.hand_in(store, row)?;
                 review(state, hand_in, Some(index))?;
             }
         }
@@ -65,20 +67,20 @@ impl MarkingAction {
 }
 
 pub fn add(state: &mut State, source: &str, text: Result<&str, Refusal>) -> Result<(), Refusal> {
-    let (marks, store) = open_table(state)?;
-    marks.add(store, source, text)?;
+    let (gradebook, store) = open_table(state)?;
+    gradebook.add(store, source, text)?;
     // The table is reached through its lecture, which must therefore be stored too.
     state.session.shown_mut().into_iter().for_each(|(open, store)| open.keep(store));
     Ok(())
 }
 
-fn open_table(state: &mut State) -> Result<(&mut Marks, &Store), Refusal> {
+fn open_table(state: &mut State) -> Result<(&mut Gradebook, &Store), Refusal> {
     const NO_EXERCISES: &str = "To mark hand-ins, first open the lecture that has their exercises.";
     let shown = state.session.shown().filter(|shown| shown.open.can_mark()).ok_or(NO_EXERCISES)?;
     if state.session.mode.is_writing() {
         state.go(Mode::viewing(shown.position()));
     }
-    state.session.open_marks().ok_or(NO_EXERCISES.into())
+    state.session.open_gradebook().ok_or(NO_EXERCISES.into())
 }
 
 /// Shows a student's answer to an exercise of the lecture on show, or else their first, before that lecture's target.
@@ -158,34 +160,35 @@ fn row_markup((index, row): (usize, &Row)) -> Html {
     markup
 }
 
-fn table(marks: &Marks, first: usize) -> Html {
-    let lecture = marks.lecture();
+fn table(gradebook: &Gradebook, first: usize) -> Html {
+    let lecture = gradebook.lecture();
     let heading = |(index, _)| html!("<th scope=\"col\">{heading}", heading = lecture.heading(index));
     let headings: Html = lecture.exercises().map(heading).collect();
-    let rows: Html = marks.rows.iter().enumerate().skip(first).take(PAGE).map(row_markup).collect();
+    let rows: Html = gradebook.rows.iter().enumerate().skip(first).take(PAGE).map(row_markup).collect();
     html!("<tr><th scope=\"col\">Name{headings}{rows}", headings, rows)
 }
 
-fn summary(marks: &Marks) -> String {
-    let count = counted(marks.rows.len() + marks.waiting(), "hand-in");
-    if marks.waiting() > 0 {
+fn summary(gradebook: &Gradebook) -> String {
+    let count = counted(gradebook.rows.len() + gradebook.waiting(), "hand-in");
+    if gradebook.waiting() > 0 {
         return format!("Scoring {count}…");
     }
     let meets_all = |row: &&Row| row.scores.iter().all(|score| score.is_some_and(|score| score.is_met));
-    format!("{count}, of which {} met every goal.", grouped(marks.rows.iter().filter(meets_all).count()))
+    format!("{count}, of which {} met every goal.", grouped(gradebook.rows.iter().filter(meets_all).count()))
 }
 
 pub fn read(state: &State, out: &mut Readout) {
-    let marks = state.session.shown_marks();
-    let filled = marks.filter(|marks| marks.rows.len() + marks.waiting() > 0);
-    let (count, first) = marks.map_or((0, 0), |marks| (marks.rows.len(), marks.page.unwrap_or(0) * PAGE));
+    let gradebook = state.session.shown_gradebook();
+    let filled = gradebook.filter(|gradebook| gradebook.rows.len() + gradebook.waiting() > 0);
+    let (count, first) =
+        gradebook.map_or((0, 0), |gradebook| (gradebook.rows.len(), gradebook.page.unwrap_or(0) * PAGE));
     out.present("can-mark", state.session.shown().is_some_and(|shown| shown.open.can_mark()));
-    out.present("shows-marks", marks.is_some());
-    out.pressed("marks", marks.is_some());
+    out.present("shows-marks", gradebook.is_some());
+    out.pressed("marks", gradebook.is_some());
     out.present("has-marks", filled.is_some());
-    out.present("has-all-marks", filled.is_some_and(|marks| marks.waiting() == 0));
+    out.present("has-all-marks", filled.is_some_and(|gradebook| gradebook.waiting() == 0));
     out.text("marked", filled.map(summary).unwrap_or_default());
     out.present("has-pages-of-marks", count > PAGE);
     out.text("page-of-marks", format!("{} to {}", grouped(first + 1), grouped(count.min(first + PAGE))));
-    out.markup("marks", filled.map(|marks| table(marks, first)).unwrap_or_default());
+    out.markup("marks", filled.map(|gradebook| table(gradebook, first)).unwrap_or_default());
 }

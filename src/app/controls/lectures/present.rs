@@ -30,7 +30,7 @@ impl PresentAction {
                 if !matches!(state.session.mode, Mode::Viewing { .. }) {
                     state.go(Mode::viewing(at));
                 }
-                state.session.hide_marks();
+                state.session.hide_gradebook();
                 state.presentation = Some(Presentation::default());
                 state.tab = Tab::Flow;
                 state.editor.tool = Tool::Select;
@@ -65,7 +65,10 @@ pub fn read(state: &State, out: &mut Readout) {
     out.present("has-ink", talk.is_some_and(|talk| !talk.ink.is_empty()));
 
     let shown = shown.filter(|_| talk.is_some());
-    let next = shown.and_then(|shown| Some((shown, shown.lecture.steps.get(shown.index + 1)?)));
+    let next = shown.and_then(|shown| {
+        let index = shown.index + 1;
+        Some(ShownStep { index, step: shown.lecture.steps.get(index)?, ..shown })
+    });
     let status = |shown: ShownStep| {
         let (number, count) = (shown.index + 1, shown.lecture.steps.len());
         let presses = match shown.step.presses() {
@@ -77,13 +80,10 @@ pub fn read(state: &State, out: &mut Readout) {
     };
     out.text("speaker-status", shown.map(status).unwrap_or_default());
     out.text("speaker-heading", shown.map(|shown| shown.lecture.heading(shown.index)).unwrap_or_default());
-    out.text(
-        "next-heading",
-        next.map_or("The end".into(), |(shown, _)| shown.lecture.heading(shown.index + 1)),
-    );
+    out.text("next-heading", next.map_or("The end".into(), |next| next.lecture.heading(next.index)));
     out.markup(
         "speaker-notes",
         shown.map(|shown| cached_html(shown, &shown.step.speaker_notes())).unwrap_or_default(),
     );
-    out.markup("next-words", next.map(|(shown, step)| cached_html(shown, &step.text)).unwrap_or_default());
+    out.markup("next-words", next.map(|next| cached_html(next, &next.step.text)).unwrap_or_default());
 }

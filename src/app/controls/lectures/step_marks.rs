@@ -11,7 +11,7 @@ use crate::app::state::State;
 use crate::app::view::Tool;
 use crate::draw::{Detail, Pane, Pixel, StageLayout};
 use crate::flow::{Point, Vector};
-use crate::scene::{Annotation, AnnotationKind, Build, MARK_REACH, Refusal, tidy};
+use crate::scene::{Annotation, AnnotationKind, Build, MARK_REACH, MAX_LABEL, Refusal, tidy};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -148,18 +148,19 @@ pub fn name(mark: &Annotation, index: usize) -> String {
 }
 
 pub fn read(state: &State, out: &mut Readout) {
-    let step = state.session.shown().filter(|_| state.session.mode.is_writing()).map(|shown| shown.step);
+    let step = state.session.written().map(|shown| shown.step);
     let (marks, builds) = step.map_or((&[][..], &[][..]), |step| (&step.marks, &step.builds));
     let row = |(index, mark): (usize, &Annotation)| {
         let name = name(mark, index);
         html!(
             "<div class=row role=group aria-label=\"{name}\">\
-             <input type=text maxlength=80 data-do=\"mark-text:{index}\" placeholder=\"{name}\" aria-label=\"Words of {name}\">\
+             <input type=text maxlength={longest} data-do=\"mark-text:{index}\" placeholder=\"{name}\" aria-label=\"Words of {name}\">\
              <button data-do=\"mark-rides:{index}\" title=\"Ride with the flow, and not stay on the plane\">Rides</button>\
              <button data-do=\"mark-waits:{index}\" title=\"Appear at a press of the clicker\">Waits</button>\
              <button data-do=\"remove-mark:{index}\" class=icon aria-label=\"Remove {name}\">×</button></div>",
             name,
-            index
+            index,
+            longest = MAX_LABEL
         )
     };
     out.markup("mark-list", marks.iter().enumerate().map(row).collect());

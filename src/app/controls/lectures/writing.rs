@@ -8,7 +8,7 @@ use crate::app::controls::html::{Html, html};
 use crate::app::controls::readout::Readout;
 use crate::app::document::UndoStep::{self, Joined, Single};
 use crate::app::session::{Mode, Origin, Position};
-use crate::app::state::{Contents, State};
+use crate::app::state::{Included, State};
 use crate::scene::{CONTROLS, Goal, Layout, Lecture, Lock, MAX_STEPS, MAX_TITLE, Refusal, SavedScene, Step};
 
 /// The goal of a step that has just been made an exercise.
@@ -34,6 +34,13 @@ pub enum WritingAction {
     StepText(String),
     StepNotes(String),
     StepLayout(Layout),
+    /// Puts a picture in the step's text. `at` counts UTF-16 units, as a text field does.
+    #[serde(skip)]
+    AddPicture {
+        data: String,
+        words: String,
+        at: usize,
+    },
     /// Shows or hides the control at this index of [`CONTROLS`].
     Control(usize, String),
     LockTarget,
@@ -69,14 +76,16 @@ impl WritingAction {
                 start(state, Lecture { steps: vec![present_step(state)], ..Lecture::default() }, 0)
             }
             Self::CopyLecture => {
-                let (Some(shown), Some(copy)) = (shown, state.lecture_with_notes(Contents::Written)) else {
+                let (Some(shown), Some(copy)) =
+                    (shown, state.shared_lecture(Included { work: false, notes: true }))
+                else {
                     return Ok(());
                 };
                 let title = format!("{} (copy)", copy.lecture.name()).chars().take(MAX_TITLE).collect();
                 start(state, Lecture { title, ..copy.lecture }, shown.index);
             }
             Self::DuplicateStep => {
-                let Some(shown) = shown.filter(|_| state.session.mode.is_writing()) else { return Ok(()) };
+                let Some(shown) = state.session.written() else { return Ok(()) };
                 let copy =
                     Step { id: state.session.store.new_id(), name: String::new(), ..Step::clone(shown.step) };
                 insert(state, &shown.lecture.id.clone(), shown.index + 1, Arc::new(copy))?;
@@ -101,6 +110,10 @@ impl WritingAction {
             Self::StepText(text) => edit_step(state, Joined("text"), |step| step.text = text)?,
             Self::StepNotes(notes) => edit_step(state, Joined("notes"), |step| step.notes = notes)?,
             Self::StepLayout(layout) => edit_step(state, Single, |step| step.layout = layout)?,
+            Self::AddPicture { data, words, at } => {
+                state.session.written().ok_or("Press Edit to put a picture in a step’s text.")?;
+                edit_step(state, Single, |step| add_picture(step, &data, &words, at))?
+            }
             Self::Control(index, _) => {
                 let (name, _) = CONTROLS.get(index).ok_or("There is no such control.")?;
                 edit_step(state, Single, |step| toggle(&mut step.controls, name.to_string()))?;
@@ -120,11 +133,23 @@ impl WritingAction {
             Self::GoalLayers(most) => edit_step(state, Joined("layers"), |step| {
                 step.goal = step.goal.map(|goal| Goal { layers: (most > 0).then_some(most), ..goal });
             })?,
-            Self::UndoWriting => travel(state, true),
-            Self::RedoWriting => travel(state, false),
+            Self::UndoWriting => undo_or_redo(state, true),
+            Self::RedoWriting => undo_or_redo(state, false),
         }
         Ok(())
     }
+}
+
+fn add_picture(step: &mut Step, data: &str, words: &str, at: usize) {
+    step.pictures.keep_named(&[&step.text, &step.notes]);
+    let words = words.replace(|letter: char| !letter.is_alphanumeric(), " ");
+    let picture = format!("![{:.60}]({})", words.trim(), step.pictures.add(data));
+    // It goes after the cursor's line, so that it parts no word or formula in it.
+    let cursor = String::from_utf16_lossy(&Vec::from_iter(step.text.encode_utf16().take(at))).len();
+    let mut breaks = step.text.match_indices('\n').map(|(index, _)| index);
+    let (before, after) = step.text.split_at(breaks.find(|&end| end >= cursor).unwrap_or(step.text.len()));
+    let parts = [before.trim_end(), &picture, after.trim_start_matches('\n')];
+    step.text = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n");
 }
 
 /// The scene on the stage as a new step. That of a built-in step comes with its words and its rules.
@@ -135,7 +160,11 @@ fn present_step(state: &State) -> Arc<Step> {
     let scene = Arc::new(if is_exercise { scene.unsolved() } else { scene });
     let step = match state.session.shown().filter(|shown| shown.open.origin == Origin::BuiltIn) {
         Some(shown) if shown.step.goal.is_some() => Step::clone(shown.step),
-        Some(shown) => Step { chapter: String::new(), scene, ..Step::clone(shown.step) },
+        Some(shown) => {
+            // Builds start from the written scene, and not from where they have put the stage.
+            let scene = if state.is_posed() { shown.step.scene.clone() } else { scene };
+            Step { chapter: String::new(), scene, ..Step::clone(shown.step) }
+        }
         None => Step { title: scene.title.clone(), scene, ..Step::default() },
     };
     Arc::new(Step { id: state.session.store.new_id(), ..step })
@@ -185,8 +214,7 @@ fn edit(
     step: UndoStep,
     change: impl FnOnce(&mut Lecture, usize) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {
-    let is_writing = state.session.mode.is_writing();
-    let Some((open, store)) = state.session.shown_mut().filter(|_| is_writing) else { return Ok(()) };
+    let Some((open, store)) = state.session.written_mut() else { return Ok(()) };
     let index = open.last_index;
     open.edit(store, step, |lecture| change(lecture, index))?;
     state.document.report_lecture();
@@ -201,10 +229,13 @@ pub fn edit_step(state: &mut State, step: UndoStep, change: impl FnOnce(&mut Ste
 }
 
 /// Undoes or redoes in the lecture being written, and shows the step that this changes.
-fn travel(state: &mut State, is_back: bool) {
-    let is_writing = state.session.mode.is_writing();
-    let shown = state.session.shown_mut().filter(|_| is_writing);
-    let Some(mode) = shown.and_then(|(open, store)| open.travel(store, is_back)).map(Mode::Writing) else {
+fn undo_or_redo(state: &mut State, is_undo: bool) {
+    let Some(mode) = state
+        .session
+        .written_mut()
+        .and_then(|(open, store)| open.undo_or_redo(store, is_undo))
+        .map(Mode::Writing)
+    else {
         return;
     };
     if mode != state.session.mode {
@@ -223,7 +254,7 @@ fn step_list(lecture: &Lecture) -> Html {
 }
 
 pub fn read(state: &State, out: &mut Readout) {
-    let (shown, blank) = (state.session.shown().filter(|_| state.session.mode.is_writing()), Step::default());
+    let (shown, blank) = (state.session.written(), Step::default());
     let (open, lecture) = shown.map(|shown| (shown.open, shown.lecture)).unzip();
     let step = shown.map_or(&blank, |shown| shown.step);
     out.present("is-writing", open.is_some());

@@ -1,9 +1,9 @@
 //! The Share dialog, and what its controls do.
 
-mod choices;
+mod offer;
 mod readout;
 
-pub use choices::{export_request, form, options, qr};
+pub use offer::Offer;
 pub use readout::read;
 
 use std::collections::BTreeSet;
@@ -13,7 +13,6 @@ use serde::Deserialize;
 use crate::app::state::State;
 use crate::app::view::{Film, Form, PARTS};
 use crate::scene::Refusal;
-use choices::{panel_count, parts, still_names};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -48,8 +47,9 @@ pub enum ShareAction {
 
 impl ShareAction {
     pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
-        let (panels, stills, parts) = (panel_count(state), still_names(state).len(), parts(state));
-        let form = form(state);
+        let offer = Offer::chosen(state);
+        let (panels, stills) = (offer.panel_names().len(), offer.still_names().len());
+        let (form, parts) = (offer.form, offer.parts());
         let dialog = &mut state.share;
         dialog.text.take();
         match self {
@@ -71,10 +71,10 @@ impl ShareAction {
             Self::ShareStill(index, _) => switch(&mut dialog.left_out_stills, index, stills),
             Self::SharePart(index, _) => {
                 if let Some(&(_, is_shown)) = parts.iter().find(|part| part.0 == index) {
-                    dialog.parts.insert(PARTS[index].0, !is_shown);
+                    dialog.parts.choose(PARTS[index].0, !is_shown)?;
                     // The tiles take the density's place.
                     if PARTS[index].0 == "tiles" {
-                        dialog.parts.remove("density");
+                        dialog.parts.forget("density");
                     }
                 }
             }

@@ -11,7 +11,7 @@ use crate::scene::{HandIn, Lecture, MAX_TITLE, Refusal, csv_row, digest, is_scen
 
 const MAX_HAND_INS: usize = 2000;
 
-pub struct Marks {
+pub struct Gradebook {
     /// The lecturer's copy.
     lecture: Lecture,
     /// One for each exercise.
@@ -56,7 +56,7 @@ fn read_stored(store: &Store, key: &Key) -> Result<HandIn, Refusal> {
     }
 }
 
-impl Marks {
+impl Gradebook {
     /// The table of the hand-ins that are stored for a lecture, none of which is scored yet.
     pub fn new(store: &Store, lecture: &Lecture) -> Self {
         let timed = |key: Key| (store.header(&key).unwrap_or_default().edited, key);

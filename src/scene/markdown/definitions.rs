@@ -16,7 +16,7 @@ pub const TEXT_ALLOWANCE: usize = 100_000;
 /// The macros and the numbers as they stand at some point of a lecture.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Glossary {
+pub struct Definitions {
     macros: Macros,
     pub(super) numbers: Numbers,
 }
@@ -42,7 +42,7 @@ impl Formula<'_> {
     }
 }
 
-impl Glossary {
+impl Definitions {
     /// How things stand before the first of these texts. A macro has its first meaning, and every label is known.
     pub fn at_start(texts: &[&str]) -> Self {
         let mut start = Self::default();
