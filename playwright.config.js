@@ -3,8 +3,9 @@ import { launchOptions } from "./scripts/browser.js";
 
 export default defineConfig({
   testDir: "tests/browser",
-  // Each page keeps two cores busy: one draws and one trains.
-  workers: 1,
+  globalSetup: "./tests/browser/fit-moons.js",
+  // A quick test spends most of its time waiting for the browser. A slow one may fill every core, or share a folder.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,
   expect: { timeout: 30_000 },
@@ -12,7 +13,7 @@ export default defineConfig({
   use: { viewport: { width: 1280, height: 720 }, launchOptions: launchOptions() },
   // A test is tagged @slow if it takes long, or needs any program but Chromium.
   projects: [
-    { name: "quick", grepInvert: /@slow/ },
-    { name: "slow", grep: /@slow/ },
+    { name: "quick", grepInvert: /@slow/, fullyParallel: true },
+    { name: "slow", grep: /@slow/, workers: 1 },
   ],
 });

@@ -47,7 +47,6 @@ test("a region that is lassoed in mid-training keeps its probability through the
 
 test("a dropped picture is offered for the base, where it keeps its colours", async ({ page }) => {
   await open(page);
-  await fitted(page);
   const before = await saved(page);
   await page.locator("[data-part=picker]").setInputFiles(flag());
   await button(page, "Print it on the base instead").click();
@@ -65,7 +64,7 @@ test("a dropped picture is offered for the base, where it keeps its colours", as
 test("a drag along the chart rewinds training, Play replays it, and nothing that is saved changes", async ({
   page,
 }) => {
-  await open(page);
+  await open(page, "#moons");
   await fitted(page);
   const [before, { kl }] = [await saved(page), await stats(page)];
   const { x, y, width, height } = await page.getByRole("slider", { name: "Rewind training" }).boundingBox();
@@ -91,7 +90,7 @@ for (const ratio of [1, 1.5, 2]) {
   test.describe(`at a pixel ratio of ${ratio}`, () => {
     test.use({ deviceScaleFactor: ratio });
     test("the chart has the screen's own pixels, and its slider lies over its plot", async ({ page }) => {
-      await open(page);
+      await open(page, "#moons");
       await fitted(page);
       const slider = page.getByRole("slider", { name: "Rewind training" });
       await expect(slider).toBeVisible();
@@ -135,7 +134,7 @@ test("a table that is pasted after Enter in the word's field becomes the target"
 test("after a drag, the arrows go through the layers or move the slider in hand, and leave the shape", async ({
   page,
 }) => {
-  await open(page);
+  await open(page, "#moons");
   await drag(page, [0.75, -1.125], [0.6, -1.2]);
   const { target } = await saved(page);
   await page.keyboard.press("ArrowLeft");

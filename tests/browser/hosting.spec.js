@@ -148,7 +148,6 @@ test("where a canvas reads back as noise, the colours are right and what needs i
     };
   });
   await open(page);
-  await fitted(page);
   const paper = await part(page, "stage").evaluate((stage) => [
     ...truePixels.call(stage.getContext("2d"), 1, 1, 1, 1).data,
   ]);

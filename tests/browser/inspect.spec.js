@@ -1,5 +1,5 @@
 // Looking inside the flow, and editing it by hand.
-import { expect, fitted, open, saved, stats, test, toClient } from "./support.js";
+import { expect, open, saved, stats, test, toClient } from "./support.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const numbersIn = (text) =>
@@ -12,7 +12,6 @@ const svg = (page) => page.evaluate(async () => (await figure.export("svg", { wi
 
 test.beforeEach(async ({ page }) => {
   await open(page);
-  await fitted(page);
 });
 
 test("the probe's numbers add up to the model's log-density", async ({ page }) => {

@@ -147,7 +147,7 @@ test("a monkey breaks nothing, loses nothing, and leaves a scene that saves and 
   const random = dice(Number(process.env.MONKEY_SEED ?? 1));
   const { edits, looks } = monkey(page, random);
   const names = [...Object.keys({ ...edits, ...looks }), "drag", "drag", "dial", "exhibit", "panel"];
-  await open(page);
+  await open(page, "#moons");
 
   let before = await inspect(page);
   let own = before.target;

@@ -35,8 +35,7 @@ test("the first screen has at most 25 controls, and the target takes 28% of the 
 });
 
 test("after an edit the buttons stand beside the legend, and Undo stays put as they change", async ({ page }) => {
-  await open(page, "#moons");
-  await fitted(page);
+  await open(page);
   await page.evaluate(() => {
     figure.pause();
     figure.time = figure.duration;
@@ -51,8 +50,7 @@ test("after an edit the buttons stand beside the legend, and Undo stays put as t
 });
 
 test("at any size, with or without a hint, the buttons of an edit cover none of the axis", async ({ page }) => {
-  await open(page, "#moons");
-  await fitted(page);
+  await open(page);
   await drag(page, [0.75, -1.125], [0.7, -1.1]);
   await expect(button(page, "Delete shape")).toBeVisible();
   const darkestUnderButtons = async () => {

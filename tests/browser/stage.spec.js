@@ -124,7 +124,7 @@ test("the filmstrip and the keys move through the layers", async ({ page }) => {
 });
 
 test("training can be paused, stepped and reset, and a fitted page falls idle", async ({ page }) => {
-  await open(page);
+  await open(page, "#moons");
   for (const name of ["Model", "Slow"]) await button(page, name).click();
   await button(page, "Reset").click();
   await button(page, "Pause").click();

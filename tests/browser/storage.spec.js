@@ -20,7 +20,7 @@ async function expectInYours(page, titles) {
 
 test("a semester of 14 lectures of 30 trained steps is kept, and so is its backup @slow", async ({ page, browser }) => {
   test.setTimeout(300_000);
-  await open(page);
+  await open(page, "#moons");
   await fitted(page);
   const [trained, sampled] = [await saved(page), JSON.parse(fixture("version-2-sampled.json"))];
   const titles = Array.from({ length: 14 }, (_, week) => `Week ${14 - week}`);

@@ -26,8 +26,11 @@ export async function adopt(page) {
   });
 }
 
-/** Opens the built page from disk, without its opening film. Unless `suffix` names a scene, it is the moons. */
-export async function open(page, suffix = "") {
+/**
+ * Opens the built page from disk, without its opening film. By default it shows the moons, fitted. A `suffix` that
+ * names no scene gets them untrained.
+ */
+export async function open(page, suffix = process.env.FITTED_MOONS) {
   await page.goto(PAGE + (suffix.includes("#") ? suffix : `${suffix}#moons`));
   await adopt(page);
   await page.evaluate(() => figure.pause());
