@@ -10,7 +10,7 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: "list",
-  use: { viewport: { width: 1280, height: 720 }, launchOptions: launchOptions() },
+  use: { viewport: { width: 1280, height: 720 }, launchOptions: await launchOptions() },
   // A test is tagged @slow if it takes long, or needs any program but Chromium.
   projects: [
     { name: "quick", grepInvert: /@slow/, fullyParallel: true },

@@ -28,7 +28,7 @@ const otherBuild = flags.against && resolve(flags.against);
 await import("./build.js");
 const { launchOptions, setUpChromium } = await import("./browser.js");
 setUpChromium();
-const browser = await (await import("@playwright/test")).chromium.launch(launchOptions());
+const browser = await (await import("@playwright/test")).chromium.launch(await launchOptions());
 
 /** `prelude` runs in the page before its own script. */
 async function openPage({

@@ -50,7 +50,7 @@ function downloadedChromium() {
 }
 
 /** @returns {string | undefined} the path in CHROMIUM, or else of Playwright's Chromium, or else of the system's */
-function findChromium() {
+export function findChromium() {
   return process.env.CHROMIUM || downloadedChromium() || findProgram("CHROMIUM", SYSTEM_CHROMIUMS);
 }
 
@@ -72,7 +72,15 @@ export function setUpChromium() {
   console.log(`Playwright's Chromium could not be set up, so ${fallback} is used.`);
 }
 
-/** @returns {import("@playwright/test").LaunchOptions} */
-export function launchOptions() {
-  return { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] };
+/** Each new window would start a process for its address bar's menus, which takes about as long as our page. */
+const UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+
+/** @returns {Promise<import("@playwright/test").LaunchOptions>} */
+export async function launchOptions() {
+  const options = { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] };
+  // Chromium heeds only the last list of disabled features, so ours must repeat the one that Playwright gives.
+  const probe = await chromium.launchServer(options);
+  const disabled = probe.process().spawnargs.find((part) => part.startsWith("--disable-features="));
+  await probe.kill();
+  return { ...options, args: [...options.args, `${disabled},${UNUSED_FEATURES}`] };
 }

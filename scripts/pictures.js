@@ -14,7 +14,7 @@ const FOLDER = `${root}docs/pictures`;
 const chosen = process.argv.slice(2);
 
 setUpChromium();
-const browser = await chromium.launch(launchOptions());
+const browser = await chromium.launch(await launchOptions());
 
 /**
  * Runs a statement in the page, where the element is called `figure`.

@@ -5,7 +5,7 @@ import { chromium } from "@playwright/test";
 import { launchOptions } from "../../scripts/browser.js";
 
 const request = await json(process.stdin);
-const browser = await chromium.launch(launchOptions());
+const browser = await chromium.launch(await launchOptions());
 const page = await browser.newPage();
 await page.goto(`${pathToFileURL(process.argv[2])}?autotrain=false&autoplay=false`);
 const seen = await page.evaluate(async ({ base, points }) => {

@@ -4,7 +4,7 @@ import { launchOptions } from "../../scripts/browser.js";
 import { fitted, open } from "./support.js";
 
 export default async function fitMoons() {
-  const browser = await chromium.launch(launchOptions());
+  const browser = await chromium.launch(await launchOptions());
   const page = await browser.newPage();
   await open(page, "#moons");
   await fitted(page);

@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { launchOptions } from "../../scripts/browser.js";
+import { findChromium } from "../../scripts/browser.js";
 import { root } from "../../scripts/tools.js";
 import { hostAt, needs, part, shareAs } from "./files.js";
 import { dragBlob, expectFitOfSmall, SMALL, test } from "./hosts.js";
@@ -114,7 +114,7 @@ test("Marp: its pictures show the fit @slow", async ({ page, sites }) => {
   const untrained = `<warp-weft scene='${JSON.stringify(SMALL)}' controls="none" fragments></warp-weft>`;
   sites.write("deck.md", slides("# One", element, untrained));
   // Without the first option, Marp's page may not reach a server on this computer.
-  const options = ["--allow-local-files", "--images", "png", "--browser-path", launchOptions().executablePath];
+  const options = ["--allow-local-files", "--images", "png", "--browser-path", findChromium()];
   await run(sites, process.execPath, ...MARP, ...options);
   for (const name of ["deck.002.png", "deck.003.png"]) expectFitOfSmall(readFileSync(join(sites.folder, name)));
 });
@@ -150,7 +150,7 @@ test("Slidev: its pictures show the fit @slow", async ({ page, sites }) => {
   symlinkSync(MODULES, join(sites.folder, "node_modules"), "junction");
   const pasted = await snippet(page, "Slidev", sites.abroad);
   sites.write("deck.md", SLIDEV_HEAD + slides(pasted, pasted.replace("controls=minimal", "$&&fragments")));
-  const options = ["--format", "png", "--output", "pictures", "--executable-path", launchOptions().executablePath];
+  const options = ["--format", "png", "--output", "pictures", "--executable-path", findChromium()];
   await run(sites, process.execPath, SLIDEV, "export", "deck.md", ...options, "--timeout", "120000");
   for (const name of ["1.png", "2.png"]) expectFitOfSmall(readFileSync(join(sites.folder, "pictures", name)));
 });
