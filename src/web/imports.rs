@@ -35,6 +35,12 @@ pub fn check_scene_size(bytes: f64) -> Result<(), JsValue> {
     check_file_size(bytes as usize).map_err(refusal)
 }
 
+/// The checksum that a zip keeps of each of its files.
+#[wasm_bindgen]
+pub fn crc32(bytes: &[u8]) -> u32 {
+    crc32fast::hash(bytes)
+}
+
 /// Whether text that starts so is a scene or a link, rather than a table.
 #[wasm_bindgen(js_name = isScene)]
 pub fn is_scene(start: &str) -> bool {

@@ -210,6 +210,18 @@ test("a platform's zip and its folders are marked, and the table outlasts a relo
   await expect(page.locator(".marks th")).toHaveCount(0);
 });
 
+test("a file of a zip that does not match its checksum is not marked", async ({ page }) => {
+  const buffer = readFileSync(`${root}tests/scenes/version-2-hand-ins.zip`);
+  // The last entry of the zip's directory is Cy's file, and has its checksum at this offset.
+  buffer[buffer.lastIndexOf("PK\u0001\u0002") + 16] ^= 1;
+  await open(page, "?autotrain=false");
+  await part(page, "picker").setInputFiles(`${root}tests/scenes/version-2-homework.json`);
+  await button(page, "Mark").click();
+  await part(page, "picker").setInputFiles({ name: "class.zip", mimeType: "application/zip", buffer });
+  await expect(page.locator(".marks th[scope=row]")).toHaveText(["Ann Example", "Bo Sample", /Cy Test\.json$/]);
+  await expect(page.locator(".marks .note")).toHaveText("Not read. This file of the zip is damaged.");
+});
+
 test("zips that are cut short or damaged get rows that say so, and stop no marking @slow", async ({ page }) => {
   const zip = readFileSync(`${root}tests/scenes/version-2-hand-ins.zip`);
   const { next } = dice(1);

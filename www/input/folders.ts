@@ -1,5 +1,6 @@
 // The files in folders and zips, as a course platform's "download all" gives them.
-import { checkSceneSize } from "../../build/warpweft.js";
+import type { ZipEntry } from "unzipit";
+import { checkSceneSize, crc32 } from "../../build/warpweft.js";
 import { encoders } from "../figure/bundle";
 
 /** A file that is read only when its turn comes. */
@@ -20,6 +21,13 @@ const pathOf = (file: Blob): string =>
 
 export const isZip = (file: Blob): boolean => /\.zip$/i.test(pathOf(file));
 
+/** unzipit compares no checksums, and a hand-in with one changed digit would still be marked. */
+async function contentOf(entry: ZipEntry): Promise<Blob> {
+  const bytes = new Uint8Array(await entry.arrayBuffer());
+  if (crc32(bytes) !== Reflect.get(entry, "_rawEntry").crc32) throw new Error("This file of the zip is damaged.");
+  return new Blob([bytes]);
+}
+
 async function* expanded(path: string, size: number, read: () => Promise<Blob>, depth: number): AsyncGenerator<Found> {
   const checked = async (): Promise<Blob> => {
     checkSceneSize(size);
@@ -31,7 +39,7 @@ async function* expanded(path: string, size: number, read: () => Promise<Blob>, 
   const zip = await (depth === 0 ? read() : checked()).then(encoders().unzipRaw).catch(() => undefined);
   if (!zip) return yield { path, text: () => Promise.reject(new Error("This zip is damaged, or too large.")) };
   for (const entry of zip.entries.filter(({ isDirectory }) => !isDirectory)) {
-    yield* expanded(depth === 0 ? entry.name : `${path}/${entry.name}`, entry.size, () => entry.blob(), depth + 1);
+    yield* expanded(depth === 0 ? entry.name : `${path}/${entry.name}`, entry.size, () => contentOf(entry), depth + 1);
   }
 }
 

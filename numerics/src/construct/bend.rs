@@ -10,6 +10,7 @@ use crate::flow::{Norms, Point, Terms};
 /// Approximates `y′ = u(y)`, to within about δ·(x²u″/2u′, u′x).
 #[derive(Clone)]
 pub struct Bend {
+    /// It needs an inverse in closed form, since the layers amplify rounding by 1/δ.
     pub curve: Arc<dyn Curve>,
     /// δ, between 0 and 1. A smaller δ is more accurate, and makes the layers stretch more.
     pub delta: f64,

@@ -1,4 +1,7 @@
 //! A stack trained to match a diffeomorphism point by point, on a square.
+//!
+//! With the wrong parity of swaps, a deep stack squeezes the square into a thin band that winds over the image. That is
+//! why the L¹ error can fall while the sup error stays large.
 
 use std::rc::Rc;
 
