@@ -79,8 +79,12 @@ const UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup";
 export async function launchOptions() {
   const options = { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] };
   // Chromium heeds only the last list of disabled features, so ours must repeat the one that Playwright gives.
-  const probe = await chromium.launchServer(options);
-  const disabled = probe.process().spawnargs.find((part) => part.startsWith("--disable-features="));
-  await probe.kill();
-  return { ...options, args: [...options.args, `${disabled},${UNUSED_FEATURES}`] };
+  // The environment passes it on to the processes that run the tests.
+  if (!process.env.PLAYWRIGHTS_DISABLED_FEATURES) {
+    const probe = await chromium.launchServer(options);
+    const given = probe.process().spawnargs.find((part) => part.startsWith("--disable-features="));
+    process.env.PLAYWRIGHTS_DISABLED_FEATURES = given ?? "--disable-features=";
+    await probe.kill();
+  }
+  return { ...options, args: [...options.args, `${process.env.PLAYWRIGHTS_DISABLED_FEATURES},${UNUSED_FEATURES}`] };
 }

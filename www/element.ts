@@ -67,14 +67,7 @@ export class WarpWeft extends HTMLElement {
   }
 
   link({ work = false, notes = false }: LinkOptions = {}): Promise<string> {
-    return this.#calls.using(() => {
-      const scene = this.#live.figure.export(work, notes);
-      try {
-        return scene.link();
-      } finally {
-        scene.free();
-      }
-    });
+    return this.#calls.using(() => this.#live.figure.link(work, notes));
   }
 
   async train({ steps, seconds }: { steps?: number; seconds?: number } = {}): Promise<Trained> {

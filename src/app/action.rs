@@ -110,16 +110,16 @@ impl Action {
         GROUPS.iter().flat_map(|group| (group.names)()).copied()
     }
 
-    /// The action that a control names in `data-do`, with the control's value. A control in a list adds its place, as
+    /// The action that a control names in `data-do`, with the control's value. A control in a list adds its index, as
     /// in `parameter:2`.
     pub fn parse(control: &str, value: &str) -> Result<Self, Refusal> {
-        let (name, place) =
-            control.split_once(':').map_or((control, None), |(name, place)| (name, Some(place)));
+        let (name, index) =
+            control.split_once(':').map_or((control, None), |(name, index)| (name, Some(index)));
         let group = GROUPS.iter().find(|group| (group.names)().contains(&name));
         let group = group.ok_or_else(|| format!("There is no control “{name:.30}”."))?;
         // A control's value is always text, where its action may take nothing, text or a number.
-        let readings = match place {
-            Some(place) => vec![json!({ name: [place.parse::<usize>().ok(), value] })],
+        let readings = match index {
+            Some(index) => vec![json!({ name: [index.parse::<usize>().ok(), value] })],
             None => {
                 let number = value.parse::<Value>().unwrap_or_else(|_| value.parse::<f64>().ok().into());
                 vec![json!(name), json!({ name: value }), json!({ name: number })]

@@ -7,7 +7,7 @@ use crate::app::action::{HostAction, SceneAction};
 use crate::app::controls::{self, Shown, lectures::exercise, lectures::lecture};
 use crate::app::render::Snapshot;
 use crate::app::session::{OpenLecture, Origin, ShownStep};
-use crate::app::state::{Included, Source, State};
+use crate::app::state::{Source, State};
 use crate::app::storage::MemoryStorage;
 use crate::app::training::{Runner, TRAINERS};
 use crate::app::view::Presence;
@@ -128,14 +128,14 @@ impl TrainedStep {
         has_worked
     }
 
-    /// Plays every build, and does any training that is left at once.
+    /// Shows the step as a printer would see it, and does any training that is left at once.
     pub fn finish(&mut self, clock: fn() -> f64) {
         self.tell(HostAction::Presence(Presence::Printing));
         self.tell(HostAction::FinishTraining(clock));
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(&self.state, Included::default())
+        Snapshot::of(&self.state)
     }
 
     /// A live value as it now stands, by the panels' name for it.

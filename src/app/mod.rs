@@ -155,7 +155,7 @@ impl App {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(&self.state, Included::default())
+        Snapshot::of(&self.state)
     }
 
     /// What the Share dialog would export, as JSON.

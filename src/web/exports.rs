@@ -1,4 +1,4 @@
-//! Links, snippets, pictures and clips of one moment of a scene.
+//! Pictures, clips and samples of one moment of a scene.
 
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
@@ -8,10 +8,6 @@ use super::figure::Figure;
 use super::refusal;
 use crate::app::{ClipFrame, Format, Gif, Preview, Snapshot};
 use crate::draw::Raster;
-use crate::scene::check_file_size;
-
-pub(super) const TOO_LARGE: &str =
-    "This lecture is too large to be opened again from one file. Divide it, or back it up under Yours.";
 
 #[wasm_bindgen]
 pub struct Export {
@@ -28,20 +24,6 @@ impl Export {
 
 #[wasm_bindgen]
 impl Export {
-    pub fn link(&self) -> Result<String, JsValue> {
-        let saved = &self.snapshot.saved;
-        saved.link_refusal().map_or_else(|| Ok(saved.link()), |words| Err(refusal(words)))
-    }
-
-    pub fn json(&self) -> Result<String, JsValue> {
-        let json = self.snapshot.saved.to_json();
-        check_file_size(json.len()).map(|()| json).map_err(|_| refusal(TOO_LARGE))
-    }
-
-    pub fn page(&self, template: &str) -> Result<String, JsValue> {
-        self.json().map(|_| self.snapshot.saved.page(template))
-    }
-
     /// Takes the options of `export()`, as JSON, for a kind of picture or clip.
     pub fn choose(&mut self, kind: &str, options: &str) -> Result<(), JsValue> {
         let format = Format::named(kind).ok_or_else(|| refusal("Only a picture or a clip is drawn."))?;
@@ -119,13 +101,11 @@ impl Export {
 
 #[wasm_bindgen]
 impl Figure {
-    pub fn markdown(&self) -> Result<String, JsValue> {
-        let none = "Markdown needs a lecture. Add this scene as a step to start one.";
-        let markdown = self.app.state().markdown().ok_or_else(|| refusal(none))?;
-        check_file_size(markdown.len()).map(|()| markdown).map_err(|_| refusal(TOO_LARGE))
+    pub fn export(&self) -> Export {
+        Export::new(self.app.snapshot())
     }
 
-    /// JSON of the `Order` in www/panels/share-dialog.ts.
+    /// JSON of the `ExportRequest` in www/panels/share-dialog.ts.
     #[wasm_bindgen(js_name = exportRequest)]
     pub fn export_request(&self) -> String {
         self.app.export_request()

@@ -6,16 +6,13 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ShadowRoot};
 
-use super::exports::Export;
 use super::panels::Panels;
 use super::storage::BrowserStore;
 use super::surfaces::Surfaces;
 use super::worker::seconds;
 use super::{refusal, to_json};
 use crate::app::action::{CameraAction, HostAction, PointerAction, SceneAction, ViewAction};
-use crate::app::{
-    Action, App, Host, Included, Length, Opening, Paint, Pointer, Report, Snapshot, Source, TRAINERS, Trigger,
-};
+use crate::app::{Action, App, Host, Length, Opening, Paint, Pointer, Report, Source, TRAINERS, Trigger};
 use crate::flow::Point;
 
 #[wasm_bindgen]
@@ -147,7 +144,7 @@ impl Figure {
     /// Trains on this thread, for a printer.
     #[wasm_bindgen(js_name = finishTraining)]
     pub fn finish_training(&mut self) {
-        // A run that has followed a drag poorly asks for a whole one after it.
+        // It is done twice, because a short run that ends with a high KL starts a full one.
         for _ in 0..2 {
             self.app.update(HostAction::FinishTraining(seconds));
         }
@@ -207,10 +204,6 @@ impl Figure {
 
     pub fn save(&self) -> String {
         self.app.state().saved().to_json()
-    }
-
-    pub fn export(&self, work: bool, notes: Option<bool>) -> Export {
-        Export::new(Snapshot::of(self.app.state(), Included { work, notes: notes.unwrap_or_default() }))
     }
 
     pub fn stats(&self) -> String {

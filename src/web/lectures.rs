@@ -3,14 +3,15 @@
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-use super::exports::{Export, TOO_LARGE};
+use super::documents::checked;
+use super::exports::Export;
 use super::figure::Figure;
 use super::refusal;
 use super::surfaces::Surfaces;
 use super::worker::seconds;
 use crate::app::action::{ExerciseAction, MarkingAction};
 use crate::app::{self, Article, Included, Source};
-use crate::scene::{self, SavedLecture, SceneOrLecture, check_file_size, escape_markup};
+use crate::scene::{self, SavedLecture, SceneOrLecture, escape_markup};
 
 /// A copy of a lecture, to be made into a deck or an article.
 #[wasm_bindgen]
@@ -49,8 +50,7 @@ impl LectureCopy {
     }
 
     pub fn data(&self) -> Result<String, JsValue> {
-        let data = self.0.data();
-        check_file_size(data.len()).map(|()| data).map_err(|_| refusal(TOO_LARGE))
+        checked(self.0.data())
     }
 
     pub fn header(&self) -> String {
@@ -162,8 +162,8 @@ impl Figure {
             .state()
             .session
             .shown_gradebook()
-            .filter(|marks| marks.waiting() > 0)
-            .map(|marks| marks.folder())
+            .filter(|gradebook| gradebook.waiting() > 0)
+            .map(|gradebook| gradebook.folder())
     }
 
     /// Adds a row to the table of hand-ins, from a text or from the reason why there is none.
@@ -173,6 +173,6 @@ impl Figure {
 
     #[wasm_bindgen(js_name = marksAsCsv)]
     pub fn marks_as_csv(&self) -> String {
-        self.app.state().session.gradebook.as_ref().map(|marks| marks.to_csv()).unwrap_or_default()
+        self.app.state().session.gradebook.as_ref().map(|gradebook| gradebook.to_csv()).unwrap_or_default()
     }
 }

@@ -2,7 +2,7 @@
 //! `www` listens for events and passes them here as plain data.
 
 mod canvas;
-mod code;
+mod documents;
 mod exports;
 mod figure;
 mod gallery;

@@ -78,7 +78,6 @@ impl Records {
     }
 
     /// Takes in an entry of `localStorage` that an earlier version wrote.
-    #[wasm_bindgen(js_name = migrate)]
     pub fn migrate(&self, key: &str, value: &str) {
         self.0.migrate(key, value);
     }

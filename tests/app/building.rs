@@ -125,6 +125,9 @@ fn a_typed_curve_is_applied_as_it_reads_or_refused() {
     assert_eq!([field(&rig, "term:0"), field(&rig, "term:1")], ["−5", ""]);
     // With t = 0.25 this s would be refused, but the layer has left that formula behind.
     rig.press("bypass", "");
+    let mut flat = rig.save();
+    flat.bypassed.clear();
+    let mut rig = Rig::new(&flat.to_json());
     rig.press("term:0", "-9");
     assert!((height(&rig, 0.0).ln() + 9.0).abs() < 1e-6, "{}", rig.text("term-fault"));
 }

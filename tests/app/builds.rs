@@ -282,3 +282,31 @@ fn printing_leaves_a_viewers_work_as_it_is() {
         assert_eq!(rig.save(), work);
     }
 }
+
+#[test]
+fn a_copy_of_a_built_in_step_has_the_viewers_view_and_target() {
+    let mut rig = Rig::played("too-weak");
+    rig.press_all(&[["grid", ""], ["preset", "rings"]]);
+    let stage = rig.save();
+    rig.press("add-step", "");
+    let copy = rig.lecture().steps[0].scene.clone();
+    assert_eq!((copy.view.grid, &copy.target, copy.model.couplings), (stage.view.grid, &stage.target, 1));
+}
+
+#[test]
+fn undoing_the_opening_that_a_preview_added_puts_the_scene_back() {
+    let mut rig = Rig::new(&TALK.replace(r#"{"time": 0}, {"time": 2}, "#, ""));
+    rig.press_all(&[["step", "1"], ["write", ""], ["show-build", "0"]]);
+    wait(&mut rig, 8);
+    assert_eq!(strips(&rig), 16);
+    rig.press_all(&[["undo-writing", ""], ["write", ""]]);
+    assert_eq!((rig.lecture().steps[1].builds.len(), strips(&rig)), (1, 4));
+}
+
+#[test]
+fn a_printer_is_shown_every_mark_beside_a_viewers_work() {
+    let mut rig = Rig::new(TALK);
+    rig.press_all(&[["step", "2"], ["preset", "rings"]]);
+    rig.app.update(HostAction::Presence(Presence::Printing));
+    assert!(words(&rig.stage()).contains("later"));
+}

@@ -182,3 +182,13 @@ fn a_number_stands_only_beside_the_picture_that_it_describes() {
         }
     }
 }
+
+#[test]
+fn typing_in_a_bypassed_layer_is_refused_and_keeps_its_weights() {
+    let mut rig = Rig::fitted(TWO_BLOBS);
+    let trained = rig.save().weights;
+    rig.press("bypass", "");
+    assert!(rig.refusal("term:1", "(").contains("bypassed"));
+    rig.press("bypass", "");
+    assert_eq!(rig.save().weights, trained);
+}

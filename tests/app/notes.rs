@@ -40,7 +40,7 @@ fn the_author_keeps_the_notes_and_can_send_them() {
     assert_eq!(secrets(&rig.app.state().saved().to_json()), 2);
     assert_eq!(secrets(&rig.app.state().markdown().unwrap()), 2);
     rig.press_all(&[["open-share", "https://example.org/"], ["share-as", "link"]]);
-    assert!(rig.is_present("holds-notes") && secrets(&rig.text("share-text")) == 0);
+    assert!(rig.is_present("can-hold-notes") && secrets(&rig.text("share-text")) == 0);
     rig.press("share-notes", "");
     assert_eq!(secrets(&rig.text("share-text")), 2);
     rig.press_all(&[["close-share", ""], ["open-share", "https://example.org/"]]);

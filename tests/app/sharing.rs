@@ -18,10 +18,10 @@ fn is_met(rig: &Rig) -> bool {
 fn a_lecture_goes_without_work_and_from_its_first_step_unless_asked() {
     let mut rig = Rig::new(WEEK_7);
     rig.press("open-share", "");
-    assert!(!rig.is_present("holds-work"));
+    assert!(!rig.is_present("can-hold-work"));
     rig.press_all(&[["step", "1"], ["term:1", "1"]]);
-    assert!(is_met(&rig) && rig.is_present("holds-work"));
-    let written = rig.app.snapshot().saved;
+    assert!(is_met(&rig) && rig.is_present("can-hold-work"));
+    let written = rig.app.state().shared(Included::default());
     for text in [written.to_json(), written.link(), written.short_link()] {
         let mut student = Rig::new(&text);
         assert_eq!(student.step(), 0);
@@ -36,7 +36,7 @@ fn a_lecture_goes_without_work_and_from_its_first_step_unless_asked() {
 fn a_built_in_exercise_goes_unsolved() {
     let mut rig = Rig::new("shift-a-gaussian");
     rig.press("term:1", "1.5");
-    assert!(is_met(&rig) && !is_met(&opened(&rig.app.snapshot().saved.link())));
+    assert!(is_met(&rig) && !is_met(&opened(&rig.app.state().shared(Included::default()).link())));
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn an_exercise_starts_unsolved_however_its_author_solved_it() {
         write(&mut author, &["A"]);
         author.press_all(controls);
         author.settle();
-        let written = author.app.snapshot().saved;
+        let written = author.app.state().shared(Included::default());
         assert!(!written.to_json().contains("1+0x"), "{controls:?}");
         for text in [written.to_json(), written.link(), written.short_link()] {
             assert!(!is_met(&opened(&text)), "{controls:?}");
@@ -72,7 +72,7 @@ fn a_solution_that_an_old_lecture_holds_is_not_passed_on() {
     let mut rig = Rig::new(&solved);
     rig.press("step", "1");
     assert!(is_met(&rig));
-    let mut student = Rig::new(&rig.app.snapshot().saved.to_json());
+    let mut student = Rig::new(&rig.app.state().shared(Included::default()).to_json());
     student.press("step", "1");
     assert!(!is_met(&student));
 }

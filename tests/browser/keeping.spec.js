@@ -56,3 +56,15 @@ test("after a click on the Couplings slider, Space, the arrows and Home work the
   await expect(button(page, "Play the layers")).toHaveCount(0);
   expect((await saved(page)).model).toEqual(model);
 });
+
+test("the keys of Undo change nothing behind a dialog", async ({ page }) => {
+  await open(page, "?autotrain=false#eight");
+  await drag(page, [2, 0], [2.4, 0.4]);
+  const { target } = await saved(page);
+  await button(page, "Share").click();
+  await page.keyboard.press("Control+z");
+  expect((await saved(page)).target).toEqual(target);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Control+z");
+  expect((await saved(page)).target).not.toEqual(target);
+});

@@ -9,8 +9,7 @@ import { unpacked } from "../figure/wasm";
 import { exportLecture, LECTURE_KINDS } from "./lecture-export";
 import { checkCanvasIsReadable } from "./pixels";
 
-const DRAWN = ["png", "svg", "pdf", "gif", "mp4"];
-const KINDS = [...DRAWN, "csv", "html", "json"];
+const KINDS = ["png", "svg", "pdf", "gif", "mp4", "csv", "html", "json", "md", "py"];
 const MAX_SAMPLES = 1_000_000;
 /** Samples are made a few at a time, since some flows are slow, and the browser has a turn after so many ms. */
 const SAMPLES_A_SLICE = 16;
@@ -41,25 +40,35 @@ export async function exportFrom(live: Live, kind: string, options: ExportOption
   // A figure outside the page is not told when its colours change.
   if (!live.root.isConnected) live.restyle();
   if (LECTURE_KINDS.includes(kind)) return exportLecture(live, kind, options);
-  if (kind === "py") return new Blob([live.figure.python()], { type: "text/x-python" });
-  if (kind === "md") return new Blob([live.figure.markdown()], { type: "text/markdown" });
-  const scene = live.act((figure) => figure.export(options.work ?? false, options.notes));
-  const script = live.figure.step() === undefined ? slideScript : wholeScript;
-  return exportAs(scene, kind, options, script).finally(() => scene.free());
+  if (!KINDS.includes(kind)) {
+    throw new Error(`There is no export “${kind}”. Choose one of ${[...KINDS, ...LECTURE_KINDS].join(", ")}.`);
+  }
+  options.signal?.throwIfAborted();
+  const { figure } = live;
+  const { work = false, notes = false } = options;
+  switch (kind) {
+    case "py":
+      return new Blob([figure.python()], { type: "text/x-python" });
+    case "md":
+      return new Blob([figure.markdown()], { type: "text/markdown" });
+    case "json":
+      return new Blob([figure.json(work, notes)], { type: "application/json" });
+    case "html": {
+      const script = figure.step() === undefined ? slideScript() : wholeScript();
+      const page = figure.page(PAGE_TEMPLATE, work, notes).replace('<script id="bundle">', (tag) => tag + script);
+      return new Blob([page], { type: "text/html" });
+    }
+    default: {
+      const scene = live.act((figure) => figure.export());
+      return (kind === "csv" ? samplesOf(scene, options) : draw(scene, kind, options)).finally(() => scene.free());
+    }
+  }
 }
 
-/** `script` gives the code that an exported page is to hold. */
-async function exportAs(scene: Export, kind: string, options: ExportOptions, script: () => string): Promise<Blob> {
-  if (!KINDS.includes(kind)) {
-    const kinds = [...KINDS, ...LECTURE_KINDS, "md", "py"];
-    throw new Error(`There is no export “${kind}”. Choose one of ${kinds.join(", ")}.`);
-  }
+async function draw(scene: Export, kind: string, options: ExportOptions): Promise<Blob> {
   const { onProgress, signal } = options;
-  signal?.throwIfAborted();
-  if (DRAWN.includes(kind)) {
-    checkCanvasIsReadable();
-    scene.choose(kind, JSON.stringify(options));
-  }
+  checkCanvasIsReadable();
+  scene.choose(kind, JSON.stringify(options));
   const canvas = document.createElement("canvas");
   // Every picture is read back, which is slow from a GPU.
   canvas.getContext("2d", { willReadFrequently: true });
@@ -76,18 +85,10 @@ async function exportAs(scene: Export, kind: string, options: ExportOptions, scr
   }
 
   switch (kind) {
-    case "json":
-      return new Blob([scene.json()], { type: "application/json" });
-    case "html": {
-      const page = scene.page(PAGE_TEMPLATE).replace('<script id="bundle">', (tag) => tag + script());
-      return new Blob([page], { type: "text/html" });
-    }
     case "svg":
       return new Blob([scene.svg()], { type: "image/svg+xml" });
     case "pdf":
       return encoders().encodePdf(scene.pdfPage(), unpacked);
-    case "csv":
-      return samplesOf(scene, options);
     case "gif":
       for await (const frame of frames()) scene.addToGif(frame);
       return new Blob([scene.finishGif() as Uint8Array<ArrayBuffer>], { type: "image/gif" });

@@ -40,7 +40,7 @@ export class Copies {
     private readonly signal: AbortSignal,
   ) {
     this.isSpeakers = deck.isInSpeakerView;
-    this.channel.onmessage = ({ data }) => data?.identity === this.identity && this.hear(data);
+    this.channel.onmessage = ({ data }) => data?.identity === this.identity && this.onMessage(data);
     live.onInput = this.relay;
     live.usesStorage = !this.isSpeakers;
     signal.addEventListener("abort", () => {
@@ -101,7 +101,7 @@ export class Copies {
     if (this.isSpeakers && input[1] !== "pointermove") this.ask();
   };
 
-  private hear({ fromSpeaker, stop, input, playback, call }: Message): void {
+  private onMessage({ fromSpeaker, stop, input, playback, call }: Message): void {
     if (stop !== undefined && this.deck.isPresented) this.goTo(stop);
     if (fromSpeaker === this.isSpeakers) return;
     this.hasSpeaker = true;

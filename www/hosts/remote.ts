@@ -27,7 +27,7 @@ async function answer(element: WarpWeft, member: string, args: unknown[]): Promi
 
 /** Listens from the first moment, so that a request sent before the figure is ready waits and is not lost. */
 export function listenToParent(element: WarpWeft): void {
-  const hear = async ({ source, origin, data }: MessageEvent): Promise<void> => {
+  const onMessage = async ({ source, origin, data }: MessageEvent): Promise<void> => {
     if (source !== parent || typeof data?.warpweft !== "string") return;
     const reply = await answer(element, data.warpweft, Array.isArray(data.args) ? data.args : []).then(
       (result) => ({ result }),
@@ -35,7 +35,7 @@ export function listenToParent(element: WarpWeft): void {
     );
     parent.postMessage({ warpweft: "reply", id: data.id, ...reply }, /^https?:/.test(origin) ? origin : "*");
   };
-  addEventListener("message", hear);
+  addEventListener("message", onMessage);
   element.addEventListener("change", () => parent.postMessage({ warpweft: "change" }, "*"));
   element.ready.then(() => parent.postMessage({ warpweft: "ready" }, "*"));
 }

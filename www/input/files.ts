@@ -59,7 +59,7 @@ export function supersedeImports(live: Live): void {
 }
 
 /** A file's place in line. It gives way to a later one only once that has been accepted. */
-class Turn {
+class ImportTicket {
   private readonly number = ++lastOffered;
 
   constructor(private readonly live: Live) {}
@@ -95,10 +95,10 @@ async function openFile(live: Live, file: Blob): Promise<unknown> {
   const isData = !isPage && file.size > 0 && !isScene(await file.slice(0, OPENING).text());
   if (isData || (await isNotes(file))) return importData(live, file, true);
   checkSceneSize(file.size);
-  const turn = new Turn(live);
+  const ticket = new ImportTicket(live);
   const text = await file.text();
   if (!text.trim()) throw new Error("This file is empty.");
-  turn.take((figure) => figure.open(isPage ? sceneIn(text) : text));
+  ticket.take((figure) => figure.open(isPage ? sceneIn(text) : text));
 }
 
 /** A parsed document is inert: it runs no script and fetches nothing. */
@@ -114,20 +114,20 @@ function sceneIn(page: string): string {
 export async function importData(live: Live, file: Blob, byPerson: boolean): Promise<TableCounts | undefined> {
   if (!(file instanceof Blob)) throw new Error("importData takes a File or a Blob.");
   checkSize(file);
-  const turn = new Turn(live);
+  const ticket = new ImportTicket(live);
   if (!isPicture(file)) {
-    return (await isNotes(file)) ? importNotes(file, byPerson, turn) : importTable(live, file, byPerson, turn);
+    return (await isNotes(file)) ? importNotes(file, byPerson, ticket) : importTable(live, file, byPerson, ticket);
   }
   const { data, width } = await pixelsOf(file);
-  turn.take((figure) => figure.importPicture(new Uint8Array(data.buffer), width, byPerson));
+  ticket.take((figure) => figure.importPicture(new Uint8Array(data.buffer), width, byPerson));
 }
 
 /** Prints a picture on the base, for the layers to carry. */
 export async function printOnBase(live: Live, file: Blob): Promise<void> {
   checkSize(file);
-  const turn = new Turn(live);
+  const ticket = new ImportTicket(live);
   const { data, width } = await pixelsOf(file);
-  turn.take((figure) => figure.printPicture(new Uint8Array(data.buffer), width));
+  ticket.take((figure) => figure.printPicture(new Uint8Array(data.buffer), width));
 }
 
 function checkSize(file: Blob): void {
@@ -142,21 +142,21 @@ function pictureType(file: Blob): string {
 
 export const isPicture = (file: Blob): boolean => pictureType(file).startsWith("image/");
 
-async function importNotes(file: Blob, byPerson: boolean, turn: Turn): Promise<undefined> {
+async function importNotes(file: Blob, byPerson: boolean, ticket: ImportTicket): Promise<undefined> {
   checkSceneSize(file.size);
   const markdown = await file.text();
-  turn.take((figure) => figure[byPerson ? "open" : "load"](markdownToJson(markdown)));
+  ticket.take((figure) => figure[byPerson ? "open" : "load"](markdownToJson(markdown)));
 }
 
 /** A table that is in doubt waits in its view. A program is told why, since it cannot look there. */
-async function importTable(live: Live, file: Blob, byPerson: boolean, turn: Turn): Promise<TableCounts> {
+async function importTable(live: Live, file: Blob, byPerson: boolean, ticket: ImportTicket): Promise<TableCounts> {
   const [counter, reader] = [TableReader.counting(), new TableReader()];
   const progress = live.part<HTMLProgressElement>("reading");
   const pass = async (to: TableReader, slice: number): Promise<void> => {
     const decoder = new TextDecoder();
     for (let start = 0; start < file.size; start += slice) {
       const bytes = await file.slice(start, start + slice).arrayBuffer();
-      turn.check();
+      ticket.check();
       to.feed(decoder.decode(bytes, { stream: start + slice < file.size }));
       [progress.value, progress.hidden] = [to === reader ? start / file.size : 0, start === 0];
     }
@@ -165,7 +165,7 @@ async function importTable(live: Live, file: Blob, byPerson: boolean, turn: Turn
     await pass(counter, 4 * SLICE);
     await pass(reader, SLICE);
     await yieldToBrowser();
-    const { counts, problem } = JSON.parse(turn.take((figure) => figure.importTable(reader, byPerson)));
+    const { counts, problem } = JSON.parse(ticket.take((figure) => figure.importTable(reader, byPerson)));
     if (byPerson) focusTableView(live);
     else if (problem) throw new Error(problem);
     return counts;

@@ -4,7 +4,7 @@ import { checkSceneSize, crc32 } from "../../build/warpweft.js";
 import { encoders } from "../figure/bundle";
 
 /** A file that is read only when its turn comes. */
-export interface Found {
+interface Found {
   path: string;
   text(): Promise<string>;
 }

@@ -5,6 +5,12 @@ import { isTyping } from "./controls";
 import { openFiles, printOnBase } from "./files";
 import { droppedFiles } from "./folders";
 
+/** Closes any dialog first, so that what the files do can be seen. */
+function open(live: Live, files: Blob[]): void {
+  live.root.querySelector<HTMLDialogElement>("dialog[open]")?.close();
+  openFiles(live, files).catch((error) => live.notify(error));
+}
+
 export function listenToPicking(host: HTMLElement, live: Live): void {
   const picker = live.part<HTMLInputElement>("picker");
   const picturePicker = live.part<HTMLInputElement>("picture-picker");
@@ -13,12 +19,8 @@ export function listenToPicking(host: HTMLElement, live: Live): void {
     if (act === "open") picker.click();
     if (act === "print-on-base") picturePicker.click();
   });
-  const open = (files: Blob[]): void => {
-    live.root.querySelector<HTMLDialogElement>("dialog[open]")?.close();
-    openFiles(live, files).catch((error) => live.notify(error));
-  };
   picker.addEventListener("change", () => {
-    open([...(picker.files ?? [])]);
+    open(live, [...(picker.files ?? [])]);
     picker.value = "";
   });
   picturePicker.addEventListener("change", () => {
@@ -32,8 +34,12 @@ export function listenToPicking(host: HTMLElement, live: Live): void {
     // Text that is dropped on a field goes into the field.
     if (files.length === 0 && (event.composedPath()[0] as Element).matches("textarea, [type=text]")) return;
     event.preventDefault();
-    if (files.length === 0 && text) open([new Blob([text])]);
-    else if (event.dataTransfer) droppedFiles(event.dataTransfer).then(open, (error) => live.notify(error));
+    if (files.length === 0 && text) open(live, [new Blob([text])]);
+    else if (event.dataTransfer)
+      droppedFiles(event.dataTransfer).then(
+        (found) => open(live, found),
+        (error) => live.notify(error),
+      );
   });
 }
 
@@ -46,6 +52,6 @@ export function listenToPasting(owner: GlobalEventHandlers, live: Live): void {
     // A spreadsheet offers its cells both as text and as a picture of them.
     const pasted = file && !/\d[\s\S]*\n/.test(text) ? file : new Blob([text]);
     event.preventDefault();
-    if (pasted.size > 0) openFiles(live, [pasted]).catch((error) => live.notify(error));
+    if (pasted.size > 0) open(live, [pasted]);
   });
 }

@@ -10,6 +10,8 @@ export function listenToUndo(owner: GlobalEventHandlers, live: Live): void {
   owner.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping(event)) return;
+    // What lies behind a dialog must not change unseen.
+    if (live.root.querySelector("dialog[open]")) return;
     event.preventDefault();
     event.stopPropagation();
     // Each history undoes only what its buttons stand beside.

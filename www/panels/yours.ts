@@ -23,7 +23,9 @@ async function backUp(live: Live): Promise<void> {
   const records = await openRecords();
   await store.load("");
   live.save();
-  live.tell("backedUp");
+  // A sandbox drops a download without a word, so in a frame the work is still taken to be at risk.
+  if (parent === window) live.tell("backedUp");
+  else live.notify("Inside a frame, downloads may be blocked. If no file arrived, copy a link from Share.");
   const lines = [Records.backupHeading()];
   await inSlices(store.keys(""), (key) => lines.push(records.backupLine(key) ?? ""));
   const file = new Blob(lines.flatMap((line) => (line ? [line, "\n"] : [])));

@@ -99,7 +99,8 @@ class Store extends EventTarget {
 
   /** Leaves the unconfirmed writes for the next page to make, since this one is closing. */
   writeJournal(): void {
-    if (this.unsaved.size === 0 || !this.database) return;
+    // Without a channel, storage has never opened, and no later page could make the writes.
+    if (this.unsaved.size === 0 || !this.channel) return;
     try {
       localStorage.setItem(JOURNAL + performance.timeOrigin, JSON.stringify([...this.unsaved.values()]));
     } catch {

@@ -25,10 +25,12 @@ impl Document {
     }
 
     /// Whether nobody has chosen the depth, so that a new target may bring its own.
-    pub(super) fn has_given_depth(&self) -> bool {
-        let given = [self.given_depth, self.scene.target.default_depth()];
+    pub(super) fn has_default_depth(&self) -> bool {
+        let defaults = [self.preset_depth, Some(self.scene.target.default_depth())];
         let model = self.scene.model.architecture();
-        model.is_some_and(|model| model.family == Family::default() && given.contains(&model.couplings))
+        model.is_some_and(|model| {
+            model.family == Family::default() && defaults.contains(&Some(model.couplings))
+        })
     }
 
     /// Adds, removes, reorders or alters layers. Training then waits to be asked, so that the effect can be seen.

@@ -80,7 +80,7 @@ pub struct Document {
     status: WeightsStatus,
     pub log: TrainingLog,
     /// The depth that the last preset brought. Any other has been chosen, and stays when the target is replaced.
-    given_depth: usize,
+    preset_depth: Option<usize>,
     /// What the lecture's step keeps from being changed.
     locks: Vec<Lock>,
     /// Whether it is someone's work, and no longer the scene that they were given.
@@ -106,7 +106,7 @@ impl Document {
             bypassed: if has_weights { saved.bypassed.clone() } else { Vec::new() },
             status,
             log: TrainingLog { earlier_steps, ..TrainingLog::default() },
-            given_depth: Some(saved.model.couplings).filter(|&depth| is_preset_depth(depth)).unwrap_or(0),
+            preset_depth: Some(saved.model.couplings).filter(|&depth| is_preset_depth(depth)),
             locks: Vec::new(),
             is_modified: false,
             history: History::default(),
@@ -244,11 +244,11 @@ impl Document {
     pub fn start_afresh(&mut self, change: impl FnOnce(&mut Scene)) -> Result<(), Refusal> {
         let mut next = self.checked(change)?;
         let is_replacement = next.target != self.scene.target;
-        if self.has_given_depth() && is_replacement {
-            self.given_depth = next.target.default_depth();
+        if self.has_default_depth() && is_replacement {
+            let depth = *self.preset_depth.insert(next.target.default_depth());
             let resized = self.checked(|scene| {
                 scene.clone_from(&next);
-                scene.model.change(|model| model.couplings = self.given_depth);
+                scene.model.change(|model| model.couplings = depth);
             });
             next = resized.unwrap_or(next);
         }
@@ -339,11 +339,15 @@ impl Document {
         self.changes |= Changes::WEIGHTS;
     }
 
+    pub fn is_bypassed(&self, index: usize) -> bool {
+        self.bypassed.iter().any(|bypass| bypass.index == index)
+    }
+
     /// Puts the identity in a layer's place, or the layer back.
     pub fn toggle_bypass(&mut self, index: usize) {
         self.remember(UndoStep::Single);
         match self.bypassed.iter().position(|bypass| bypass.index == index) {
-            Some(place) => self.stack.layers[index] = self.bypassed.remove(place).layer,
+            Some(entry) => self.stack.layers[index] = self.bypassed.remove(entry).layer,
             None => {
                 let Some(coupling) = self.stack.layers[index].coupling() else { return };
                 let identity = Layer::Coupling(coupling.clone().with_curves(|_| [0.0; 2]));

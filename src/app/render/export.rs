@@ -5,12 +5,12 @@ use std::cell::OnceCell;
 use super::clip::{ClipFrame, ClipSource};
 use super::lettering::{self, Lettering};
 use crate::app::derived::{Derived, kl_of};
-use crate::app::state::{Included, State};
+use crate::app::state::State;
 use crate::app::view::{FigureOptions, Format};
 use crate::draw::{Detail, Framing, Picture, StageLayout, Theme, Timeline, Trace, filmstrip};
 use crate::exhibit::{Losses, Metric, RunState, StageContext, Trial};
 use crate::flow::Stack;
-use crate::scene::{BoundingBox, Refusal, Scene, SceneOrLecture};
+use crate::scene::{BoundingBox, Refusal, Scene};
 
 /// A stage's size, for the questions whose answers do not depend on it.
 pub(super) const ANY_SIZE: [f64; 2] = [1280.0, 720.0];
@@ -31,8 +31,6 @@ const MAX_MP4_PIXELS: f64 = 3840.0 * 2160.0;
 
 pub struct Snapshot {
     pub scene: Scene,
-    /// The scene, or the whole lecture that it is a step of.
-    pub saved: SceneOrLecture,
     pub(super) stack: Stack,
     pub(super) derived: Derived,
     trials: Vec<Trial>,
@@ -51,11 +49,10 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn of(state: &State, included: Included) -> Self {
+    pub fn of(state: &State) -> Self {
         let State { document, derived, .. } = state;
         Self {
             scene: document.scene().clone(),
-            saved: state.shared(included),
             stack: derived.shown(document.stack()).clone(),
             derived: derived.clone(),
             losses: state.document.log.losses.clone(),
@@ -148,11 +145,11 @@ impl Snapshot {
 
     /// Video encoders want an even height.
     fn height(&self, width: f64) -> f64 {
-        (width / self.options.aspect.unwrap_or_else(|| self.usual_aspect()) / 2.0).round().max(1.0) * 2.0
+        (width / self.options.aspect.unwrap_or_else(|| self.default_aspect()) / 2.0).round().max(1.0) * 2.0
     }
 
     /// A slide's shape, or a taller one where a narrow column would leave the panels too few lines of text.
-    fn usual_aspect(&self) -> f64 {
+    fn default_aspect(&self) -> f64 {
         let sheet = self.options.sheet;
         let Some(em) = sheet.fixed_em().filter(|_| sheet.is_printed) else { return 16.0 / 9.0 };
         // Panels stand side by side in a wide figure, and above one another in a narrow one.

@@ -12,8 +12,8 @@ use crate::app::storage::{Autosave, Cause, Header, Key, Kind, Store};
 use crate::exhibit;
 use crate::exhibit::parameters_of;
 use crate::scene::{
-    Lecture, Lock, Mixture, Refusal, SHORT_TRACK, SavedLecture, SavedScene, SceneOrLecture, Step, Work,
-    digest, track_of,
+    END_OF_TIME, Lecture, Lock, Mixture, Refusal, SHORT_TRACK, SavedLecture, SavedScene, SceneOrLecture,
+    Step, View, Work, digest, track_of,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,6 +83,15 @@ fn replace_scene(step: &mut Step, scene: Arc<SavedScene>) {
         }
     }
     step.scene = scene;
+}
+
+/// A step's scene as its opening build puts it.
+fn opening_scene(step: &Step) -> SavedScene {
+    let (opening, mut live) = (step.pose_after(0), step.scene.scene());
+    live.set_parameters(&opening.parameters);
+    let SavedScene { model, exhibit, .. } = live.into();
+    let view = View { time: opening.time.filter(|&time| time < END_OF_TIME), ..step.scene.view };
+    SavedScene { model, exhibit, view, ..SavedScene::clone(&step.scene) }
 }
 
 impl OpenLecture {
@@ -199,7 +208,10 @@ impl OpenLecture {
             if let Some(present) =
                 self.lecture.step(&step.id).filter(|now| now.goal.is_some() == step.goal.is_some())
             {
-                replace_scene(Arc::make_mut(step), present.scene.clone());
+                let loses_opening = present.has_opening_build() && !step.has_opening_build();
+                let scene =
+                    if loses_opening { Arc::new(opening_scene(present)) } else { present.scene.clone() };
+                replace_scene(Arc::make_mut(step), scene);
             }
         }
         self.revise(store, other);

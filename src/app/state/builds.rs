@@ -32,7 +32,7 @@ impl State {
     }
 
     /// Whether the stage is only where a step's builds have put it, and so is neither a viewer's work nor the written scene.
-    pub fn is_posed(&self) -> bool {
+    pub(super) fn is_posed(&self) -> bool {
         let has_builds = self.session.shown().is_some_and(|shown| !shown.step.builds.is_empty());
         has_builds && matches!(self.session.mode, Mode::Viewing { .. }) && !self.document.is_modified
     }
@@ -113,7 +113,8 @@ impl State {
 
     /// Brings the marks on the stage into line with the step and its builds.
     pub(super) fn update_marks(&mut self) -> Changes {
-        let presses = if self.session.mode.is_writing() { usize::MAX } else { self.builds.presses };
+        let shows_all = self.session.mode.is_writing() || self.display.presence == Presence::Printing;
+        let presses = if shows_all { usize::MAX } else { self.builds.presses };
         let marks = self.session.shown().map(|shown| shown.step.marks_after(presses)).unwrap_or_default();
         Changes::BUILDS.when(std::mem::replace(&mut self.builds.marks, marks) != self.builds.marks)
     }

@@ -12,11 +12,11 @@ const STEPS_A_CLOCK_READING: u32 = 4;
 
 #[derive(Default)]
 pub struct Runner {
-    run: Option<Run>,
+    run: Option<ActiveJob>,
     allowance: u32,
 }
 
-struct Run {
+struct ActiveJob {
     job: u32,
     trainer: Trainer,
     /// What was asked for. The trainer has the latest weights.
@@ -33,7 +33,7 @@ struct Run {
     progress: f64,
 }
 
-impl Run {
+impl ActiveJob {
     /// Measures the losses at the end, and at steps that lie evenly on a logarithmic axis.
     fn record_losses(&mut self) {
         let Some(dataset) = &self.dataset else { return };
@@ -54,7 +54,7 @@ impl Runner {
                 let seed = work.seed_after(steps);
                 self.run = objective(&work, seed).map(|objective| {
                     let trainer = work.trainer(objective, seed);
-                    Run {
+                    ActiveJob {
                         job,
                         trainer,
                         dataset: work.dataset(),
@@ -102,7 +102,7 @@ impl Runner {
     /// Trains for about `seconds` by `clock`, and reports; `None` if there was nothing to do.
     pub fn work(&mut self, seconds: f64, clock: &dyn Fn() -> f64) -> Option<Report> {
         let allowance = self.allowance;
-        let has_work = |run: &Run| run.progress < 1.0 && run.steps < allowance;
+        let has_work = |run: &ActiveJob| run.progress < 1.0 && run.steps < allowance;
         let run = self.run.as_mut().filter(|run| has_work(run))?;
         let mut now = clock();
         let (deadline, mut recorded) = (now + seconds, Vec::new());

@@ -57,7 +57,7 @@ pub struct CurveDrag {
 /// What is being typed for one of a layer's terms. It is shown for as long as the layer stays as it left it.
 pub struct TypedTerm {
     pub index: usize,
-    pub place: usize,
+    pub field: usize,
     pub text: String,
     /// Why the text cannot be read, or nothing.
     pub fault: String,
@@ -114,7 +114,7 @@ pub struct Editor {
     pub pen: Option<Pen>,
     /// The layer that was last picked from the list.
     pub layer: Option<usize>,
-    /// The place in its menu of the kind of layer to add.
+    /// The index in its menu of the kind of layer to add.
     pub new_layer: usize,
     pub draft: Option<TypedTerm>,
     pub probe_is_pinned: bool,

@@ -63,8 +63,8 @@ impl TableAction {
             Self::UseTable => use_draft(state)?,
             Self::Header(line) => choose(state, |table, choices| table.choose_header(choices, line))?,
             Self::FirstLine(line) => choose(state, |table, choices| table.choose_first_line(choices, line))?,
-            Self::ColumnX(place) => choose(state, |table, choices| table.choose_column(choices, 0, place))?,
-            Self::ColumnY(place) => choose(state, |table, choices| table.choose_column(choices, 1, place))?,
+            Self::ColumnX(index) => choose(state, |table, choices| table.choose_column(choices, 0, index))?,
+            Self::ColumnY(index) => choose(state, |table, choices| table.choose_column(choices, 1, index))?,
             Self::ColumnPair(index) => choose(state, |table, choices| {
                 if let Some(&columns) = table.guesses().get(index) {
                     table.choose_columns(choices, columns);
@@ -119,7 +119,7 @@ fn preview(table: &Table, choices: &Choices) -> Html {
     let first = head.partition_point(|record| record.line < choices.first_line);
     let near = first.saturating_sub(PREVIEW[0])..first + PREVIEW[1];
     let is_header = |record: &Record| Some(record.line) == choices.header;
-    let shown = head.iter().enumerate().filter(|(place, record)| near.contains(place) || is_header(record));
+    let shown = head.iter().enumerate().filter(|(index, record)| near.contains(index) || is_header(record));
     let shown: Vec<&Record> = shown.map(|(_, record)| record).collect();
     // A title has no columns, so it runs across all of them.
     let is_title = |record: &Record| record.line < choices.first_line && !is_header(record);
@@ -204,10 +204,10 @@ fn menus(table: &Table, choices: &Choices) -> [Html; 4] {
         .names(choices)
         .into_iter()
         .enumerate()
-        .map(|(place, name)| (String::new(), place, format!("{name:.80}")));
-    let sets = table.sets().iter().enumerate().map(|(place, set)| {
+        .map(|(index, name)| (String::new(), index, format!("{name:.80}")));
+    let sets = table.sets().iter().enumerate().map(|(index, set)| {
         let name = if set.name.is_empty() { "(empty)".into() } else { shortened(&set.name) };
-        (shortened(&table.label_column(choices, set).unwrap_or_default()), place, name)
+        (shortened(&table.label_column(choices, set).unwrap_or_default()), index, name)
     });
     [
         numbered_options(Some("None"), lines()),

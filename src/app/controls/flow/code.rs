@@ -7,7 +7,7 @@ use crate::app::view::Tab;
 use crate::pytorch::Listing;
 
 /// The layer that is playing or has just played. At the base there is none.
-fn current_layer(state: &State) -> Option<usize> {
+fn marked_layer(state: &State) -> Option<usize> {
     let stage = state.context();
     let played = stage.played_stack();
     (stage.time > 0.0 && state.derived.is_playground())
@@ -40,9 +40,7 @@ pub fn read(state: &State, out: &mut Readout) {
     let (mut flow, mut rest, mut refusal) = (Html::default(), Html::default(), None);
     if state.tab == Tab::Code {
         match state.torch_flow().map(|flow| flow.listing()) {
-            Ok(listing) => {
-                (flow, rest) = (flow_markup(&listing, current_layer(state)), rest_markup(&listing))
-            }
+            Ok(listing) => (flow, rest) = (flow_markup(&listing, marked_layer(state)), rest_markup(&listing)),
             Err(words) => refusal = Some(words),
         }
     }

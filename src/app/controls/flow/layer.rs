@@ -89,7 +89,7 @@ fn is_editable(state: &State) -> bool {
 }
 
 fn is_bypassed(state: &State) -> bool {
-    state.document.bypassed().iter().any(|bypass| bypass.index == named_layer(state))
+    state.document.is_bypassed(named_layer(state))
 }
 
 /// Any other exhibit keeps a time of its own, and the model stands at its end.

@@ -25,7 +25,7 @@ const OTHERS: [(LayerKind, &str, &str); 5] = [
 #[serde(rename_all = "kebab-case")]
 pub enum LayerListAction {
     ChooseLayer(usize),
-    /// Picks, by its place in the menu, the kind of layer to add.
+    /// Picks, by its index in the menu, the kind of layer to add.
     NewLayer(usize),
     /// Adds one after the chosen layer.
     AddLayer,
@@ -73,9 +73,9 @@ impl LayerListAction {
                 return Ok(());
             }
             Self::Freeze => return document.toggle_frozen(index),
-            Self::Term(place, text) => return terms::set(state, index, place, text),
-            Self::NewLayer(place) => {
-                state.editor.new_layer = place;
+            Self::Term(field, text) => return terms::set(state, index, field, text),
+            Self::NewLayer(entry) => {
+                state.editor.new_layer = entry;
                 return Ok(());
             }
             Self::AddLayer => {
@@ -127,8 +127,8 @@ fn list(specs: &[LayerSpec]) -> Html {
 pub fn read(state: &State, out: &mut Readout) {
     let (specs, index) = (state.document.scene().model.specs(), chosen(state));
     let entries: Vec<_> =
-        menu().iter().enumerate().map(|(place, spec)| (place.to_string(), title(spec))).collect();
-    let entries = options(entries.iter().map(|(place, title)| ("", &**place, &**title)));
+        menu().iter().enumerate().map(|(index, spec)| (index.to_string(), title(spec))).collect();
+    let entries = options(entries.iter().map(|(index, title)| ("", &**index, &**title)));
     out.markup("layer-menu", entries);
     out.value("new-layer", state.editor.new_layer);
     out.markup("layer-list", list(&specs));

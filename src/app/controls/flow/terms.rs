@@ -26,23 +26,26 @@ fn names(layer: &Layer) -> &'static [&'static str] {
 }
 
 /// Which of s and t is in a coupling's field.
-fn curve_in(place: usize, coupling: &Coupling) -> usize {
-    place + 2 - coupling.family().profile().curves.len()
+fn curve_in(field: usize, coupling: &Coupling) -> usize {
+    field + 2 - coupling.family().profile().curves.len()
 }
 
 /// Takes what has been typed so far. Text that cannot be read changes no weight, and stays with its cause.
-pub fn set(state: &mut State, index: usize, place: usize, text: String) -> Result<(), Refusal> {
+pub fn set(state: &mut State, index: usize, field: usize, text: String) -> Result<(), Refusal> {
+    if state.document.is_bypassed(index) {
+        return Err("This layer is bypassed. Press Bypass to bring it back before you change it.".into());
+    }
     let before = (
         state.document.scene().model.specs().swap_remove(index),
         state.document.stack().layers[index].clone(),
     );
-    if place >= names(&before.1).len() {
+    if field >= names(&before.1).len() {
         return Ok(());
     }
-    let typed = typed(before.clone(), place, &text);
+    let typed = typed(before.clone(), field, &text);
     let fault = typed.as_ref().err().cloned().unwrap_or_default();
     let (spec, layer) = typed.unwrap_or(before);
-    if state.editor.draft.as_ref().is_none_or(|draft| (draft.index, draft.place) != (index, place)) {
+    if state.editor.draft.as_ref().is_none_or(|draft| (draft.index, draft.field) != (index, field)) {
         state.document.close_step();
     }
     // Even a fault stops training, which would otherwise take the field away in mid-word.
@@ -50,17 +53,17 @@ pub fn set(state: &mut State, index: usize, place: usize, text: String) -> Resul
     // The stage goes to the layer's end, where all that it does can be seen.
     state.editor.layer = Some(index);
     state.playback.set_time(index as f64 + 1.0);
-    state.editor.draft = Some(TypedTerm { index, place, text, fault, layer });
+    state.editor.draft = Some(TypedTerm { index, field, text, fault, layer });
     Ok(())
 }
 
 fn typed(
     (mut spec, mut layer): (LayerSpec, Layer),
-    place: usize,
+    field: usize,
     text: &str,
 ) -> Result<(LayerSpec, Layer), String> {
     if let Layer::Coupling(coupling) = &layer {
-        let (curve, inputs) = (curve_in(place, coupling), coupling.conditioner().inputs());
+        let (curve, inputs) = (curve_in(field, coupling), coupling.conditioner().inputs());
         let values = formula::values(text, &inputs)?;
         let coupling = with_curve(coupling, curve, &values)?;
         *[&mut spec.s, &mut spec.t][curve] = formula::with_variable(text.trim(), "x");
@@ -79,7 +82,7 @@ fn typed(
         spec.angle = *angle;
     } else {
         let mut rows = layer.rows();
-        rows[0][place] = values[0] as f32;
+        rows[0][field] = values[0] as f32;
         layer.set_rows(&rows);
     }
     Ok((spec, layer))
@@ -96,11 +99,11 @@ fn with_curve(coupling: &Coupling, curve: usize, values: &[f64]) -> Result<Coupl
 }
 
 /// A number, or a curve's formula for as long as the weights follow it.
-fn shown(spec: &LayerSpec, layer: &Layer, place: usize) -> String {
+fn shown(spec: &LayerSpec, layer: &Layer, field: usize) -> String {
     let number = |value: f32| ((f64::from(value) * 1e3).round() / 1e3 + 0.0).to_string();
     match layer {
         Layer::Coupling(coupling) => {
-            let curve = curve_in(place, coupling);
+            let curve = curve_in(field, coupling);
             let text = Some([&*spec.s, &*spec.t][curve]).filter(|text| !text.is_empty()).unwrap_or("0");
             let values = formula::values(text, &coupling.conditioner().inputs());
             let wanted = values.and_then(|values| with_curve(coupling, curve, &values));
@@ -111,13 +114,13 @@ fn shown(spec: &LayerSpec, layer: &Layer, place: usize) -> String {
             if is_followed { text.into() } else { String::new() }
         }
         Layer::Rotation { angle } => number(*angle),
-        _ => number(layer.rows()[0][place]),
+        _ => number(layer.rows()[0][field]),
     }
 }
 
 /// Says where a curve is furthest from its formula, if the knots are too far apart to follow it.
-fn gap_note(coupling: &Coupling, place: usize, text: &str) -> Option<String> {
-    let (curve, knots) = (curve_in(place, coupling), coupling.conditioner().inputs());
+fn gap_note(coupling: &Coupling, field: usize, text: &str) -> Option<String> {
+    let (curve, knots) = (curve_in(field, coupling), coupling.conditioner().inputs());
     // Two uneven places in each segment, since a wave could be zero at every knot and half-way between.
     let between =
         knots.windows(2).flat_map(|ends| [0.38, 0.71].map(|along| ends[0] + along * (ends[1] - ends[0])));
@@ -137,19 +140,19 @@ pub fn read(state: &State, index: usize, spec: &LayerSpec, out: &mut Readout) {
     let layer = &state.document.stack().layers[index];
     let draft = state.editor.draft.as_ref().filter(|draft| draft.index == index && draft.layer == *layer);
     let variable = if state.context().played_stack().mirrors(index) { "y" } else { "x" };
-    let terms: Vec<String> = (0..names(layer).len()).map(|place| shown(spec, layer, place)).collect();
-    for place in 0..FIELDS {
-        let (field, name) = (format!("term:{place}"), names(layer).get(place));
-        let text = match draft.filter(|draft| draft.place == place) {
+    let terms: Vec<String> = (0..names(layer).len()).map(|field| shown(spec, layer, field)).collect();
+    for field in 0..FIELDS {
+        let (control, name) = (format!("term:{field}"), names(layer).get(field));
+        let text = match draft.filter(|draft| draft.field == field) {
             Some(draft) => draft.text.clone(),
-            None => terms.get(place).map_or(String::new(), |term| formula::with_variable(term, variable)),
+            None => terms.get(field).map_or(String::new(), |term| formula::with_variable(term, variable)),
         };
-        out.present(&field, name.is_some());
-        out.text(&field, format!("{} =", formula::with_variable(name.unwrap_or(&""), variable)));
-        out.value(&field, text);
+        out.present(&control, name.is_some());
+        out.text(&control, format!("{} =", formula::with_variable(name.unwrap_or(&""), variable)));
+        out.value(&control, text);
     }
     let is_network = layer.coupling().is_some_and(|coupling| coupling.conditioner().mlp().is_some());
-    let gap = terms.iter().enumerate().find_map(|(place, term)| gap_note(layer.coupling()?, place, term));
+    let gap = terms.iter().enumerate().find_map(|(field, term)| gap_note(layer.coupling()?, field, term));
     let note = match layer {
         Layer::Linear(_) => "W shears, scales by eᵃ and eᵇ, then turns by the angle in radians.",
         Layer::Rotation { .. } => "Anticlockwise, in radians.",

@@ -73,7 +73,8 @@ impl WritingAction {
             },
             Self::AddStep => add_step(state)?,
             Self::NewLecture => {
-                start(state, Lecture { steps: vec![present_step(state)], ..Lecture::default() }, 0)
+                let steps = vec![present_step(state)];
+                start(state, Lecture { steps, ..Lecture::default() }, 0)
             }
             Self::CopyLecture => {
                 let (Some(shown), Some(copy)) =
@@ -153,18 +154,22 @@ fn add_picture(step: &mut Step, data: &str, words: &str, at: usize) {
 }
 
 /// The scene on the stage as a new step. That of a built-in step comes with its words and its rules.
-fn present_step(state: &State) -> Arc<Step> {
+fn present_step(state: &mut State) -> Arc<Step> {
+    // Its builds come along too, and start from the scene, so the stage goes back to where they start.
+    if state
+        .session
+        .shown()
+        .is_some_and(|shown| shown.open.origin == Origin::BuiltIn && shown.step.goal.is_none())
+    {
+        state.go_to_press(0, true);
+    }
     // The stage of an exercise may hold its solution.
     let is_exercise = state.session.shown().is_some_and(|shown| shown.step.goal.is_some());
     let scene = SavedScene { lesson: String::new(), ..state.saved_scene() };
     let scene = Arc::new(if is_exercise { scene.unsolved() } else { scene });
     let step = match state.session.shown().filter(|shown| shown.open.origin == Origin::BuiltIn) {
         Some(shown) if shown.step.goal.is_some() => Step::clone(shown.step),
-        Some(shown) => {
-            // Builds start from the written scene, and not from where they have put the stage.
-            let scene = if state.is_posed() { shown.step.scene.clone() } else { scene };
-            Step { chapter: String::new(), scene, ..Step::clone(shown.step) }
-        }
+        Some(shown) => Step { chapter: String::new(), scene, ..Step::clone(shown.step) },
         None => Step { title: scene.title.clone(), scene, ..Step::default() },
     };
     Arc::new(Step { id: state.session.store.new_id(), ..step })

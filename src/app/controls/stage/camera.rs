@@ -38,11 +38,11 @@ impl CameraAction {
             }
             Self::Pinch { from, to, factor } => {
                 let now = camera(state);
-                aim(state, now.scale * factor, now.to_plane(from), to);
+                set_camera(state, now.scale * factor, now.to_plane(from), to);
             }
             Self::Pan(by) => {
                 let (now, corner) = (camera(state), Pixel::default());
-                aim(
+                set_camera(
                     state,
                     now.scale,
                     now.to_plane(corner) + Vector::from(by) / state.document.view().zoom,
@@ -65,7 +65,7 @@ pub fn camera(state: &State) -> Camera {
 
 /// Sets the view so that the stage has this scale, and shows a point of the plane at a position. A view is stored
 /// against the fixed camera, so the automatic one hands over without a jump.
-fn aim(state: &mut State, scale: f64, point: Point, at: Pixel) {
+fn set_camera(state: &mut State, scale: f64, point: Point, at: Pixel) {
     let fixed = |zoom: f64| {
         let view = View { centre: [0.0; 2], zoom, ..*state.document.view() };
         let context = StageContext { view, framing: Framing::default(), ..state.context() };

@@ -72,7 +72,7 @@ fn has_checkerboard(state: &State) -> bool {
     state.document.scene().carried.picture.as_ref().is_some_and(|image| *image == Image::checkerboard())
 }
 
-/// The region that the tool in hand marks along a trail, in the units of the trail. `em` is the font size in them.
+/// The region that a lasso or a stroke of the brush selects. `em` is the font size in the units of `trail`.
 pub fn marked(tool: Tool, time: Option<f64>, trail: &[Point], em: f64) -> Region {
     let is_press = trail.iter().all(|point| (point - trail[0]).norm() < 0.5 * em);
     match tool {

@@ -136,7 +136,7 @@ fn curve_drag(state: &State, layout: &StageLayout, at: Pixel) -> Option<(Hover, 
 }
 
 /// Notes what the pointer is over, and gives the gesture that a press would begin there.
-fn aim(state: &mut State, pointer: Pointer) -> Gesture {
+fn hit_test(state: &mut State, pointer: Pointer) -> Gesture {
     let (layout, at) = (state.layout(Detail::Moving), pointer.at);
     let subplot = layout.pane_at(at);
     let interaction = subplot.map(|subplot| layout.subplot(subplot).interaction);
@@ -190,7 +190,7 @@ fn press(state: &mut State, pointer: Pointer) {
     state.document.close_step();
     state.editor.pen = None;
     state.editor.keyed = Selection::Nothing;
-    state.editor.gesture = aim(state, pointer);
+    state.editor.gesture = hit_test(state, pointer);
     if let Hover::Shape(index, _) = state.editor.hover {
         state.editor.selection = Selection::Shape(index);
     }
@@ -210,7 +210,7 @@ fn drag(state: &mut State, pointer: Pointer) -> Result<(), Refusal> {
     let to = camera.to_plane(pointer.at);
     match &mut state.editor.gesture {
         Gesture::Idle => {
-            aim(state, pointer);
+            hit_test(state, pointer);
             if probe_follows_pointer(state) {
                 place_probe(state, pointer.at);
             }

@@ -17,7 +17,8 @@ pub fn default_weight(state: &State) -> f64 {
     if shapes.is_empty() { 1.0 } else { shapes.iter().map(Shape::weight).sum::<f64>() / shapes.len() as f64 }
 }
 
-/// Adds a shape and selects it. Whoever draws on the playground that stands in for an exhibit stays there.
+/// Adds a shape and selects it. If the playground is shown because the scene's exhibit needs a target, the scene
+/// becomes the playground's.
 pub fn add(state: &mut State, step: UndoStep, shape: Shape) -> Result<(), Refusal> {
     let is_playground = state.derived.is_playground();
     state.document.edit(step, |scene| {

@@ -47,47 +47,54 @@ pub enum ShareAction {
 
 impl ShareAction {
     pub fn apply(self, state: &mut State) -> Result<(), Refusal> {
-        let offer = Offer::chosen(state);
-        let (panels, stills) = (offer.panel_names().len(), offer.still_names().len());
-        let (form, parts) = (offer.form, offer.parts());
-        let dialog = &mut state.share;
-        dialog.text.take();
+        state.share.text.take();
         match self {
             Self::OpenShare(own_page) => {
-                dialog.open(own_page);
+                state.share.open(own_page);
                 // What is shared is the moment that was on the screen.
                 state.playback.pause();
             }
-            Self::CloseShare => dialog.is_open = false,
-            Self::HasEncoders(has_them) => dialog.lacks_encoders = !has_them,
+            Self::CloseShare => state.share.is_open = false,
+            Self::HasEncoders(has_them) => state.share.lacks_encoders = !has_them,
             Self::ShareAs(name) => {
-                dialog.form = Some(Form::named(&name).ok_or("There is no such way to share.")?)
+                state.share.form = Some(Form::named(&name).ok_or("There is no such way to share.")?)
             }
-            Self::HostedAt(typed) => dialog.typed_page = typed,
-            Self::ShareWork => dialog.with_work ^= true,
-            Self::ShareNotes => dialog.with_notes ^= true,
-            Self::ShareFilmstrip(is_chosen) => dialog.filmstrip = is_chosen,
-            Self::SharePanel(index, _) => switch(&mut dialog.left_out_panels, index, panels),
-            Self::ShareStill(index, _) => switch(&mut dialog.left_out_stills, index, stills),
+            Self::HostedAt(typed) => state.share.typed_page = typed,
+            Self::ShareWork => state.share.with_work ^= true,
+            Self::ShareNotes => state.share.with_notes ^= true,
+            Self::ShareFilmstrip(is_chosen) => state.share.filmstrip = is_chosen,
+            Self::SharePanel(index, _) => {
+                let count = Offer::chosen(state).panel_names().len();
+                switch(&mut state.share.left_out_panels, index, count)
+            }
+            Self::ShareStill(index, _) => {
+                let count = Offer::chosen(state).still_names().len();
+                switch(&mut state.share.left_out_stills, index, count)
+            }
             Self::SharePart(index, _) => {
-                if let Some(&(_, is_shown)) = parts.iter().find(|part| part.0 == index) {
-                    dialog.parts.choose(PARTS[index].0, !is_shown)?;
+                if let Some((_, is_shown)) =
+                    Offer::chosen(state).parts().into_iter().find(|part| part.0 == index)
+                {
+                    state.share.parts.choose(PARTS[index].0, !is_shown)?;
                     // The tiles take the density's place.
                     if PARTS[index].0 == "tiles" {
-                        dialog.parts.forget("density");
+                        state.share.parts.forget("density");
                     }
                 }
             }
-            Self::ShareAspect(aspect) => dialog.aspect = Some(aspect).filter(|&aspect| aspect > 0.0),
-            Self::ShareTextSize(size) => dialog.text_size = Some(size),
-            Self::SharePixels(width) => _ = dialog.widths.insert(form.name, width),
-            Self::ShareWidth(typed) => dialog.printed_width = Some(typed),
-            Self::SharePoints(points) => dialog.text_points = Some(points),
-            Self::ShareDpi(dpi) => dialog.dpi = Some(dpi),
-            Self::ShareFilm(film) => dialog.film = Some(film),
-            Self::ShareCrop => dialog.crop ^= true,
-            Self::ShareTransparent => dialog.transparent ^= true,
-            Self::ShareQr => dialog.qr ^= true,
+            Self::ShareAspect(aspect) => state.share.aspect = Some(aspect).filter(|&aspect| aspect > 0.0),
+            Self::ShareTextSize(size) => state.share.text_size = Some(size),
+            Self::SharePixels(width) => {
+                let form = Offer::chosen(state).form;
+                state.share.widths.insert(form.name, width);
+            }
+            Self::ShareWidth(typed) => state.share.printed_width = Some(typed),
+            Self::SharePoints(points) => state.share.text_points = Some(points),
+            Self::ShareDpi(dpi) => state.share.dpi = Some(dpi),
+            Self::ShareFilm(film) => state.share.film = Some(film),
+            Self::ShareCrop => state.share.crop ^= true,
+            Self::ShareTransparent => state.share.transparent ^= true,
+            Self::ShareQr => state.share.qr ^= true,
         }
         Ok(())
     }

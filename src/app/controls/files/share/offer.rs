@@ -50,6 +50,31 @@ impl<'a> Offer<'a> {
         }
     }
 
+    /// Whether it holds scenes that can be opened again, and not only a picture, samples or code.
+    fn holds_scenes(&self) -> bool {
+        matches!(self.form.medium, Medium::Text | Medium::Scene | Medium::Lecture) || self.has_corner_qr()
+    }
+
+    /// Whether the viewer's work can go along, and there is any.
+    pub fn can_hold_work(&self) -> bool {
+        let Some(shown) = self.state.session.shown() else { return false };
+        let has_every_step = self.form.medium == Medium::Lecture || self.lecture().is_some();
+        let is_sent =
+            |step: &String| (has_every_step || *step == shown.step.id) && shown.open.keeps_work(step);
+        self.holds_scenes() && self.form != Form::MARKDOWN && shown.open.all_work().keys().any(is_sent)
+    }
+
+    /// Whether whoever gets it could read rows of an imported table.
+    pub fn holds_table_rows(&self) -> bool {
+        let in_lecture = |shown: ShownStep| {
+            let work = if self.state.share.with_work { shown.open.all_work() } else { Default::default() };
+            let mut scenes = shown.lecture.steps.iter().map(|step| &step.scene).chain(work.values());
+            scenes.any(|scene| scene.target.holds_rows())
+        };
+        let on_stage = || self.state.document.scene().target.holds_rows();
+        self.holds_scenes() && self.lecture().map_or_else(on_stage, in_lecture)
+    }
+
     /// Whether the speaker's notes can go along, and there are any. Markdown always has them.
     pub fn can_hold_notes(&self) -> bool {
         matches!(self.form.medium, Medium::Text | Medium::Scene | Medium::Lecture)

@@ -67,30 +67,6 @@ fn read_switches(out: &mut Readout, action: &str, switches: Vec<(usize, String, 
     switches.iter().for_each(|(index, _, is_on)| out.pressed(&format!("{action}:{index}"), *is_on));
 }
 
-/// Says whether what would be passed on holds a viewer's work, and whether it holds rows of a table.
-fn contents(offer @ Offer { state, form }: Offer) -> [bool; 2] {
-    let is_passed_on =
-        matches!(form.medium, Medium::Text | Medium::Scene | Medium::Lecture) || offer.has_corner_qr();
-    let shown = state.session.shown();
-    let work = shown.map(|shown| shown.open.all_work()).unwrap_or_default();
-    let holds_work = shown.is_some_and(|shown| {
-        let is_sent = |step: &&String| {
-            form.medium == Medium::Lecture || offer.lecture().is_some() || **step == shown.step.id
-        };
-        work.keys().filter(is_sent).any(|step| shown.open.keeps_work(step))
-    });
-    let holds_rows = match offer.lecture() {
-        Some(shown) => {
-            let written = shown.lecture.steps.iter().map(|step| &step.scene);
-            written
-                .chain(work.values().filter(|_| state.share.with_work))
-                .any(|scene| scene.target.holds_rows())
-        }
-        None => state.document.scene().target.holds_rows(),
-    };
-    [holds_work && form != Form::MARKDOWN, holds_rows].map(|holds| holds && is_passed_on)
-}
-
 /// The size of a picture and of its text, and what a clip is of.
 fn read_sizes(offer @ Offer { state, form }: Offer, out: &mut Readout) {
     let dialog = &state.share;
@@ -146,7 +122,6 @@ pub fn read(state: &State, out: &mut Readout) {
     }
     let offer = Offer::chosen(state);
     let (dialog, form) = (&state.share, offer.form);
-    let [holds_work, holds_rows] = contents(offer);
     out.text("shared", if offer.lecture().is_some() { "lecture" } else { "scene" });
     out.present("is-one-scene", offer.lecture().is_none());
     out.markup("share-forms", menu(state));
@@ -154,11 +129,11 @@ pub fn read(state: &State, out: &mut Readout) {
     out.text("share-advice", form.advice);
     out.text("share-warning", warning(offer));
     out.present("needs-hosting", offer.needs_page() && !dialog.is_public());
-    out.present("holds-work", holds_work);
+    out.present("can-hold-work", offer.can_hold_work());
     out.pressed("share-work", dialog.with_work);
-    out.present("holds-notes", offer.can_hold_notes());
+    out.present("can-hold-notes", offer.can_hold_notes());
     out.pressed("share-notes", dialog.with_notes);
-    out.present("holds-rows", holds_rows);
+    out.present("holds-rows", offer.holds_table_rows());
     let text = if form.medium == Medium::Text { offer.text() } else { "" };
     out.text("share-text", text);
     out.present("shares-text", !text.is_empty());
