@@ -152,3 +152,31 @@ for (const [cause, arrange] of Object.entries(FAULTS)) {
     await other.close();
   });
 }
+
+test("in a frame that drops downloads, saving a file does not end the warning", async ({ page }) => {
+  await page.setContent('<iframe sandbox="allow-scripts" width="1200" height="680"></iframe>');
+  const html = readFileSync(`${root}dist/index.html`, "utf8").replace("<warp-weft ", '<warp-weft scene="the-swap" ');
+  await page.locator("iframe").evaluate((frame, html) => (frame.srcdoc = html), html);
+  const frame = page.frameLocator("iframe");
+  await write(frame, "At risk");
+  await button(frame, "Save my work as a file").click();
+  await expect(frame.locator("[data-text=notice]")).toContainText("downloads may be blocked");
+  await expect(frame.locator(".warning")).toBeVisible();
+});
+
+test("work is kept if the page is left while a database that was closed is opening again", async ({ page }) => {
+  await page.addInitScript(() => {
+    const { open } = IDBFactory.prototype;
+    IDBFactory.prototype.open = function (...parts) {
+      // Only the first opening of a page ever answers.
+      if (window.opening) return new EventTarget();
+      window.opening = open.apply(this, parts);
+      return opening;
+    };
+  });
+  await open(page, "?autotrain=false#the-swap");
+  await page.evaluate(() => opening.result.dispatchEvent(new Event("close")));
+  await write(page, "Written late");
+  await reload(page);
+  await expectInYours(page, ["Written late"]);
+});
