@@ -4,7 +4,7 @@ import { launchOptions } from "./scripts/browser.js";
 export default defineConfig({
   testDir: "tests/browser",
   globalSetup: "./tests/browser/fit-moons.js",
-  // A quick test spends most of its time waiting for the browser. A slow one may fill every core, or share a folder.
+  // A quick test often waits, so three together keep two cores busy. A slow one may fill every core, or share a folder.
   workers: 3,
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,

@@ -1,10 +1,10 @@
 //! Where an axis has its ticks, and their labels. Plotters chooses the values, for charts and tables alike.
 
-use super::numerals::power_of_ten;
-
 use plotters::coord::combinators::{IntoLogRange, LogCoord};
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordi64;
+
+use super::numerals::power_of_ten;
 
 /// A value on an axis, and its label.
 pub type Tick = (f64, String);

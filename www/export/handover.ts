@@ -3,6 +3,9 @@ import { windowOf } from "../hosts/page";
 
 let lastUrl = "";
 
+/** A sandbox drops a download without a word, so any frame is treated as if it might. */
+export const mayDropDownloads = (): boolean => parent !== window;
+
 /** Starts a download. Gives the file's address, which lasts until the next one. */
 export function download(file: Blob, name: string): string {
   URL.revokeObjectURL(lastUrl);

@@ -84,6 +84,10 @@ export class Live {
     return this.root.querySelector(`[data-part="${name}"]`) as T;
   }
 
+  get openDialog(): HTMLDialogElement | null {
+    return this.root.querySelector("dialog[open]");
+  }
+
   /** Does something to the figure, and then whatever follows from it. */
   act<T>(action: (figure: Figure) => T): T {
     if (panic) throw new Error(`Warpweft has stopped: ${panic}`);

@@ -29,7 +29,7 @@ export function watchSurroundings(host: HTMLElement, live: Live, connection: Abo
     copies.look();
     if (deck.isShowing) return;
     // Left as they are, a modal dialog would make the deck inert, and a full screen would hide the next slide.
-    live.root.querySelector<HTMLDialogElement>("dialog[open]")?.close();
+    live.openDialog?.close();
     if (document.fullscreenElement === host) document.exitFullscreen();
   };
   const clicker: Clicker = {

@@ -116,7 +116,7 @@ export function listenToKeys(host: HTMLElement, live: Live, deck: Deck, signal: 
     // The focus stays behind when a slide is turned.
     if (!deck.isShowing) return deck.offer(event);
     const control = event.composedPath()[0] as Element;
-    const inDialog = live.root.querySelector("dialog[open]") !== null;
+    const inDialog = live.openDialog !== null;
     const plays = event.key === " " && byPointer && control === clicked;
     // The first tab is the one that a class sees, so there a slider that has been clicked leaves the arrows to the layers.
     const isPresenters = deck.surrounds || (control.matches("input") && live.part("app").dataset.tab === "flow");

@@ -7,7 +7,7 @@ import { droppedFiles } from "./folders";
 
 /** Closes any dialog first, so that what the files do can be seen. */
 function open(live: Live, files: Blob[]): void {
-  live.root.querySelector<HTMLDialogElement>("dialog[open]")?.close();
+  live.openDialog?.close();
   openFiles(live, files).catch((error) => live.notify(error));
 }
 

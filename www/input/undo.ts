@@ -11,7 +11,7 @@ export function listenToUndo(owner: GlobalEventHandlers, live: Live): void {
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping(event)) return;
     // What lies behind a dialog must not change unseen.
-    if (live.root.querySelector("dialog[open]")) return;
+    if (live.openDialog) return;
     event.preventDefault();
     event.stopPropagation();
     // Each history undoes only what its buttons stand beside.

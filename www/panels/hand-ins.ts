@@ -1,6 +1,6 @@
 // A student's Hand in dialog, and the files and links that a lecturer marks.
 import { checkSceneSize, linksIn } from "../../build/warpweft.js";
-import { copyText, download } from "../export/handover";
+import { copyText, download, mayDropDownloads } from "../export/handover";
 import type { Live } from "../figure/live";
 import { inSlices, yieldIfDue, yieldToBrowser } from "../figure/slices";
 import { ownAddress } from "../hosts/page";
@@ -102,7 +102,7 @@ export function listenToHandIn(live: Live, isPage: boolean): () => void {
     const [json, fileName] = [live.figure.handIn(false), `hand-in ${name.value.trim()}.json`];
     if (!json) return;
     download(new Blob([json], { type: "application/json" }), fileName);
-    status.textContent = parent === window ? `Saved ${fileName}.` : "If no file arrived, copy the link instead.";
+    status.textContent = mayDropDownloads() ? "If no file arrived, copy the link instead." : `Saved ${fileName}.`;
   });
 
   const picker = live.part<HTMLInputElement>("hand-in-picker");

@@ -29,7 +29,7 @@ function listenToButtons(host: HTMLElement, live: Live): void {
   live.root.addEventListener("click", ({ target }) => {
     const { open, act } = (target as Element).closest("button")?.dataset ?? {};
     // Not a form with method="dialog", which a sandbox blocks.
-    if (act === "close") live.root.querySelector<HTMLDialogElement>("dialog[open]")?.close();
+    if (act === "close") live.openDialog?.close();
     if (act === "fullscreen") toggleFullScreen(host, live);
     if (open) live.part<HTMLDialogElement>(open).showModal();
   });

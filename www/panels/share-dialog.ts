@@ -2,7 +2,7 @@
 // What it offers is decided in src/app/controls/files/share.
 import type { ExportOptions } from "../api";
 import { exportFrom } from "../export/exporter";
-import { copyText, download } from "../export/handover";
+import { copyText, download, mayDropDownloads } from "../export/handover";
 import { hasEncoders } from "../figure/bundle";
 import type { Live } from "../figure/live";
 import { ownAddress } from "../hosts/page";
@@ -63,9 +63,8 @@ function listenToSaving(live: Live): void {
       const file = await exportFrom(live, kind, { ...options, signal: job.signal, onProgress });
       job.signal.throwIfAborted();
       const url = download(file, name);
-      // A sandbox drops a download without a word, so any frame is treated as if it might have.
-      status.textContent = parent === window ? `Saved ${name}.` : MAYBE_BLOCKED;
-      if (parent !== window) live.part("share-result").replaceChildren(await showing(file, url));
+      status.textContent = mayDropDownloads() ? MAYBE_BLOCKED : `Saved ${name}.`;
+      if (mayDropDownloads()) live.part("share-result").replaceChildren(await showing(file, url));
     } catch (error) {
       if (running === job) status.textContent = (error as Error).message;
     }

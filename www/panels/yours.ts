@@ -1,6 +1,6 @@
 // All that a person has in storage: taking over what earlier versions kept, and the backup file.
 import { Records } from "../../build/warpweft.js";
-import { download } from "../export/handover";
+import { download, mayDropDownloads } from "../export/handover";
 import type { Live } from "../figure/live";
 import { inSlices } from "../figure/slices";
 import { startWasm } from "../figure/wasm";
@@ -23,8 +23,8 @@ async function backUp(live: Live): Promise<void> {
   const records = await openRecords();
   await store.load("");
   live.save();
-  // A sandbox drops a download without a word, so in a frame the work is still taken to be at risk.
-  if (parent === window) live.tell("backedUp");
+  // If the file may not arrive, the work is still taken to be at risk.
+  if (!mayDropDownloads()) live.tell("backedUp");
   else live.notify("Inside a frame, downloads may be blocked. If no file arrived, copy a link from Share.");
   const lines = [Records.backupHeading()];
   await inSlices(store.keys(""), (key) => lines.push(records.backupLine(key) ?? ""));

@@ -133,10 +133,6 @@ impl Document {
         &self.stack
     }
 
-    pub fn bypassed(&self) -> &[Bypass] {
-        &self.bypassed
-    }
-
     /// The saved form, with the weights and their count of steps.
     pub fn saved(&self) -> SavedScene {
         let mut saved = SavedScene::from(self.scene.clone());

@@ -164,6 +164,11 @@ impl Session {
         self.step_at(self.mode.position()?)
     }
 
+    /// The step on show, if it is one of a built-in track.
+    pub fn built_in_step(&self) -> Option<ShownStep<'_>> {
+        self.shown().filter(|shown| shown.open.origin == Origin::BuiltIn)
+    }
+
     /// The step on show, if it is being written.
     pub fn written(&self) -> Option<ShownStep<'_>> {
         self.shown().filter(|_| self.mode.is_writing())

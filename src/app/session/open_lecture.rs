@@ -9,8 +9,7 @@ use super::track_target::TrackTarget;
 use super::{Position, own};
 use crate::app::document::{History, UndoStep};
 use crate::app::storage::{Autosave, Cause, Header, Key, Kind, Store};
-use crate::exhibit;
-use crate::exhibit::parameters_of;
+use crate::exhibit::{self, parameters_of};
 use crate::scene::{
     END_OF_TIME, Lecture, Lock, Mixture, Refusal, SHORT_TRACK, SavedLecture, SavedScene, SceneOrLecture,
     Step, View, Work, digest, track_of,
@@ -200,7 +199,8 @@ impl OpenLecture {
     }
 
     /// Undoes or redoes, and gives the step to show. Scenes stay as they are, since the stage has its own history,
-    /// unless a step gains or loses its goal, which changed its scene too.
+    /// unless a step gains or loses its goal, which changed its scene too. A step that loses its opening build gets
+    /// that build's settings back in its scene.
     pub fn undo_or_redo(&mut self, store: &Store, is_undo: bool) -> Option<Position> {
         let now = (self.lecture.clone(), self.last_index);
         let (mut other, index) = if is_undo { self.history.undo(now) } else { self.history.redo(now) }?;

@@ -1,6 +1,6 @@
 //! How far a person has come in each built-in track, so that the gallery can say so and take them back there.
 
-use super::{Origin, Position, Session};
+use super::{Position, Session};
 use crate::app::storage::{Header, HostKind, Key};
 use crate::scene::Lecture;
 
@@ -11,7 +11,7 @@ fn key(track: &str) -> Key {
 impl Session {
     /// The step of a track that is on show and has yet to be noted. A step on a slide is no one's place.
     pub(super) fn new_place(&self) -> Option<Position> {
-        let shown = self.shown().filter(|shown| shown.open.origin == Origin::BuiltIn)?;
+        let shown = self.built_in_step()?;
         Some(shown.position())
             .filter(|at| self.host_kind() == HostKind::Page && self.noted_place.as_ref() != Some(at))
     }

@@ -88,15 +88,13 @@ impl State {
     /// A printer is shown a step after its last build, unless the stage holds someone's work.
     pub fn set_presence(&mut self, presence: Presence) {
         self.display.presence = presence;
-        if presence != Presence::Printing {
-            self.builds
-                .before_printing
-                .take()
-                .into_iter()
-                .for_each(|presses| self.go_to_press(presses, true));
-        } else if self.is_posed() {
-            self.builds.before_printing.get_or_insert(self.builds.presses);
-            self.go_to_press(usize::MAX, true);
+        if presence == Presence::Printing {
+            if self.is_posed() {
+                self.builds.before_printing.get_or_insert(self.builds.presses);
+                self.go_to_press(usize::MAX, true);
+            }
+        } else if let Some(presses) = self.builds.before_printing.take() {
+            self.go_to_press(presses, true);
         }
     }
 

@@ -34,12 +34,8 @@ impl State {
 
     /// The scene on the stage, which names its step if that is built in.
     pub fn saved_scene(&self) -> SavedScene {
-        let lesson = self.built_in_step().map(|shown| shown.step.name.clone()).unwrap_or_default();
+        let lesson = self.session.built_in_step().map(|shown| shown.step.name.clone()).unwrap_or_default();
         SavedScene { lesson, ..self.stage_scene() }
-    }
-
-    fn built_in_step(&self) -> Option<ShownStep<'_>> {
-        self.session.shown().filter(|shown| shown.open.origin == Origin::BuiltIn)
     }
 
     /// What `save` gives: all that `load` needs in order to show the same again.
@@ -60,7 +56,7 @@ impl State {
 
     /// What a link or an export holds. A built-in step goes as one scene, since every copy of the page has its words.
     pub fn shared(&self, included: Included) -> SceneOrLecture {
-        match self.built_in_step() {
+        match self.session.built_in_step() {
             Some(shown) if shown.step.goal.is_some() && !included.work => shown.step.lesson_scene().into(),
             Some(_) => self.saved_scene().into(),
             None => self.shared_lecture(included).map_or_else(|| self.saved_scene().into(), Into::into),

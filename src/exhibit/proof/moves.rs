@@ -5,8 +5,7 @@
 
 use crate::construct::{BuiltFlow, Progress};
 use crate::density::Base;
-use crate::draw::rounded;
-use crate::draw::{Align, Area, Detail, GRID_REACH, Mark, Pane, Picture, Pixel, TimedMap};
+use crate::draw::{Align, Area, Detail, GRID_REACH, Mark, Pane, Picture, Pixel, TimedMap, rounded};
 use crate::flow::{Mapped, Point, Vector};
 
 /// The staircase shows at most this many strips, or each would be too small to show its tiles.

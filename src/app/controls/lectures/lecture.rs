@@ -98,7 +98,7 @@ fn go_to(state: &mut State, index: usize) {
 
 /// Within a track, an exhibit comes with its words. Says whether there is such a step, which it then shows.
 pub fn visit_exhibit(state: &mut State, exhibit: &str) -> bool {
-    let Some(shown) = state.session.shown().filter(|shown| shown.open.origin == Origin::BuiltIn) else {
+    let Some(shown) = state.session.built_in_step() else {
         return false;
     };
     let mut candidates =
@@ -159,6 +159,8 @@ pub fn cached_html(shown: ShownStep, text: &str) -> Html {
     if steps.len() != now.len() || !steps.iter().zip(now).all(is_alike) {
         html.clear();
     }
+    // Only this step and its neighbours stay, since a talk shows two at once and the HTML holds each picture again.
+    html.retain(|(index, _), _| index.abs_diff(shown.index) <= 1);
     steps.clone_from(now);
     Html::trusted(
         html.entry((shown.index, text.into()))
@@ -191,7 +193,7 @@ pub fn read(state: &State, out: &mut Readout) {
         Some(shown) => (shown.index + 1, shown.lecture.steps.len()),
         None => (0, 0),
     };
-    let is_track = shown.is_some_and(|shown| shown.open.origin == Origin::BuiltIn);
+    let is_track = session.built_in_step().is_some();
     out.present("in-lesson", shown.is_some());
     out.present("in-track", is_track);
     out.present("in-own-lecture", shown.is_some_and(|shown| shown.open.is_editable()));

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::app::controls::html::{Html, html};
 use crate::app::controls::readout::Readout;
 use crate::app::document::UndoStep::{self, Joined, Single};
-use crate::app::session::{Mode, Origin, Position};
+use crate::app::session::{Mode, Position};
 use crate::app::state::{Included, State};
 use crate::scene::{CONTROLS, Goal, Layout, Lecture, Lock, MAX_STEPS, MAX_TITLE, Refusal, SavedScene, Step};
 
@@ -156,18 +156,14 @@ fn add_picture(step: &mut Step, data: &str, words: &str, at: usize) {
 /// The scene on the stage as a new step. That of a built-in step comes with its words and its rules.
 fn present_step(state: &mut State) -> Arc<Step> {
     // Its builds come along too, and start from the scene, so the stage goes back to where they start.
-    if state
-        .session
-        .shown()
-        .is_some_and(|shown| shown.open.origin == Origin::BuiltIn && shown.step.goal.is_none())
-    {
+    if state.session.built_in_step().is_some_and(|shown| shown.step.goal.is_none()) {
         state.go_to_press(0, true);
     }
     // The stage of an exercise may hold its solution.
     let is_exercise = state.session.shown().is_some_and(|shown| shown.step.goal.is_some());
     let scene = SavedScene { lesson: String::new(), ..state.saved_scene() };
     let scene = Arc::new(if is_exercise { scene.unsolved() } else { scene });
-    let step = match state.session.shown().filter(|shown| shown.open.origin == Origin::BuiltIn) {
+    let step = match state.session.built_in_step() {
         Some(shown) if shown.step.goal.is_some() => Step::clone(shown.step),
         Some(shown) => Step { chapter: String::new(), scene, ..Step::clone(shown.step) },
         None => Step { title: scene.title.clone(), scene, ..Step::default() },

@@ -64,7 +64,7 @@ impl ShareAction {
             Self::ShareNotes => state.share.with_notes ^= true,
             Self::ShareFilmstrip(is_chosen) => state.share.filmstrip = is_chosen,
             Self::SharePanel(index, _) => {
-                let count = Offer::chosen(state).panel_names().len();
+                let count = Offer::chosen(state).panel_count();
                 switch(&mut state.share.left_out_panels, index, count)
             }
             Self::ShareStill(index, _) => {

@@ -148,20 +148,20 @@ impl<'a> Offer<'a> {
         if !form.is_drawn() {
             return options;
         }
-        let kept = |left_out: &BTreeSet<usize>, names: Vec<String>| {
-            Some(Vec::from_iter((0..names.len()).filter(|index| !left_out.contains(index))))
+        let kept = |left_out: &BTreeSet<usize>, count: usize| {
+            Some(Vec::from_iter((0..count).filter(|index| !left_out.contains(index))))
                 .filter(|kept| !kept.is_empty())
         };
         let is_print = form.medium == Medium::Print;
         let points = dialog.text_points.map(|points| format!("{points}pt"));
-        let panels = kept(&dialog.left_out_panels, self.panel_names());
+        let panels = kept(&dialog.left_out_panels, self.panel_count());
         let chosen = [
             ("width", self.width()),
             ("dpi", json!(dialog.dpi.filter(|_| is_print))),
             ("film", json!((form.medium == Medium::Clip).then(|| self.film()))),
             ("filmstrip", json!(self.is_filmstrip())),
             ("panels", json!(panels.filter(|_| !self.is_filmstrip()))),
-            ("layers", json!(kept(&dialog.left_out_stills, self.still_names()))),
+            ("layers", json!(kept(&dialog.left_out_stills, self.still_names().len()))),
             ("show", json!(dialog.parts)),
             ("aspect", json!(dialog.aspect)),
             ("textSize", if is_print { json!(points) } else { json!(dialog.text_size) }),
@@ -185,6 +185,11 @@ impl<'a> Offer<'a> {
             _ => format!("warpweft.{kind}"),
         };
         json!({ "kind": kind, "name": name, "options": self.options() })
+    }
+
+    /// This is quicker than counting their names, for which each chart is made.
+    pub fn panel_count(&self) -> usize {
+        self.state.layout(Detail::Moving).subplots.len()
     }
 
     pub fn panel_names(&self) -> Vec<String> {
