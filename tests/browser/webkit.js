@@ -18,7 +18,9 @@ export async function withWebKit({ driverPath, xvfbPath }, use) {
     stdio: ["ignore", "pipe", "ignore"],
   });
   const [[display], port] = [await once(screen.stdout, "data"), await freePort()];
-  const env = { ...process.env, DISPLAY: `:${Number(display)}` };
+  // A thread waits while its functions are compiled. WebKitGTK signals every thread after compiling a function, and on
+  // x86-64 a signal that arrives just after a wasm call returns overwrites the caller's variables.
+  const env = { ...process.env, DISPLAY: `:${Number(display)}`, JSC_useConcurrentJIT: "false" };
   // In a process group of its own, which the browser's processes join.
   const driver = spawn(driverPath, [`--port=${port}`], { env, stdio: "ignore", detached: true });
   const call = async (path, body) => {

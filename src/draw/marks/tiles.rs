@@ -155,7 +155,7 @@ impl TileShader {
             let above = std::mem::replace(&mut self.above[column], place);
             let neighbours = [left.replace(place).unwrap_or(place), if is_first_row { place } else { above }];
             let margin = pane.clear.distance(Pixel { x: (column as f64 + 0.5) * cell_width, y }) / pane.em;
-            let fading = (FADING * margin * margin).min(MAX_FADING);
+            let fading = (FADING * margin * margin).clamp(0.0, MAX_FADING);
             let log_ratio = instant.base.log_likelihood(origin) - self.log_typical - fading;
             pixels.push(if log_ratio > LOG_RATIOS[0] {
                 let colour = self.colour(place, neighbours);

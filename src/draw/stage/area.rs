@@ -111,7 +111,9 @@ impl Area {
     #[inline(always)]
     pub fn distance(self, at: Pixel) -> f64 {
         let nearest = self.nearest(at);
-        (at.x - nearest.x).abs().max((at.y - nearest.y).abs())
+        let (across, down) = ((at.x - nearest.x).abs(), (at.y - nearest.y).abs());
+        // This compares, since `max` is a function call in wasm, and every cell of the tiles comes here.
+        if across > down { across } else { down }
     }
 
     /// Its nearest position to another.
