@@ -121,6 +121,20 @@ test("links and cells do the same whether they are pasted or dropped", async ({ 
   await expect.poll(async () => (await saved(page)).lesson).toBe("the-swap");
 });
 
+test("what is pasted or dropped closes the dialog that would hide it", async ({ page }) => {
+  await open(page, "?autotrain=false");
+  for (const [type, text, count] of [
+    ["paste", "#eight", 8],
+    ["drop", "#moons", 2],
+  ]) {
+    await button(page, "Share").click();
+    await expect(page.locator("dialog[open]")).toHaveCount(1);
+    await offer(page, type, text);
+    await expect.poll(() => shapes(page)).toHaveLength(count);
+    await expect(page.locator("dialog[open]")).toHaveCount(0);
+  }
+});
+
 test("a word replaces an untouched preset unless both are kept, and a long one is blurred less", async ({ page }) => {
   await open(page, "?autotrain=false#moons");
   await typeWord(page, "Diffeomorphisms");

@@ -155,3 +155,13 @@ pub(in crate::draw) fn colour_bar(pane: &Pane) -> Picture {
     legend.inset(1.4 * em, 1.6 * em, bar);
     legend
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_legend_names_its_factor_unless_it_is_one() {
+        let factors =
+            [1.0, 0.998, 0.0025, 2500.0, 9990.0, 5e-5].map(|factor: f64| super::factor(factor.ln()));
+        assert_eq!(factors, ["", "", " (× 0.0025)", " (× 2500)", " (× 10⁴)", " (× 5.0·10⁻⁵)"]);
+    }
+}
