@@ -148,6 +148,25 @@ for (const place of PLACES) {
       await expectSlide(page, 3);
     });
 
+    test("a key that the deck gets does not scroll the figure's panel too", async ({ page, sites }) => {
+      const figure = embed(sites, place, { autotrain: false });
+      const view = await openDeck(page, sites, figure, "#/1", { preventIframeAutoFocus: false });
+      const panel = view.locator("aside:has([data-do=couplings])");
+      // The second press may still find the focus in the figure, on the slide that has been left.
+      for (const keys of [
+        ["PageDown", "PageUp"],
+        ["PageUp", "PageDown"],
+      ]) {
+        await click(view, "[data-do=tab][value=flow]");
+        await panel.evaluate((panel) => (panel.scrollTop = 20));
+        for (const key of keys) await page.keyboard.press(key);
+        await letFramesPass(page);
+        await expectSlide(page, 1);
+        await letFramesPass(view);
+        expect(await panel.evaluate((panel) => panel.scrollTop)).toBe(20);
+      }
+    });
+
     test("with fragments, the clicker first steps through the layers", async ({ page, sites }) => {
       await page.emulateMedia({ reducedMotion: "reduce" });
       const settings = { fragments: "", controls: "minimal", autotrain: false, deck: "reveal" };

@@ -2,6 +2,8 @@
 import { PAGE_ID, windowOf } from "./page";
 
 const CLICKER = /^(Page|Arrow)/;
+/** A browser scrolls with these keys, and a deck turns its slides. */
+const SCROLLING = /^(Page.+|Arrow.+|Home|End| )$/;
 /** The clicker's keys by their legacy codes, which is how reveal.js relays them. */
 const CLICKER_CODES: Record<number, string> = {
   33: "PageUp",
@@ -189,8 +191,12 @@ export class Deck {
   }
 
   /** Carries a key out of the frame. Decks still read its legacy code. */
-  private forward({ key, code, keyCode, shiftKey, altKey, ctrlKey, metaKey }: KeyboardEvent): void {
+  private forward(event: KeyboardEvent): void {
+    const { key, code, keyCode, shiftKey, altKey, ctrlKey, metaKey } = event;
     if (altKey || ctrlKey || metaKey) return;
+    // A deck cancels only its own copy of the key, so the original would still scroll the panel or work a control.
+    const isOnSlide = this.frameIsShowing !== undefined || this.around(DECKS).length > 0;
+    if (this.framed && isOnSlide && SCROLLING.test(key)) event.preventDefault();
     if (this.foreign) this.tellReveal("triggerKey", keyCode);
     if (this.foreign || !this.framed) return;
     const send = (type: string) =>
