@@ -66,7 +66,7 @@ function trackTimers() {
 const revealIsIdle = (page) => page.waitForFunction(() => timers.size === 0);
 
 /** The figure is on slide 1 of 0 to 3. With no transition, the slides beside it stay in the viewport. */
-async function openDeck(page, sites, figure, suffix = "#/1", options = {}) {
+async function visitDeck(page, sites, figure, suffix = "#/1", options = {}) {
   await sites.visit(
     `<link rel="stylesheet" href="reveal/reveal.css">
     <div class="reveal"><div class="slides">
@@ -78,6 +78,10 @@ async function openDeck(page, sites, figure, suffix = "#/1", options = {}) {
     suffix,
   );
   await page.waitForFunction(() => Reveal.isReady());
+}
+
+async function openDeck(page, ...rest) {
+  await visitDeck(page, ...rest);
   return viewOf(page);
 }
 
@@ -251,7 +255,8 @@ for (const place of PLACES) {
 
     test("printing shows the fitted picture of a slide that was never shown @slow", async ({ page, sites }) => {
       const figure = embed(sites, place, { controls: "none", fragments: "", deck: "reveal" });
-      await openDeck(page, sites, figure, "?print-pdf");
+      await visitDeck(page, sites, figure, "?print-pdf");
+      // reveal.js moves each slide into a page, which discards the figure's first frame.
       await page.waitForSelector(".pdf-page");
       const view = await viewOf(page);
       const input = await page.pdf({ preferCSSPageSize: true, printBackground: true });
