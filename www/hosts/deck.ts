@@ -171,7 +171,7 @@ export class Deck {
   /** Leaves a clicker's key to the fragments or the deck, and says whether it did. */
   takes(event: KeyboardEvent): boolean {
     // Some clickers blank the screen by sending B.
-    const blanks = event.key === "b" && (this.frameIsShowing !== undefined || this.around(".reveal").length > 0);
+    const blanks = event.key === "b" && this.isOnSlideOf(".reveal");
     if (!(blanks || CLICKER.test(event.key)) || !this.surrounds) return false;
     if (!blanks && this.stepsAsFragment(event.key, event)) return true;
     // A slider or menu that has the focus must not answer the key as well.
@@ -195,8 +195,7 @@ export class Deck {
     const { key, code, keyCode, shiftKey, altKey, ctrlKey, metaKey } = event;
     if (altKey || ctrlKey || metaKey) return;
     // A deck cancels only its own copy of the key, so the original would still scroll the panel or work a control.
-    const isOnSlide = this.frameIsShowing !== undefined || this.around(DECKS).length > 0;
-    if (this.framed && isOnSlide && SCROLLING.test(key)) event.preventDefault();
+    if (this.framed && this.isOnSlideOf(DECKS) && SCROLLING.test(key)) event.preventDefault();
     if (this.foreign) this.tellReveal("triggerKey", keyCode);
     if (this.foreign || !this.framed) return;
     const send = (type: string) =>
@@ -208,6 +207,11 @@ export class Deck {
 
   private tellReveal(method: string, ...args: unknown[]): void {
     this.view.parent.postMessage(JSON.stringify({ method, args }), "*");
+  }
+
+  /** Whether one of these decks holds the figure, or a reveal.js deck is known to lie beyond its frame. */
+  private isOnSlideOf(decks: string): boolean {
+    return this.frameIsShowing !== undefined || this.around(decks).length > 0;
   }
 
   private around(selector: string): Element[] {
